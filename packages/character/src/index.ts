@@ -1,0 +1,3 @@
+export * from "./model.ts";
+export * from "./pose.ts";
+export * from "./skin.ts";

@@ -1,0 +1,4 @@
+export * from "./input-error.ts";
+export * from "./json.ts";
+export * from "./sha256.ts";
+export * from "./text.ts";

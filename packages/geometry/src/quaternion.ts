@@ -1,0 +1,70 @@
+import { DEGREES, type Floats, type Vec3 } from "./vector.ts";
+
+/** A unit quaternion. In flat arrays too, w comes last. */
+export type Quat = [x: number, y: number, z: number, w: number];
+
+export type RotationOrder = "XYZ" | "XZY" | "YXZ" | "YZX" | "ZXY" | "ZYX";
+
+/** The rotation `b`, then `a`. */
+export function multiplyQuats(a: Quat, b: Quat): Quat {
+  return [
+    a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+    a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
+    a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
+    a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
+  ];
+}
+
+export function quatFromAxisAngle(unitAxis: Vec3, radians: number): Quat {
+  const sine = Math.sin(radians / 2);
+  return [unitAxis[0] * sine, unitAxis[1] * sine, unitAxis[2] * sine, Math.cos(radians / 2)];
+}
+
+/** Rotations about the fixed X, Y and Z axes, applied in the order that `order` spells. */
+export function quatFromEuler(degrees: Vec3, order: RotationOrder = "XYZ"): Quat {
+  let rotation: Quat = [0, 0, 0, 1];
+  for (const letter of order) {
+    const index = "XYZ".indexOf(letter);
+    const axis: Vec3 = [0, 0, 0];
+    axis[index] = 1;
+    rotation = multiplyQuats(quatFromAxisAngle(axis, degrees[index] * DEGREES), rotation);
+  }
+  return rotation;
+}
+
+/** The rotation that takes X, Y and Z to three orthonormal, right-handed axes (Shepperd's method). */
+export function quatFromAxes(x: Vec3, y: Vec3, z: Vec3): Quat {
+  const trace = x[0] + y[1] + z[2];
+  let q: Quat;
+  if (trace > 0) q = [y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + trace];
+  else if (x[0] > y[1] && x[0] > z[2]) q = [1 + x[0] - y[1] - z[2], y[0] + x[1], z[0] + x[2], y[2] - z[1]];
+  else if (y[1] > z[2]) q = [y[0] + x[1], 1 + y[1] - x[0] - z[2], z[1] + y[2], z[0] - x[2]];
+  else q = [z[0] + x[2], z[1] + y[2], 1 + z[2] - x[0] - y[1], x[1] - y[0]];
+  normalizeQuat(q, 0);
+  return q;
+}
+
+/** In place. A quaternion of no length becomes the identity. */
+export function normalizeQuat(q: Floats, at: number): void {
+  const length = Math.sqrt(q[at] * q[at] + q[at + 1] * q[at + 1] + q[at + 2] * q[at + 2] + q[at + 3] * q[at + 3]);
+  if (length === 0) q[at + 3] = 1;
+  else for (let i = 0; i < 4; i++) q[at + i] /= length;
+}
+
+/** Below this angle a normalised straight line is within 1e-6 radians of the arc. */
+const NEARLY_PARALLEL = 0.9995;
+
+/** Along the shorter arc, as glTF and USD interpolate. `t` outside 0 to 1 extrapolates; `out` may be an input. */
+export function slerp(a: Floats, aAt: number, b: Floats, bAt: number, t: number, out: Floats, at: number): void {
+  const cosine = a[aAt] * b[bAt] + a[aAt + 1] * b[bAt + 1] + a[aAt + 2] * b[bAt + 2] + a[aAt + 3] * b[bAt + 3];
+  let fromWeight = 1 - t;
+  let toWeight = t;
+  if (Math.abs(cosine) < NEARLY_PARALLEL) {
+    const angle = Math.acos(Math.abs(cosine));
+    fromWeight = Math.sin(fromWeight * angle);
+    toWeight = Math.sin(toWeight * angle);
+  }
+  if (cosine < 0) toWeight = -toWeight;
+  for (let i = 0; i < 4; i++) out[at + i] = fromWeight * a[aAt + i] + toWeight * b[bAt + i];
+  normalizeQuat(out, at);
+}

@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+// What is known of an asset from its upload on. Shots are checked and planned from summaries alone, so this module
+// loads no importer. Summaries are stored and served: add to them freely, but keep what is there.
+
+const modelSummary = z.object({
+  kind: z.literal("model"),
+  file: z.string(),
+  format: z.enum(["gltf", "obj", "builtin"]),
+  skinned: z.boolean(),
+  joints: z.array(z.string()),
+  /** `start` is the time of the first key in the file, and `speed` the ground speed in its units a second. */
+  clips: z.array(z.object({ name: z.string(), start: z.number(), duration: z.number(), speed: z.number() })),
+  /** `names` holds every name by which `hide` can pick the mesh, its usual one first. */
+  meshes: z.array(z.object({ names: z.array(z.string()), triangles: z.number() })),
+  materials: z.array(z.string()),
+  /** `keyed` is the times of the first and last key that move the camera, in seconds. */
+  cameras: z.array(z.object({ name: z.string(), keyed: z.tuple([z.number(), z.number()]).optional() })),
+  /** Of the rest pose, in the file's units. */
+  size: z.tuple([z.number(), z.number(), z.number()]),
+  /** A guess from the size. */
+  units: z.enum(["metres", "centimetres", "unknown"]),
+  /** What the file holds that crowdfarm does not carry over. */
+  warnings: z.array(z.string()),
+});
+
+const chanSummary = z.object({
+  kind: z.literal("chan"),
+  file: z.string(),
+  frames: z.tuple([z.number(), z.number()]),
+  hasFieldOfView: z.boolean(),
+});
+
+const tableSummary = z.object({
+  kind: z.literal("table"),
+  file: z.string(),
+  columns: z.array(z.string()),
+  rows: z.number(),
+});
+
+export const assetSummarySchema = z.discriminatedUnion("kind", [modelSummary, chanSummary, tableSummary]);
+
+export type AssetSummary = z.infer<typeof assetSummarySchema>;
+export type ModelSummary = z.infer<typeof modelSummary>;
+export type ChanSummary = z.infer<typeof chanSummary>;
+export type TableSummary = z.infer<typeof tableSummary>;

@@ -1,0 +1,50 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, it } from "vitest";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Third-party characters, set pieces and shots, which are not in the repository. */
+export const sharedFiles = path.resolve(root, process.env.CROWDFARM_TEST_FILES ?? "../shared");
+
+export function shared(file) {
+  return path.join(sharedFiles, file);
+}
+
+export function onPath(program) {
+  return (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .map((folder) => path.join(folder, program))
+    .find((file) => {
+      try {
+        accessSync(file, constants.X_OK);
+        return true;
+      } catch {
+        return false;
+      }
+    });
+}
+
+const NEEDS = {
+  files: { met: () => existsSync(shared("assets")), what: "the test files (set CROWDFARM_TEST_FILES)" },
+  openusd: { met: () => onPath("usdchecker"), what: "OpenUSD on the PATH" },
+  xvfb: { met: () => onPath("xvfb-run"), what: "xvfb-run" },
+  postgres: { met: () => onPath("postgres"), what: "PostgreSQL" },
+  redis: { met: () => onPath("redis-server"), what: "Redis" },
+  s3: { met: () => onPath("weed"), what: "SeaweedFS" },
+};
+
+/** A suite that needs more than Node. Without it the suite says so and is skipped, or fails under CROWDFARM_TEST_NO_SKIP. */
+export function describeWith(needs, name, suite) {
+  const missing = needs.filter((need) => !NEEDS[need].met()).map((need) => NEEDS[need].what);
+  if (missing.length === 0) return describe(name, suite);
+  const reason = `"${name}" needs ${missing.join(", ")}`;
+  if (process.env.CROWDFARM_TEST_NO_SKIP) {
+    return it(name, () => {
+      throw new Error(`${reason}, and skipping is forbidden`);
+    });
+  }
+  process.stderr.write(`Skipped: ${reason}\n`);
+  return it.skip(reason, () => {});
+}
