@@ -10,7 +10,7 @@ export function lerp(from: number, to: number, t: number): number {
 }
 
 export function clamp(value: number, low: number, high: number): number {
-  return value < low ? low : value > high ? high : value;
+  return Math.max(low, Math.min(value, high));
 }
 
 /** Eases from 0 at `low` to 1 at `high`. */
