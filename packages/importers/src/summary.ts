@@ -44,3 +44,35 @@ export type AssetSummary = z.infer<typeof assetSummarySchema>;
 export type ModelSummary = z.infer<typeof modelSummary>;
 export type ChanSummary = z.infer<typeof chanSummary>;
 export type TableSummary = z.infer<typeof tableSummary>;
+
+const HUMAN_LIMB_JOINTS = ["Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes"];
+const HUMAN_MATERIALS = ["skin", "hair", "shirt", "trousers", "shoes"];
+
+/** Written out so that planning builds no model. A test holds them to the models. */
+export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map([
+  [
+    "builtin:human",
+    {
+      kind: "model",
+      file: "builtin:human",
+      format: "builtin",
+      skinned: true,
+      joints: [
+        ...["Hips", "Spine", "Chest", "Neck", "Head"],
+        ...["Left", "Right"].flatMap((side) => HUMAN_LIMB_JOINTS.map((joint) => side + joint)),
+      ],
+      clips: [
+        { name: "idle", start: 0, duration: 6, speed: 0 },
+        { name: "walk", start: 0, duration: 1.05, speed: 1.3 },
+        { name: "run", start: 0, duration: 0.7, speed: 3.4 },
+        { name: "cheer", start: 0, duration: 2.4, speed: 0 },
+      ],
+      meshes: HUMAN_MATERIALS.map((name) => ({ names: [name], triangles: 1000 })),
+      materials: HUMAN_MATERIALS,
+      cameras: [],
+      size: [0.6, 1.75, 0.3],
+      units: "metres",
+      warnings: [],
+    },
+  ],
+]);
