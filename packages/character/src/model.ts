@@ -13,6 +13,8 @@ export interface Model {
   lods: Mesh[][];
   materials: Material[];
   textures: Texture[];
+  /** Linear RGB tints that agents draw from when their layer names none. */
+  palette?: Vec3[];
 }
 
 /** Each joint's transform relative to its parent: `TRANSFORM` floats a joint. */

@@ -1,4 +1,5 @@
 export * from "./affine.ts";
+export * from "./color.ts";
 export * from "./quaternion.ts";
 export * from "./transform.ts";
 export * from "./vector.ts";

@@ -1,0 +1,59 @@
+import { z } from "zod";
+
+// The kinds of value that specs are made of. Solvers and the shot schema share them.
+
+const LONGEST_NAME = 200;
+/** Metres. Beyond this, single precision cannot tell one agent from the next. */
+export const FARTHEST = 1e7;
+
+export const nameSchema = z
+  .union([z.string(), z.int()], { error: (issue) => (issue.input === undefined ? undefined : "must be a name") })
+  .transform(String)
+  .pipe(
+    z
+      .string()
+      .max(LONGEST_NAME)
+      .refine((name) => name.trim() !== "", "must not be empty")
+      .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), "must not hold control characters")
+      // URLs resolve the first two away, and JavaScript objects cannot hold the last.
+      .refine((name) => ![".", "..", "__proto__"].includes(name), "is a reserved name"),
+  );
+
+/** A name inside a user's file, which may be any text. */
+export const labelSchema = z.union([z.string().min(1), z.int().transform(String)], { error: "must be a name" });
+
+export const assetSchema = z.string().min(1).describe("sha256:…, builtin:… or, for the CLI, a path");
+
+export const coordinate = z.number().min(-FARTHEST).max(FARTHEST);
+export const positive = z.number().positive().max(FARTHEST);
+export const vec3 = z.tuple([coordinate, coordinate, coordinate], { error: "must be three numbers: [x, y, z]" });
+
+/** One value for all agents, or the two ends of a range that each draws from. */
+export function spreadOf(value: z.ZodNumber) {
+  const range = z.tuple([value, value]).refine(([low, high]) => low <= high, "must go from low to high");
+  return z.union([value, range], { error: "must be a number, or [low, high]" });
+}
+
+export type Spread = number | [number, number];
+
+const channel = z.number().min(0).max(100);
+export const colorSchema = z.union(
+  [z.string().regex(/^#[0-9a-f]{6}$/i, 'must be like "#ff8800"'), z.tuple([channel, channel, channel])],
+  {
+    error: 'must be a colour: "#ff8800" in quotes, or linear [r, g, b]',
+  },
+);
+
+export type Color = z.infer<typeof colorSchema>;
+
+/** The fields that vary agents' looks, which every solver takes. */
+export const lookFields = {
+  scale: spreadOf(positive).default([0.95, 1.05]),
+  tint: z
+    .union([z.number().min(0).max(1), z.array(colorSchema).min(1)], {
+      error: "must be an amount, or a list of colours",
+    })
+    .optional(),
+};
+
+export type Look = z.infer<z.ZodObject<typeof lookFields>>;

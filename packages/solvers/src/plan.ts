@@ -1,0 +1,16 @@
+import { particlesPlan } from "./particles/plan.ts";
+import type { SolverPlan } from "./solver-plan.ts";
+import { standPlan } from "./stand/plan.ts";
+
+export * from "./fields.ts";
+export type * from "./solver-plan.ts";
+
+const plans = { stand: standPlan, particles: particlesPlan };
+
+export type SolverName = keyof typeof plans;
+
+export const solverPlans: Record<SolverName, SolverPlan> = plans;
+
+export function isSolverName(name: unknown): name is SolverName {
+  return typeof name === "string" && Object.hasOwn(plans, name);
+}

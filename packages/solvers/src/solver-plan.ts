@@ -1,0 +1,26 @@
+import type { TableSummary } from "@crowdfarm/importers/summary";
+import type { z } from "zod";
+
+/** What is known of a solver without loading it. */
+export interface SolverPlan<
+  Fields extends Record<string, z.ZodType> = Record<string, z.ZodType>,
+  Params = z.infer<z.ZodObject<Fields>>,
+> {
+  /** Raise it whenever the solver's output changes. */
+  version: number;
+  /** The solver's own fields of a layer. */
+  fields: Fields;
+  /** For a layer that names no clips: each pattern picks one from every character that has a match. */
+  defaultClips: RegExp[];
+  /** What the solver reads beside its cast. Fields are relative to the layer, and those at fault are left out of `params`. */
+  needs(params: Partial<Params>): SolverNeeds;
+  /** At most this many agents, for the memory that jobs ask for. */
+  agentCount(params: Params, table: (asset: string) => TableSummary): number;
+}
+
+export interface SolverNeeds {
+  /** Still set pieces. */
+  setPieces?: { field: string; name: string }[];
+  /** `fault` says what is wrong with a table, if anything. */
+  tables?: { field: string; asset: string; fault(summary: TableSummary): string | undefined }[];
+}

@@ -1,0 +1,28 @@
+import { isRecord } from "@crowdfarm/common";
+import { fieldName } from "./faults.ts";
+
+export interface AssetField {
+  field: string;
+  value: string;
+  /** Changes the spec in place. */
+  replace(value: string): void;
+}
+
+/** `*` stands for every entry of a list or a mapping. */
+const ASSET_PATHS = ["camera.asset", "set.*.asset", "characters.*.asset", "characters.*.lods.*", "layers.*.asset"];
+
+/** Every place where a spec, checked or not, names an asset. */
+export function assetFields(spec: unknown): AssetField[] {
+  return ASSET_PATHS.flatMap((pattern) => fieldsAt(spec, pattern.split("."), []));
+}
+
+function fieldsAt(holder: unknown, [step, ...rest]: string[], path: PropertyKey[]): AssetField[] {
+  if (!isRecord(holder) && !Array.isArray(holder)) return [];
+  return Object.entries(holder).flatMap(([key, value]) => {
+    if (step !== "*" && step !== key) return [];
+    const here = [...path, Array.isArray(holder) ? Number(key) : key];
+    if (rest.length > 0) return fieldsAt(value, rest, here);
+    if (typeof value !== "string" || value === "") return [];
+    return [{ field: fieldName(...here), value, replace: (id: string) => void Reflect.set(holder, key, id) }];
+  });
+}

@@ -1,0 +1,182 @@
+import { isRecord, matchesPattern, quote, suggest } from "@crowdfarm/common";
+import type { AssetSummary, ModelSummary } from "@crowdfarm/importers/summary";
+import { isSolverName, solverPlans } from "@crowdfarm/solvers/plan";
+import type { z } from "zod";
+import { cameraSchema } from "./camera.ts";
+import { type CharacterSpec, characterSchema, findClip, findOwnClip } from "./character.ts";
+import { Checker, validFields } from "./checker.ts";
+import { fieldName } from "./faults.ts";
+import { formatFrames } from "./frames.ts";
+import { layerFields, simulatedRange } from "./layer.ts";
+import { setPieceSchema } from "./set-piece.ts";
+import { shotSchema } from "./shot.ts";
+
+// The checks that a schema cannot make: that assets, characters, clips and set pieces exist. They read whatever part
+// of a spec is valid, so that one refusal lists every fault.
+
+/** `file` and `aliases` are absent where they have a fault of their own. */
+type Cast = Map<string, { file?: ModelSummary; aliases?: CharacterSpec["clips"] }>;
+type SetPieces = Map<string, { moves: boolean }>;
+
+const MOST_SIMULATED_FRAMES = 100_000;
+
+export function checkReferences(spec: Record<string, unknown>, summaries: ReadonlyMap<string, AssetSummary>): Checker {
+  const checker = new Checker(summaries);
+  const { frames, preview } = validFields({ frames: shotSchema.shape.frames, preview: shotSchema.shape.preview }, spec);
+  checkCamera(checker, spec.camera);
+  const set = checkSet(checker, entries(spec.set));
+  const cast = checkCharacters(checker, isRecord(spec.characters) ? spec.characters : {});
+  const layerNames = new Set<string>();
+  entries(spec.layers).forEach((layer, i) => {
+    const field = `layers[${i}]`;
+    const { name, time } = validFields(layerFields, layer);
+    if (name !== undefined && layerNames.has(name)) checker.fault(`${field}.name`, `${quote(name)} names two layers`);
+    if (name !== undefined) layerNames.add(name);
+    if (isRecord(spec.characters)) checkLayerCast(checker, i, layer, cast);
+    checkSolverNeeds(checker, field, layer, set);
+    if (frames && time) checkTime(checker, `${field}.time`, time, frames);
+  });
+  if (frames && preview?.frames) {
+    const inShot = new Set(frames);
+    const outside = preview.frames.filter((frame) => !inShot.has(frame));
+    if (outside.length > 0)
+      checker.fault("preview.frames", `the shot's frames do not include ${formatFrames(outside)}`);
+  }
+  return checker;
+}
+
+function entries(list: unknown): Record<string, unknown>[] {
+  return Array.isArray(list) ? list.map((entry) => (isRecord(entry) ? entry : {})) : [];
+}
+
+function checkCamera(checker: Checker, spec: unknown): void {
+  const camera = validFields(cameraSchema.shape, spec);
+  const file = checker.asset("camera.asset", camera.asset, "model", "chan");
+  if (file?.kind === "model") {
+    const names = file.cameras.map(({ name }) => name);
+    if (names.length === 0) checker.fault("camera.asset", `${quote(file.file)} holds no camera`);
+    else if (camera.name !== undefined) checkName(checker, "camera.name", file, "camera", camera.name, names);
+    else if (names.length > 1)
+      checker.fault("camera.name", `${quote(file.file)} holds several cameras. ${suggest("", names)}`);
+  }
+  const { horizontalAperture, verticalAperture, resolution, pixelAspect } = camera;
+  if (horizontalAperture && verticalAperture && resolution && pixelAspect) {
+    const shown = (horizontalAperture * resolution[1]) / (resolution[0] * pixelAspect);
+    if (Math.abs(shown / verticalAperture - 1) < 0.005) return;
+    const message = `the film back has another shape than the picture, which fits its width and shows ${shown.toFixed(2)} mm of height`;
+    checker.warn("camera.verticalAperture", message);
+  }
+}
+
+function checkSet(checker: Checker, specs: Record<string, unknown>[]): SetPieces {
+  const set: SetPieces = new Map();
+  specs.forEach((spec, i) => {
+    const { name, asset, animation, keys } = validFields(setPieceSchema.shape, spec);
+    const file = checker.asset(`set[${i}].asset`, asset, "model");
+    const clips = file?.clips.map((clip) => clip.name) ?? [];
+    if (file?.format === "builtin") checker.fault(`set[${i}].asset`, `${asset} is a character: put it in a layer`);
+    if (file && animation) checkName(checker, `set[${i}].animation`, file, "animation", animation, clips);
+    if (name === undefined) return;
+    if (set.has(name)) checker.fault(`set[${i}].name`, `${quote(name)} names two set pieces`);
+    set.set(name, { moves: keys !== undefined || (clips.length > 0 && animation !== false) });
+  });
+  return set;
+}
+
+function checkCharacters(checker: Checker, specs: Record<string, unknown>): Cast {
+  const cast: Cast = new Map();
+  for (const [name, spec] of Object.entries(specs)) {
+    const field = (...path: PropertyKey[]) => fieldName("characters", name, ...path);
+    const { asset, lods, hide, tintMaterials, clips } = validFields(characterSchema.shape, spec);
+    const file = checker.asset(field("asset"), asset, "model");
+    cast.set(name, { file, aliases: clips });
+    for (const [i, lod] of lods?.entries() ?? []) {
+      const isBuiltin = [file, checker.asset(field("lods", i), lod, "model")].some((one) => one?.format === "builtin");
+      if (isBuiltin) checker.fault(field("lods", i), "a built-in character has levels of detail of its own");
+    }
+    if (!file) continue;
+    const meshes = file.meshes.flatMap((mesh) => mesh.names);
+    checkPatterns(checker, field("hide"), file, "mesh", hide, meshes);
+    checkPatterns(checker, field("tintMaterials"), file, "material", tintMaterials, file.materials);
+    for (const [alias, { name: clip = alias }] of Object.entries(clips ?? {})) {
+      if (findOwnClip(file, clip) !== undefined) continue;
+      checkName(checker, field("clips", alias), file, "clip", clip, clipNames(file));
+    }
+  }
+  return cast;
+}
+
+function clipNames(file: ModelSummary): string[] {
+  return file.clips.map((clip) => clip.name);
+}
+
+function checkName(checker: Checker, field: string, file: ModelSummary, kind: string, name: string, known: string[]) {
+  if (known.includes(name)) return;
+  checker.fault(field, `${quote(file.file)} has no ${kind} ${quote(name)}. ${suggest(name, known)}`);
+}
+
+function checkPatterns(
+  checker: Checker,
+  field: string,
+  file: ModelSummary,
+  kind: string,
+  patterns: string[] | undefined,
+  known: string[],
+): void {
+  for (const [i, pattern] of patterns?.entries() ?? []) {
+    if (known.some((name) => matchesPattern(name, pattern))) continue;
+    checkName(checker, `${field}[${i}]`, file, kind, pattern, [...new Set(known)]);
+  }
+}
+
+function checkLayerCast(checker: Checker, index: number, spec: Record<string, unknown>, cast: Cast): void {
+  const { characters = [], clips = [] } = validFields(layerFields, spec);
+  const field = (list: string, i: number, name: string) =>
+    fieldName("layers", index, list, Array.isArray(spec[list]) ? i : name);
+  characters.forEach(({ name: character }, i) => {
+    const member = cast.get(character);
+    if (!member) {
+      const message = `there is no character ${quote(character)}. ${suggest(character, [...cast.keys()])}`;
+      return checker.fault(field("characters", i, character), message);
+    }
+    const { file, aliases } = member;
+    if (!file || !aliases) return;
+    clips.forEach(({ name }, j) => {
+      if (Object.hasOwn(aliases, name) || findClip(aliases, file, name)) return;
+      const advice = suggest(name, [...Object.keys(aliases), ...clipNames(file)]);
+      checker.fault(field("clips", j, name), `${quote(character)} has no clip ${quote(name)}. ${advice}`);
+    });
+  });
+}
+
+function checkSolverNeeds(checker: Checker, field: string, spec: Record<string, unknown>, set: SetPieces): void {
+  if (!isSolverName(spec.solver)) return;
+  const plan = solverPlans[spec.solver];
+  const { setPieces = [], tables = [] } = plan.needs(validFields(plan.fields, spec));
+  for (const { field: own, name } of setPieces) {
+    const piece = set.get(name);
+    if (!piece) {
+      checker.fault(`${field}.${own}`, `there is no set piece ${quote(name)}. ${suggest(name, [...set.keys()])}`);
+    } else if (piece.moves) {
+      checker.fault(`${field}.${own}`, `${quote(name)} must be still: give it no keys, and \`animation: false\``);
+    }
+  }
+  for (const { field: own, asset, fault } of tables) {
+    const table = checker.asset(`${field}.${own}`, asset, "table");
+    const message = table && fault(table);
+    if (message) checker.fault(`${field}.${own}`, message);
+  }
+}
+
+function checkTime(checker: Checker, field: string, time: z.infer<typeof layerFields.time>, frames: number[]): void {
+  const [first, last] = simulatedRange(time, frames);
+  const [from, to] = simulatedRange({ offset: time.offset }, frames);
+  if (from < first || to > last) {
+    checker.fault(
+      field,
+      `with an offset of ${time.offset} the shot needs frames ${from} to ${to}, but the range is ${first} to ${last}`,
+    );
+  } else if (last - first >= MOST_SIMULATED_FRAMES) {
+    checker.fault(field, `frames ${first} to ${last} are more than the limit of ${MOST_SIMULATED_FRAMES} to simulate`);
+  }
+}

@@ -1,0 +1,24 @@
+import { isRecord } from "@crowdfarm/common";
+import { type AssetSummary, builtinSummaries } from "@crowdfarm/importers/summary";
+import { checkReferences } from "./check-references.ts";
+import { type Fault, parseWithFaults, SpecError } from "./faults.ts";
+import { type Shot, shotSchema } from "./shot.ts";
+
+export interface CheckedShot {
+  shot: Shot;
+  /** Of every asset that the shot names. */
+  summaries: ReadonlyMap<string, AssetSummary>;
+  warnings: Fault[];
+}
+
+/** Throws a `SpecError` that lists every fault. `uploaded` holds the assets that the shot's show may use. */
+export function checkShot(spec: unknown, uploaded: ReadonlyMap<string, AssetSummary>): CheckedShot {
+  if (!isRecord(spec)) {
+    throw new SpecError([{ field: "", message: "a spec is a mapping of fields, such as show, shot and frames" }]);
+  }
+  const summaries = new Map([...uploaded, ...builtinSummaries]);
+  const { data: shot, faults } = parseWithFaults(shotSchema, spec);
+  const references = checkReferences(spec, summaries);
+  if (!shot || references.faults.length > 0) throw new SpecError([...faults, ...references.faults]);
+  return { shot, summaries, warnings: references.warnings };
+}

@@ -1,0 +1,19 @@
+export {
+  type AssetSummary,
+  assetSummarySchema,
+  builtinSummaries,
+  type ModelSummary,
+} from "@crowdfarm/importers/summary";
+export { nameSchema } from "@crowdfarm/solvers/plan";
+export * from "./asset-fields.ts";
+export type { CameraSpec } from "./camera.ts";
+export { type CharacterSpec, type ClipChoice, findClip } from "./character.ts";
+export * from "./check-shot.ts";
+export * from "./faults.ts";
+export * from "./frames.ts";
+export { type LayerSpec, simulatedRange } from "./layer.ts";
+export * from "./manifest.ts";
+export { type Optimize, resolveOptimize } from "./optimize.ts";
+export type { SetPieceSpec } from "./set-piece.ts";
+export * from "./shot.ts";
+export * from "./spec-text.ts";

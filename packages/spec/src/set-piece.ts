@@ -1,0 +1,31 @@
+import { assetSchema, colorSchema, labelSchema, nameSchema, positive, vec3 } from "@crowdfarm/solvers/plan";
+import { z } from "zod";
+import { frameSchema, keysOf } from "./time.ts";
+
+const size = z.tuple([positive, positive, positive], { error: "must be three sizes: [x, y, z]" });
+const scale = z.union([positive, size], { error: "must be a number, or [x, y, z]" });
+
+const key = z.strictObject({
+  frame: frameSchema,
+  position: vec3.optional(),
+  rotation: vec3.optional(),
+  scale: scale.optional(),
+});
+
+export const setPieceSchema = z
+  .strictObject({
+    name: nameSchema,
+    asset: assetSchema.optional(),
+    box: size.optional(),
+    position: vec3.default([0, 0, 0]),
+    rotation: vec3.default([0, 0, 0]),
+    scale: scale.default(1),
+    keys: keysOf(key).optional(),
+    color: colorSchema.optional(),
+    opacity: z.number().min(0).max(1).default(1),
+    animation: z.union([labelSchema, z.literal(false)], { error: "must be an animation's name, or false" }).optional(),
+    startFrame: frameSchema.optional(),
+  })
+  .refine((piece) => (piece.asset === undefined) !== (piece.box === undefined), "needs either an asset or a box");
+
+export type SetPieceSpec = z.infer<typeof setPieceSchema>;

@@ -1,0 +1,31 @@
+import { nameSchema } from "@crowdfarm/solvers/plan";
+import { z } from "zod";
+import { cameraSchema } from "./camera.ts";
+import { characterSchema } from "./character.ts";
+import { layerSchema } from "./layer.ts";
+import { optimizeSchema } from "./optimize.ts";
+import { setPieceSchema } from "./set-piece.ts";
+import { fpsSchema, frameRangeSchema } from "./time.ts";
+
+const previewFrames = z.union([frameRangeSchema, z.literal(false)], { error: "must be a frame range, or false" });
+
+export const shotSchema = z.strictObject({
+  specVersion: z.literal(1).default(1),
+  show: nameSchema,
+  sequence: nameSchema.optional(),
+  shot: nameSchema,
+  meta: z.record(z.string(), z.unknown()).optional(),
+  frames: frameRangeSchema,
+  chunkSize: z.int().min(1).default(12),
+  fps: fpsSchema.default(24),
+  seed: z.int().default(0),
+  camera: cameraSchema,
+  set: z.array(setPieceSchema).default([]),
+  characters: z.record(nameSchema, characterSchema),
+  layers: z.array(layerSchema).min(1),
+  optimize: optimizeSchema.prefault({}),
+  preview: z.strictObject({ frames: previewFrames.optional() }).prefault({}),
+});
+
+/** A spec with its defaults filled in and its frame ranges spelled out. */
+export type Shot = z.infer<typeof shotSchema>;

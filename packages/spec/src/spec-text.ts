@@ -1,0 +1,42 @@
+import { messageOf } from "@crowdfarm/common";
+import { isPair, isScalar, parseDocument, type Scalar, visit } from "yaml";
+import { SpecError } from "./faults.ts";
+
+/** Fields whose values, or whose lists' entries, are text even when they look like numbers. */
+const TEXT_FIELDS = new Set(
+  "show sequence shot name frames range characters clips hide tintMaterials ground animation".split(" "),
+);
+
+/** Reads a spec from YAML or JSON, without checking it. Names keep their spelling, so `shot: 0010` is "0010". */
+export function parseSpecText(text: string): unknown {
+  const document = parseDocument(text, { stringKeys: true, merge: true });
+  if (document.errors.length > 0) {
+    throw new SpecError(document.errors.map((error) => unreadable(error.message.split("\n")[0].replace(/:$/, ""))));
+  }
+  visit(document, {
+    Scalar(_key, node, ancestors) {
+      const fields = ancestors.filter(isPair).map(({ key }) => (isScalar(key) ? String(key.value) : ""));
+      if (typeof node.value === "number" && isText(node, fields)) node.value = node.source;
+    },
+  });
+  try {
+    const spec: unknown = document.toJS();
+    // An alias can make a value hold itself, which nothing after this could walk.
+    JSON.stringify(spec);
+    return spec;
+  } catch (error) {
+    throw new SpecError([unreadable(messageOf(error).split("\n")[0])]);
+  }
+}
+
+function isText({ value, source }: Scalar, fields: string[]): boolean {
+  // The studio's own values stay numbers unless that would lose a leading zero or a digit.
+  if (fields[0] === "meta") return /^\d+$/.test(source ?? "") && String(value) !== source;
+  // Directly under `characters` or `clips`, a key is the user's name and its number a weight; but an alias names a clip.
+  if (["characters", "clips"].includes(fields.at(-2) ?? "")) return fields[0] === "characters";
+  return TEXT_FIELDS.has(fields.at(-1) ?? "");
+}
+
+function unreadable(cause: string) {
+  return { field: "", message: `the spec is not valid YAML or JSON: ${cause}` };
+}
