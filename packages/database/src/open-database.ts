@@ -1,0 +1,39 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import type pg from "pg";
+import { type Prisma, PrismaClient } from "./generated/client.ts";
+import { MIGRATIONS } from "./generated/migrations.ts";
+import { migrate } from "./migrate.ts";
+import { openPglite } from "./pglite-pool.ts";
+import { openPostgres } from "./postgres-pool.ts";
+
+export type Database = PrismaClient;
+
+/** Holds a connection, and PGlite has only one: do nothing but SQL while it is open, and all of that through it. */
+export type Transaction = Prisma.TransactionClient;
+
+/** A PostgreSQL server, or a folder for PGlite, which the caller must keep to one process at a time. */
+export type DatabaseLocation = { url: string } | { directory: string };
+
+const TRANSACTION_LIMIT_MS = 120_000;
+
+export async function openPool(location: DatabaseLocation): Promise<pg.Pool> {
+  return "url" in location ? openPostgres(location.url) : openPglite(location.directory);
+}
+
+/** Connects, and brings the schema up to date. `$disconnect` closes all that this opens. */
+export async function openDatabase(location: DatabaseLocation): Promise<Database> {
+  const pool = await openPool(location);
+  try {
+    await migrate(pool, MIGRATIONS);
+    const database = new PrismaClient({
+      adapter: new PrismaPg(pool, { disposeExternalPool: true }),
+      errorFormat: "minimal",
+      transactionOptions: { maxWait: TRANSACTION_LIMIT_MS, timeout: TRANSACTION_LIMIT_MS },
+    });
+    await database.$connect();
+    return database;
+  } catch (error) {
+    await pool.end();
+    throw error;
+  }
+}

@@ -1,0 +1,191 @@
+-- CreateEnum
+CREATE TYPE "run_state" AS ENUM ('queued', 'running', 'paused', 'succeeded', 'failed', 'cancelled', 'superseded');
+
+-- CreateEnum
+CREATE TYPE "job_state" AS ENUM ('waiting', 'ready', 'running', 'succeeded', 'failed', 'cancelled');
+
+-- CreateEnum
+CREATE TYPE "attempt_state" AS ENUM ('running', 'succeeded', 'failed', 'lost', 'returned', 'cancelled');
+
+-- CreateTable
+CREATE TABLE "runs" (
+    "id" TEXT NOT NULL,
+    "serial" BIGSERIAL NOT NULL,
+    "show" TEXT NOT NULL,
+    "state" "run_state" NOT NULL,
+    "priority" INTEGER NOT NULL,
+    "done" INTEGER NOT NULL,
+    "total" INTEGER NOT NULL,
+    "failed_job" TEXT,
+    "error" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updated_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "started_at" TIMESTAMPTZ(3),
+    "finished_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "runs_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "run_jobs" (
+    "run_id" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "job_id" TEXT NOT NULL,
+    "cached" BOOLEAN NOT NULL,
+
+    CONSTRAINT "run_jobs_pkey" PRIMARY KEY ("run_id","position")
+);
+
+-- CreateTable
+CREATE TABLE "jobs" (
+    "id" TEXT NOT NULL,
+    "show" TEXT NOT NULL,
+    "stage" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "params" TEXT NOT NULL,
+    "tag" TEXT,
+    "memory_mb" INTEGER NOT NULL,
+    "state" "job_state" NOT NULL,
+    "attempt" INTEGER NOT NULL DEFAULT 0,
+    "faults" INTEGER NOT NULL DEFAULT 0,
+    "outputs" TEXT,
+    "error" TEXT,
+    "waiting_for" TEXT,
+    "due_at" TIMESTAMPTZ(3),
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "jobs_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "edges" (
+    "job_id" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "input_id" TEXT NOT NULL,
+
+    CONSTRAINT "edges_pkey" PRIMARY KEY ("job_id","role")
+);
+
+-- CreateTable
+CREATE TABLE "attempts" (
+    "job_id" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "claim_id" TEXT NOT NULL,
+    "worker" TEXT NOT NULL,
+    "state" "attempt_state" NOT NULL,
+    "error" TEXT,
+    "cpu_ms" INTEGER,
+    "peak_memory_mb" INTEGER,
+    "started_at" TIMESTAMPTZ(3) NOT NULL,
+    "finished_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "attempts_pkey" PRIMARY KEY ("job_id","number")
+);
+
+-- CreateTable
+CREATE TABLE "log_lines" (
+    "job_id" TEXT NOT NULL,
+    "attempt" INTEGER NOT NULL,
+    "number" INTEGER NOT NULL,
+    "time" TIMESTAMPTZ(3) NOT NULL,
+    "text" TEXT NOT NULL,
+
+    CONSTRAINT "log_lines_pkey" PRIMARY KEY ("job_id","attempt","number")
+);
+
+-- CreateTable
+CREATE TABLE "assets" (
+    "id" TEXT NOT NULL,
+    "show" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "assets_pkey" PRIMARY KEY ("id","show")
+);
+
+-- CreateTable
+CREATE TABLE "shots" (
+    "id" SERIAL NOT NULL,
+    "show" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "sequence" TEXT,
+    "meta_terms" TEXT[],
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "shots_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "revisions" (
+    "shot_id" INTEGER NOT NULL,
+    "number" INTEGER NOT NULL,
+    "spec" TEXT NOT NULL,
+    "sequence" TEXT,
+    "meta" TEXT NOT NULL,
+    "meta_terms" TEXT[],
+    "warnings" TEXT NOT NULL,
+    "idempotency_key" TEXT,
+    "run_id" TEXT NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "revisions_pkey" PRIMARY KEY ("shot_id","number")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "runs_serial_key" ON "runs"("serial");
+
+-- CreateIndex
+CREATE INDEX "runs_show_serial_idx" ON "runs"("show", "serial");
+
+-- CreateIndex
+CREATE INDEX "runs_state_serial_idx" ON "runs"("state", "serial");
+
+-- CreateIndex
+CREATE INDEX "run_jobs_job_id_idx" ON "run_jobs"("job_id");
+
+-- CreateIndex
+CREATE INDEX "jobs_state_due_at_idx" ON "jobs"("state", "due_at");
+
+-- CreateIndex
+CREATE INDEX "edges_input_id_idx" ON "edges"("input_id");
+
+-- CreateIndex
+CREATE INDEX "shots_meta_terms_idx" ON "shots" USING GIN ("meta_terms");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "shots_show_name_key" ON "shots"("show", "name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "revisions_idempotency_key_key" ON "revisions"("idempotency_key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "revisions_run_id_key" ON "revisions"("run_id");
+
+-- CreateIndex
+CREATE INDEX "revisions_meta_terms_idx" ON "revisions" USING GIN ("meta_terms");
+
+-- AddForeignKey
+ALTER TABLE "run_jobs" ADD CONSTRAINT "run_jobs_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "run_jobs" ADD CONSTRAINT "run_jobs_job_id_fkey" FOREIGN KEY ("job_id") REFERENCES "jobs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "edges" ADD CONSTRAINT "edges_job_id_fkey" FOREIGN KEY ("job_id") REFERENCES "jobs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "edges" ADD CONSTRAINT "edges_input_id_fkey" FOREIGN KEY ("input_id") REFERENCES "jobs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "attempts" ADD CONSTRAINT "attempts_job_id_fkey" FOREIGN KEY ("job_id") REFERENCES "jobs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "log_lines" ADD CONSTRAINT "log_lines_job_id_attempt_fkey" FOREIGN KEY ("job_id", "attempt") REFERENCES "attempts"("job_id", "number") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "revisions" ADD CONSTRAINT "revisions_shot_id_fkey" FOREIGN KEY ("shot_id") REFERENCES "shots"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "revisions" ADD CONSTRAINT "revisions_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
