@@ -1,0 +1,12 @@
+import type { Database } from "@crowdfarm/database";
+import type { LogLine } from "./queries/attempts.ts";
+import { storable } from "./text.ts";
+import type { AttemptId } from "./transitions/end-attempt.ts";
+
+export type NewLogLine = Omit<LogLine, "attempt">;
+
+/** Lines carry their numbers, so sending them twice stores them once. An attempt that is over may still add its last. */
+export async function appendLog(db: Database, { jobId, attempt }: AttemptId, lines: readonly NewLogLine[]) {
+  const data = lines.map((line) => ({ ...line, jobId, attempt, text: storable(line.text) }));
+  await db.logLine.createMany({ data, skipDuplicates: true });
+}

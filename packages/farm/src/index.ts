@@ -1,0 +1,14 @@
+export type { NewLogLine } from "./append-log.ts";
+export { Farm, type FarmOptions, type FarmTransaction } from "./farm.ts";
+export type * from "./graph.ts";
+export { ATTEMPT_STATES, type Attempt, type LogLine } from "./queries/attempts.ts";
+export { JOB_STATES, type Job } from "./queries/jobs.ts";
+export type { Offer } from "./queries/offer.ts";
+export type { Page } from "./queries/page.ts";
+export type { PreviewedJob } from "./queries/preview.ts";
+export { describeRun, RUN_STATES, type Run } from "./queries/runs.ts";
+export { openQueue } from "./queue/open-queue.ts";
+export type { Consumer, Queue, Ticket } from "./queue/queue.ts";
+export type { Reconciler } from "./reconciler.ts";
+export type { Claim } from "./transitions/claim-job.ts";
+export type { AttemptId, Usage } from "./transitions/end-attempt.ts";

@@ -1,0 +1,46 @@
+import { AttemptState, type Database } from "@crowdfarm/database";
+import { PAGE_SIZE, type Page, type PageOptions, readCursor, toPage } from "./page.ts";
+
+export const ATTEMPT_STATES = Object.values(AttemptState) as [AttemptState, ...AttemptState[]];
+
+export interface Attempt {
+  number: number;
+  state: AttemptState;
+  worker: string;
+  error: string | null;
+  startedAt: Date;
+  finishedAt: Date | null;
+  /** This and the peak are null when the stage process did not live to report them. */
+  cpuMs: number | null;
+  peakMemoryMb: number | null;
+}
+
+export interface LogLine {
+  attempt: number;
+  /** From 1, within its attempt. */
+  number: number;
+  time: Date;
+  text: string;
+}
+
+export interface LogFilter extends PageOptions {
+  attempt?: number;
+}
+
+export function listAttempts(db: Database, jobId: string): Promise<Attempt[]> {
+  return db.attempt.findMany({ where: { jobId }, omit: { jobId: true, claimId: true }, orderBy: { number: "asc" } });
+}
+
+export async function readLog(db: Database, jobId: string, filter: LogFilter): Promise<Page<LogLine>> {
+  const { attempt, after = "0.0", limit = PAGE_SIZE } = filter;
+  const [lastAttempt, lastNumber] = readCursor(after, /^(\d{1,9})\.(\d{1,9})$/);
+  const isLater = [{ attempt: { gt: lastAttempt } }, { attempt: lastAttempt, number: { gt: lastNumber } }];
+  const lines = await db.logLine.findMany({
+    where: { jobId, attempt, OR: isLater },
+    omit: { jobId: true },
+    orderBy: [{ attempt: "asc" }, { number: "asc" }],
+    take: limit + 1,
+  });
+  const cursorOf = (line: LogLine) => `${line.attempt}.${line.number}`;
+  return toPage(lines, limit, cursorOf, (line) => line);
+}

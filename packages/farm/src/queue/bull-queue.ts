@@ -1,0 +1,116 @@
+import { InputError, messageOf } from "@crowdfarm/common";
+import * as bullmq from "bullmq";
+import { Redis } from "ioredis";
+import type { Logger } from "pino";
+import { type ConsumeOptions, type Consumer, type Queue, type Ticket, ticketId } from "./queue.ts";
+
+const PREFIX = "crowdfarm";
+
+/** How long a ticket stays with a worker that died before it could claim the job. BullMQ's default is a minute. */
+const STALL_MS = 5_000;
+
+const RECONNECT_MS = 500;
+
+/** One BullMQ queue for each tag. Nothing here is worth keeping: the reconciler can rebuild it all. */
+export class BullQueue implements Queue {
+  readonly #queues = new Map<string | null, bullmq.Queue<Ticket>>();
+
+  private constructor(
+    private readonly url: string,
+    private readonly redis: Redis,
+    private readonly log: Logger,
+  ) {}
+
+  static async open(url: string, log: Logger): Promise<BullQueue> {
+    if (!/^rediss?:\/\//.test(url)) throw new InputError("The Redis URL must look like redis://:password@host:6379.");
+    const redis = new Redis(url, {
+      lazyConnect: true,
+      enableOfflineQueue: false,
+      maxRetriesPerRequest: 0,
+      commandTimeout: 10_000,
+      retryStrategy: () => RECONNECT_MS,
+    });
+    let cause: unknown;
+    redis.on("error", (error) => {
+      cause = error;
+    });
+    try {
+      await redis.connect();
+    } catch (error) {
+      redis.disconnect();
+      // No `cause`: ioredis attaches the failed command, and with it the password.
+      throw new Error(`Cannot connect to Redis: ${messageOf(cause ?? error)}`);
+    }
+    let isUp = true;
+    redis.on("reconnecting", () => {
+      if (isUp) log.warn("lost Redis; jobs wait until it is back");
+      isUp = false;
+    });
+    redis.on("ready", () => {
+      if (!isUp) log.info("Redis is back");
+      isUp = true;
+    });
+    return new BullQueue(url, redis, log);
+  }
+
+  async add(tickets: readonly Ticket[]): Promise<void> {
+    if (this.redis.status !== "ready") throw new Error("Redis is not answering.");
+    for (const tag of new Set(tickets.map((ticket) => ticket.tag))) {
+      const jobs = tickets
+        .filter((ticket) => ticket.tag === tag)
+        .map((data) => ({ name: "ticket", data, opts: { jobId: ticketId(data), priority: data.rank } }));
+      await this.#queueOf(tag).addBulk(jobs);
+    }
+  }
+
+  consume({ tags, slots }: ConsumeOptions, handle: (ticket: Ticket) => Promise<void>): Consumer {
+    const connection = new Redis(this.url, { maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS });
+    connection.on("error", this.#note);
+    const workers = [null, ...new Set(tags)].map((tag) =>
+      new bullmq.Worker<Ticket>(queueName(tag), (job) => handle(job.data), {
+        connection,
+        prefix: PREFIX,
+        concurrency: slots,
+        lockDuration: STALL_MS,
+        stalledInterval: STALL_MS,
+        runRetryDelay: RECONNECT_MS,
+      }).on("error", this.#note),
+    );
+    return {
+      stop: async () => {
+        await Promise.all(workers.map((worker) => worker.close(true)));
+        connection.disconnect();
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
+    this.redis.disconnect();
+  }
+
+  #queueOf(tag: string | null): bullmq.Queue<Ticket> {
+    let queue = this.#queues.get(tag);
+    if (!queue) {
+      queue = new bullmq.Queue<Ticket>(queueName(tag), {
+        connection: this.redis,
+        prefix: PREFIX,
+        // Its one check of the server would fail for good if it fell in an outage.
+        skipVersionCheck: true,
+        // BullMQ ignores an id that it still remembers, and a spent ticket must be able to come again.
+        defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+        streams: { events: { maxLen: 100 } },
+      }).on("error", this.#note);
+      this.#queues.set(tag, queue);
+    }
+    return queue;
+  }
+
+  /** An outage is logged once, above. These are its echoes, and tickets that a flush took from under a worker. */
+  readonly #note = (error: Error) => this.log.debug({ reason: error.message }, "queue error");
+}
+
+/** A tag is any text, and a queue's name is not. */
+function queueName(tag: string | null): string {
+  return tag === null ? "jobs" : `jobs-${encodeURIComponent(tag)}`;
+}

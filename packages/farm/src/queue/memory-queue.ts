@@ -1,0 +1,56 @@
+import { type ConsumeOptions, type Consumer, type Queue, type Ticket, ticketId } from "./queue.ts";
+
+interface Taker {
+  tag: string | null;
+  freeSlots: number;
+  handle(ticket: Ticket): Promise<void>;
+}
+
+export class MemoryQueue implements Queue {
+  /** In the order of delivery. */
+  readonly #waiting: Ticket[] = [];
+  /** Of the tickets that are waiting or in hand. */
+  readonly #ids = new Set<string>();
+  readonly #takers = new Set<Taker>();
+
+  async add(tickets: readonly Ticket[]): Promise<void> {
+    for (const ticket of tickets) {
+      if (this.#ids.has(ticketId(ticket))) continue;
+      this.#ids.add(ticketId(ticket));
+      this.#waiting.splice(this.#waiting.findLastIndex(({ rank }) => rank <= ticket.rank) + 1, 0, ticket);
+    }
+    this.#deliver();
+  }
+
+  consume({ tags, slots }: ConsumeOptions, handle: Taker["handle"]): Consumer {
+    const takers = [null, ...new Set(tags)].map((tag) => ({ tag, freeSlots: slots, handle }));
+    for (const taker of takers) this.#takers.add(taker);
+    queueMicrotask(() => this.#deliver());
+    return {
+      stop: async () => {
+        for (const taker of takers) this.#takers.delete(taker);
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#takers.clear();
+  }
+
+  #deliver(): void {
+    for (const taker of this.#takers) {
+      while (taker.freeSlots > 0) {
+        const index = this.#waiting.findIndex(({ tag }) => tag === taker.tag);
+        if (index < 0) break;
+        const [ticket] = this.#waiting.splice(index, 1);
+        const spend = () => {
+          this.#ids.delete(ticketId(ticket));
+          taker.freeSlots++;
+          this.#deliver();
+        };
+        taker.freeSlots--;
+        taker.handle(ticket).then(spend, spend);
+      }
+    }
+  }
+}

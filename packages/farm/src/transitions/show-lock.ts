@@ -1,0 +1,35 @@
+// The state machine is this folder. Its invariants:
+//
+// - A job belongs to one show, and so do its inputs and its runs. Every change of state is made under that show's lock,
+//   so it sees all earlier changes whole. That is why a run cannot attach to a job as it finishes, why the last two jobs
+//   of a run cannot each miss the other, and why submissions cannot deadlock.
+// - Only `due_at` is written outside the lock, by statements that never wait while they hold a row.
+// - A job is waiting, ready or running only while a live run links to it.
+// - A job is ready only if the input on each of its edges has succeeded. No count is kept, so none can go wrong.
+// - A worker's word counts only while its attempt is the job's latest and the job is running.
+
+import { type Database, Prisma, type Transaction } from "@crowdfarm/database";
+
+/** The first half of the lock's key, which keeps it apart from other users of advisory locks. */
+const SHOW_LOCKS = 0x63726f77;
+
+/** Of the table `runs`: the run has not ended. */
+export const RUN_IS_LIVE = Prisma.sql`runs.state IN ('queued', 'running', 'paused')`;
+
+/** Of the table `jobs`. */
+export const INPUTS_HAVE_SUCCEEDED = Prisma.sql`NOT EXISTS (
+  SELECT FROM edges JOIN jobs AS input ON input.id = edges.input_id
+  WHERE edges.job_id = jobs.id AND input.state <> 'succeeded')`;
+
+/** By the database's clock, which is the only one that all processes share. */
+export function fromNow(milliseconds: number): Prisma.Sql {
+  return Prisma.sql`clock_timestamp() + ${milliseconds}::float8 * interval '1 millisecond'`;
+}
+
+export function withShowLock<T>(db: Database, show: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+  return db.$transaction(async (tx) => {
+    // A statement of its own: the next one needs a snapshot taken after the lock was granted.
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(${SHOW_LOCKS}::int, hashtext(${show}))`;
+    return work(tx);
+  });
+}

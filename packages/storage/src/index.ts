@@ -1,0 +1,4 @@
+export type { BlobRef, BlobStore } from "./blob-store.ts";
+export type { CacheOptions } from "./cached-backend.ts";
+export { CorruptBlobError, MissingBlobError, StorageUnavailableError } from "./errors.ts";
+export { openStore } from "./open-store.ts";

@@ -1,0 +1,105 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { END_OF_JOB, LOG_FD } from "./log-pipe.ts";
+import type { Outcome, Reply, Request, StorageSettings, Task } from "./messages.ts";
+
+export interface ChildOptions extends StorageSettings {
+  /** The path of a module that calls `serveJobs`. */
+  stageEntry: string;
+  /** Node's own options for a stage process. */
+  execArgv?: string[];
+}
+
+const HAS_PROCESS_GROUPS = process.platform !== "win32";
+
+/** A stage has no use for the farm's own secrets. */
+const WITHHELD = ["CROWDFARM_DATABASE_URL", "CROWDFARM_REDIS_URL", "CROWDFARM_ADMIN_TOKEN", "CROWDFARM_TOKEN"];
+
+interface Running {
+  log(line: string): void;
+  resolve(outcome: Outcome): void;
+  outcome?: Outcome;
+  logHasEnded?: boolean;
+}
+
+/** The worker's handle on one stage process, which runs one job at a time. */
+export class Child {
+  readonly closed: Promise<void>;
+  isAlive = true;
+  /** As of the end of its last job. */
+  residentMb = 0;
+  readonly #process: ChildProcess;
+  #running?: Running;
+
+  constructor({ stageEntry, execArgv = [], storageUrl, cache }: ChildOptions) {
+    const child = fork(stageEntry, [String(process.pid)], {
+      execArgv,
+      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.includes(name))),
+      stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],
+      // In a group of its own, it misses the terminal's Ctrl-C, and can be killed with all that it starts.
+      detached: HAS_PROCESS_GROUPS,
+    });
+    this.#process = child;
+    for (const fd of [1, 2, LOG_FD]) {
+      const input = child.stdio?.[fd] as Readable | undefined;
+      if (input) createInterface({ input }).on("line", (line) => this.#hear(line));
+    }
+    child.on("message", (reply: Reply) => {
+      this.residentMb = reply.residentMb;
+      this.#advance({ outcome: reply.outcome });
+    });
+    child.once("exit", () => this.kill());
+    this.closed = new Promise<string>((resolve) => {
+      child.on("error", (error) => resolve(`The stage process could not start: ${error.message}`));
+      child.once("close", (code, signal) => resolve(describeExit(code, signal)));
+    }).then((error) => {
+      this.isAlive = false;
+      this.#advance({ outcome: this.#running?.outcome ?? { fault: "machine", error }, logHasEnded: true });
+    });
+    this.#send({ storageUrl, cache });
+  }
+
+  /** Never rejects: a crash is an outcome too. */
+  run(task: Task, log: (line: string) => void): Promise<Outcome> {
+    return new Promise((resolve) => {
+      this.#running = { log, resolve };
+      this.#send(task);
+    });
+  }
+
+  kill(): void {
+    const { pid } = this.#process;
+    if (!this.isAlive || pid === undefined) return;
+    this.isAlive = false;
+    try {
+      process.kill(HAS_PROCESS_GROUPS ? -pid : pid, "SIGKILL");
+    } catch {
+      // It has gone already.
+    }
+  }
+
+  #send(request: Request): void {
+    // A send fails only when the process has died, which its closing reports.
+    if (this.#process.connected) this.#process.send(request, () => {});
+  }
+
+  #hear(line: string): void {
+    if (line === END_OF_JOB) this.#advance({ logHasEnded: true });
+    else this.#running?.log(line);
+  }
+
+  #advance(news: Partial<Running>): void {
+    if (!this.#running) return;
+    const { outcome, logHasEnded, resolve } = Object.assign(this.#running, news);
+    if (!outcome || !logHasEnded) return;
+    this.#running = undefined;
+    resolve(outcome);
+  }
+}
+
+function describeExit(code: number | null, signal: NodeJS.Signals | null): string {
+  if (signal === null) return `The stage process exited with status ${code}. See the job's log.`;
+  const hint = signal === "SIGKILL" || signal === "SIGABRT" ? " It may have run out of memory." : "";
+  return `The stage process was killed by ${signal}.${hint} See the job's log.`;
+}

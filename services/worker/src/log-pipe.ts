@@ -1,0 +1,5 @@
+/** A stage process writes its jobs' log lines to this descriptor, which follows the standard three and the IPC channel. */
+export const LOG_FD = 4;
+
+/** The line after a job's last. The outcome travels by another channel, and could otherwise overtake the log. */
+export const END_OF_JOB = "\0end of job\0";
