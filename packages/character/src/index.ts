@@ -1,3 +1,12 @@
+export * from "./bake-scales.ts";
+export * from "./fit.ts";
+export * from "./gait.ts";
+export * from "./lods.ts";
+export * from "./matrix.ts";
+export * from "./mesh.ts";
 export * from "./model.ts";
+export * from "./normals.ts";
 export * from "./pose.ts";
 export * from "./skin.ts";
+export * from "./still.ts";
+export { weld } from "./weld.ts";

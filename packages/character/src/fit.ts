@@ -1,0 +1,78 @@
+import {
+  AFFINE,
+  type Floats,
+  invertAffine,
+  makeTransform,
+  multiplyQuats,
+  type Quat,
+  ROTATION,
+  SCALE,
+  TRANSFORM,
+  transformPoint,
+  type Vec3,
+  vec3At,
+} from "@crowdfarm/geometry";
+import { matrixOf, productOf } from "./matrix.ts";
+import { transformMesh } from "./mesh.ts";
+import type { Model } from "./model.ts";
+import { skinningMatrices, skinPositions } from "./skin.ts";
+
+/** The size of the box around the finest level in the rest pose. */
+export function restSize({ skeleton, lods }: Model): Vec3 {
+  if (lods[0].length === 0) return [0, 0, 0];
+  const skinning = skinningMatrices(skeleton, skeleton.restPose);
+  const low = [Infinity, Infinity, Infinity];
+  const high = [-Infinity, -Infinity, -Infinity];
+  for (const mesh of lods[0]) {
+    skinPositions(mesh, skinning).forEach((value, i) => {
+      low[i % 3] = Math.min(low[i % 3], value);
+      high[i % 3] = Math.max(high[i % 3], value);
+    });
+  }
+  return [high[0] - low[0], high[1] - low[1], high[2] - low[2]];
+}
+
+/** Puts the transform at `at` under a parent, in place. Exact only if the parent scales evenly. */
+export function prependTransform(parent: Floats, transforms: Floats, at: number): void {
+  const quatAt = (q: Floats, from: number): Quat => [q[from], q[from + 1], q[from + 2], q[from + 3]];
+  const translation = transformPoint(matrixOf(parent), 0, vec3At(transforms, at));
+  const rotation = multiplyQuats(quatAt(parent, ROTATION), quatAt(transforms, at + ROTATION));
+  for (let i = 0; i < 3; i++) {
+    transforms[at + i] = translation[i];
+    transforms[at + SCALE + i] *= parent[SCALE + i];
+  }
+  for (let i = 0; i < 4; i++) transforms[at + ROTATION + i] = rotation[i];
+}
+
+/** Turns and scales a model about its origin, leaving joint scales as they are. Gaits scale, but do not turn. */
+export function transformModel(model: Model, rotation: Quat, scale: number): Model {
+  const { skeleton } = model;
+  const turn = makeTransform([0, 0, 0], rotation);
+  const transformPoses = (poses: Float32Array) => {
+    const out = poses.map((value, i) => (i % TRANSFORM < ROTATION ? value * scale : value));
+    for (let at = 0; at < out.length; at += TRANSFORM) {
+      if (skeleton.parents[(at / TRANSFORM) % skeleton.parents.length] < 0) prependTransform(turn, out, at);
+    }
+    return out;
+  };
+
+  const grow = matrixOf(makeTransform([0, 0, 0], [0, 0, 0, 1], [scale, scale, scale]));
+  const toNew = productOf(grow, matrixOf(turn));
+  const toOld = new Float64Array(AFFINE);
+  invertAffine(toNew, 0, toOld, 0);
+  const inverseBinds = skeleton.inverseBinds.slice();
+  for (let at = 0; at < inverseBinds.length; at += AFFINE) {
+    inverseBinds.set(productOf(grow, inverseBinds.subarray(at, at + AFFINE), toOld), at);
+  }
+
+  return {
+    ...model,
+    skeleton: { ...skeleton, restPose: transformPoses(skeleton.restPose), inverseBinds },
+    clips: model.clips.map((clip) => ({
+      ...clip,
+      poses: transformPoses(clip.poses),
+      ...(clip.gait && { gait: { ...clip.gait, speed: clip.gait.speed * scale } }),
+    })),
+    lods: model.lods.map((meshes) => meshes.map((mesh) => transformMesh(mesh, toNew))),
+  };
+}

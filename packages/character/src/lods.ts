@@ -1,0 +1,161 @@
+import { AFFINE, dot, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import { MeshoptSimplifier } from "meshoptimizer/simplifier";
+import { inverseOf } from "./matrix.ts";
+import { joinMeshes, pickRows, pickVertices, triangleCount, vertexCount } from "./mesh.ts";
+import type { Mesh, Model, Skeleton } from "./model.ts";
+import { firstEqual, weld } from "./weld.ts";
+
+/**
+ * The levels below the finest. Each stops at its `share` of the finest level's triangles, or sooner if its error, as a
+ * part of the model's size, would pass `error`: so a mesh that is already coarse keeps its shape.
+ */
+const LEVELS = [
+  { share: 0.35, error: 0.015 },
+  { share: 0.12, error: 0.035 },
+  { share: 0.04, error: 0.07 },
+];
+
+/** What a change in each attribute costs, against moving the surface by the model's size. */
+const COST = { normal: 0.15, uv: 0.5, color: 0.5, material: 0.5, skin: 0.5 };
+
+// meshoptimizer compiles its WebAssembly asynchronously. Waiting here lets models be built synchronously.
+await MeshoptSimplifier.ready;
+
+/** Adds coarser levels, up to four in all. They are made from the coarsest level that the model has. */
+export function withLods(model: Model): Model {
+  const lods = [...model.lods];
+  const source = lods[lods.length - 1];
+  const levels = LEVELS.slice(lods.length - 1);
+  if (levels.length === 0) return model;
+  const simplify = simplifierOf(source, model.skeleton);
+  const sourceShare = LEVELS[lods.length - 2]?.share ?? 1;
+  for (const { share, error } of levels) {
+    const finer = lods[lods.length - 1];
+    const coarser = simplify((triangleCount(source) * share) / sourceShare, error);
+    lods.push(coarser.length > 0 && triangleCount(coarser) < triangleCount(finer) ? coarser : finer);
+  }
+  return { ...model, lods };
+}
+
+/** All materials are simplified as one surface, so that they share the triangles fairly and do not crack apart. */
+function simplifierOf(meshes: Mesh[], skeleton: Skeleton): (triangles: number, error: number) => Mesh[] {
+  const whole = joinMeshes(meshes);
+  const meshOf = Uint32Array.from(meshes.flatMap((mesh, i) => new Array<number>(vertexCount(mesh)).fill(i)));
+  const { values, costs } = attributesOf(whole, meshOf, skeleton);
+  const charts = chartsOf(whole, meshOf);
+
+  return (triangles, error) => {
+    const [indices] = MeshoptSimplifier.simplifyWithAttributes(
+      whole.indices,
+      whole.positions,
+      3,
+      values,
+      costs.length,
+      costs,
+      null,
+      Math.ceil(triangles) * 3,
+      error,
+      ["Permissive", "Prune"],
+    );
+    const painters = paintersOf(whole, charts, indices);
+    return meshes.flatMap((mesh, i) => {
+      const inMesh = (_: number, corner: number) => meshOf[painters[corner]] === i;
+      const corners = indices.filter(inMesh);
+      if (corners.length === 0) return [];
+      const ownPainters = painters.filter(inMesh);
+      const order = corners.map((_, corner) => corner);
+      const { uvs: _uvs, colors: _colors, ...shape } = pickVertices(whole, corners, order);
+      return weld({
+        ...shape,
+        material: mesh.material,
+        ...(mesh.uvs && whole.uvs && { uvs: pickRows(whole.uvs, 2, ownPainters) }),
+        ...(mesh.colors && whole.colors && { colors: pickRows(whole.colors, 3, ownPainters) }),
+      });
+    });
+  };
+}
+
+/** Skin weights enter as the weighted mean of their joints' places, which changes fastest where the mesh bends. */
+function attributesOf(mesh: Mesh, meshOf: Uint32Array, skeleton: Skeleton): { values: Float32Array; costs: number[] } {
+  const { normals, uvs, colors, influences, joints, weights } = mesh;
+  const size = MeshoptSimplifier.getScale(mesh.positions, 3) || 1;
+  const places = skeleton.joints.map((_, joint) =>
+    vec3At(inverseOf(skeleton.inverseBinds.subarray(joint * AFFINE, (joint + 1) * AFFINE)) ?? [], 9),
+  );
+  const skin = new Float32Array(normals.length);
+  weights.forEach((weight, slot) => {
+    const at = Math.floor(slot / influences) * 3;
+    for (let axis = 0; axis < 3; axis++) skin[at + axis] += (weight * places[joints[slot]][axis]) / size;
+  });
+  // Points on a circle, so that any two materials are about as far apart as any other two.
+  const material = Float32Array.from({ length: meshOf.length * 2 }, (_, i) =>
+    Math.sin(meshOf[i >> 1] * 2.4 + ((i % 2) * Math.PI) / 2),
+  );
+
+  const columns = [
+    { data: normals, cost: COST.normal },
+    { data: uvs, cost: COST.uv },
+    { data: colors, cost: COST.color },
+    { data: material, cost: COST.material },
+    { data: skin, cost: COST.skin },
+  ].flatMap(({ data, cost }) => (data ? [{ data, cost, width: data.length / meshOf.length }] : []));
+  const costs = columns.flatMap(({ cost, width }) => new Array<number>(width).fill(cost));
+  const values = new Float32Array(meshOf.length * costs.length);
+  for (let vertex = 0, at = 0; vertex < meshOf.length; vertex++) {
+    for (const { data, width } of columns) for (let i = 0; i < width; i++) values[at++] = data[vertex * width + i];
+  }
+  return { values, costs };
+}
+
+/** For each vertex, the vertices of its chart: a connected piece of one material, with no uv seam inside it. */
+function chartsOf({ positions, uvs, indices }: Mesh, meshOf: Uint32Array): number[][] {
+  const links = firstEqual(meshOf.length, [positions, uvs, meshOf]);
+  const rootOf = (start: number) => {
+    let vertex = start;
+    while (links[vertex] !== vertex) {
+      links[vertex] = links[links[vertex]];
+      vertex = links[vertex];
+    }
+    return vertex;
+  };
+  indices.forEach((vertex, corner) => {
+    links[rootOf(vertex)] = rootOf(indices[corner - (corner % 3)]);
+  });
+  const members = Array.from(links, (): number[] => []);
+  return Array.from(links, (_, vertex) => {
+    const chart = members[rootOf(vertex)];
+    chart.push(vertex);
+    return chart;
+  });
+}
+
+/**
+ * For each corner, the vertex that gives it its material, uv and colour. A triangle that has come to span charts would
+ * smear the texture between them, so it is painted wholly from the chart that lies nearest to its three corners.
+ */
+function paintersOf({ positions }: Mesh, charts: number[][], indices: Uint32Array): Uint32Array {
+  const nearestIn = (chart: number[], vertex: number) => {
+    let nearest = { vertex, distance: charts[vertex] === chart ? 0 : Infinity };
+    const point: Vec3 = vec3At(positions, vertex * 3);
+    for (let i = 0; i < chart.length && nearest.distance > 0; i++) {
+      const offset = subtract(vec3At(positions, chart[i] * 3), point);
+      const distance = dot(offset, offset);
+      if (distance < nearest.distance) nearest = { vertex: chart[i], distance };
+    }
+    return nearest;
+  };
+
+  const painters = indices.slice();
+  for (let at = 0; at < indices.length; at += 3) {
+    const corners = vec3At(indices, at);
+    let least = Infinity;
+    for (const chart of new Set(corners.map((vertex) => charts[vertex]))) {
+      const found = corners.map((vertex) => nearestIn(chart, vertex));
+      const distance = found[0].distance + found[1].distance + found[2].distance;
+      if (distance >= least) continue;
+      least = distance;
+      for (let corner = 0; corner < 3; corner++) painters[at + corner] = found[corner].vertex;
+    }
+  }
+  return painters;
+}

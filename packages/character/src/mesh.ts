@@ -1,0 +1,104 @@
+import { cross, determinant, type Floats, normalize, transformPoints, vec3At } from "@crowdfarm/geometry";
+import type { Mesh } from "./model.ts";
+
+export function vertexCount(mesh: Pick<Mesh, "positions">): number {
+  return mesh.positions.length / 3;
+}
+
+export function triangleCount(meshes: readonly Mesh[]): number {
+  return meshes.reduce((sum, mesh) => sum + mesh.indices.length / 3, 0);
+}
+
+/** Puts all the weight of each vertex on joint 0. */
+export function rigidWeights(vertices: number): Pick<Mesh, "influences" | "joints" | "weights"> {
+  return { influences: 1, joints: new Uint16Array(vertices), weights: new Float32Array(vertices).fill(1) };
+}
+
+/** In place. A normal of no length points up. */
+export function normalizeNormals(normals: Float32Array): Float32Array {
+  for (let at = 0; at < normals.length; at += 3) {
+    const normal = vec3At(normals, at);
+    normals.set(normal.some((value) => value !== 0) ? normalize(normal) : [0, 1, 0], at);
+  }
+  return normals;
+}
+
+/** A matrix that mirrors also rewinds the triangles, so that they still face outwards. */
+export function transformMesh(mesh: Mesh, matrix: Floats): Mesh {
+  const positions = new Float32Array(mesh.positions.length);
+  transformPoints(matrix, 0, mesh.positions, positions);
+
+  // The cofactors are the inverse transpose times the determinant, and exist for a flattening matrix too.
+  const mirrors = determinant(matrix, 0) < 0;
+  const [x, y, z] = [0, 3, 6].map((at) => vec3At(matrix, at));
+  const cofactors = [...cross(y, z), ...cross(z, x), ...cross(x, y), 0, 0, 0].map((v) => (mirrors ? -v : v));
+  const normals = new Float32Array(mesh.normals.length);
+  transformPoints(cofactors, 0, mesh.normals, normals);
+
+  const indices = mirrors ? mesh.indices.toReversed() : mesh.indices;
+  return { ...mesh, positions, normals: normalizeNormals(normals), indices };
+}
+
+/** The rows of `width` values that `rows` lists, in that order. */
+export function pickRows<T extends Float32Array | Uint16Array>(values: T, width: number, rows: ArrayLike<number>): T {
+  const picked =
+    values instanceof Float32Array ? new Float32Array(rows.length * width) : new Uint16Array(rows.length * width);
+  for (let row = 0; row < rows.length; row++) {
+    for (let i = 0; i < width; i++) picked[row * width + i] = values[rows[row] * width + i];
+  }
+  return picked as T;
+}
+
+/** A mesh of some vertices of another. `indices` count within `vertices`. */
+export function pickVertices(mesh: Mesh, vertices: ArrayLike<number>, indices: Uint32Array): Mesh {
+  return {
+    material: mesh.material,
+    positions: pickRows(mesh.positions, 3, vertices),
+    normals: pickRows(mesh.normals, 3, vertices),
+    ...(mesh.uvs && { uvs: pickRows(mesh.uvs, 2, vertices) }),
+    ...(mesh.colors && { colors: pickRows(mesh.colors, 3, vertices) }),
+    indices,
+    influences: mesh.influences,
+    joints: pickRows(mesh.joints, mesh.influences, vertices),
+    weights: pickRows(mesh.weights, mesh.influences, vertices),
+  };
+}
+
+/** One mesh, with the first one's material. Attributes that only some have are filled in for the others. */
+export function joinMeshes(meshes: readonly Mesh[]): Mesh {
+  const vertices = meshes.reduce((sum, mesh) => sum + vertexCount(mesh), 0);
+  const influences = meshes.reduce((most, mesh) => Math.max(most, mesh.influences), 1);
+  const joined: Mesh = {
+    material: meshes[0].material,
+    positions: new Float32Array(vertices * 3),
+    normals: new Float32Array(vertices * 3),
+    ...(meshes.some((mesh) => mesh.uvs) && { uvs: new Float32Array(vertices * 2) }),
+    ...(meshes.some((mesh) => mesh.colors) && { colors: new Float32Array(vertices * 3).fill(1) }),
+    indices: new Uint32Array(triangleCount(meshes) * 3),
+    influences,
+    joints: new Uint16Array(vertices * influences),
+    weights: new Float32Array(vertices * influences),
+  };
+  let first = 0;
+  let corner = 0;
+  for (const mesh of meshes) {
+    joined.positions.set(mesh.positions, first * 3);
+    joined.normals.set(mesh.normals, first * 3);
+    if (mesh.uvs) joined.uvs?.set(mesh.uvs, first * 2);
+    if (mesh.colors) joined.colors?.set(mesh.colors, first * 3);
+    for (let slot = 0; slot < mesh.weights.length; slot++) {
+      const to = (first + Math.floor(slot / mesh.influences)) * influences + (slot % mesh.influences);
+      joined.joints[to] = mesh.joints[slot];
+      joined.weights[to] = mesh.weights[slot];
+    }
+    for (const index of mesh.indices) joined.indices[corner++] = first + index;
+    first += vertexCount(mesh);
+  }
+  return joined;
+}
+
+/** One mesh for each material in use, in the order of the materials. */
+export function combineByMaterial(meshes: readonly Mesh[]): Mesh[] {
+  const materials = [...new Set(meshes.map((mesh) => mesh.material))].sort((a, b) => a - b);
+  return materials.map((material) => joinMeshes(meshes.filter((mesh) => mesh.material === material)));
+}

@@ -1,0 +1,57 @@
+import { bakeScales, combineByMaterial, type Material, type Model, type Texture } from "@crowdfarm/character";
+import { Binder } from "./binding.ts";
+import { fileFault } from "./faults.ts";
+import { JointTree } from "./joint-tree.ts";
+import type { Animation, Part, Scene } from "./scene.ts";
+
+/** The model that some parts and animations of a scene make. `levels` holds the parts of each LOD. */
+export function assemble(scene: Scene, levels: readonly Part[][], animations: readonly Animation[]): Model {
+  const animated = new Set(animations.flatMap(({ channels }) => channels.map(({ node }) => node)));
+  const moves = (node: number) => scene.nodes[node].isJoint || animated.has(node);
+
+  // Skins go first, because they fix the mesh space to which rigid parts adapt.
+  const binder = new Binder(scene.nodes, moves);
+  const ordered = [true, false].flatMap((skinned) => levels.flat().filter((part) => part.skinned === skinned));
+  const bound = new Map(ordered.map((part) => [part, binder.bind(part)]));
+  const tree = new JointTree(scene, binder.binds, moves);
+
+  const lods = levels.map((parts) =>
+    combineByMaterial(parts.flatMap((part) => bound.get(part) ?? [])).map((mesh) => ({
+      ...mesh,
+      joints: mesh.joints.map((bind) => tree.jointOfBind[bind]),
+    })),
+  );
+  const clips = animations.map((animation) => tree.clipOf(animation));
+  const { materials, textures } = scene;
+  const model = bakeScales(withoutUnused({ skeleton: tree.skeleton, clips, lods, materials, textures }));
+
+  const { restPose, inverseBinds } = model.skeleton;
+  const arrays = [
+    restPose,
+    inverseBinds,
+    ...model.clips.map((clip) => clip.poses),
+    ...lods.flat().map((mesh) => mesh.positions),
+  ];
+  if (!arrays.every((values) => values.every(Number.isFinite))) {
+    throw fileFault(scene.file, "its transforms are too large to compute with. Look for a stray scale or position.");
+  }
+  return model;
+}
+
+function withoutUnused(model: Model): Model {
+  const used = [...new Set(model.lods.flat().map((mesh) => mesh.material))].sort((a, b) => a - b);
+  const textures: Texture[] = [];
+  const renumber = (index: number) => {
+    const texture = model.textures[index];
+    const known = textures.findIndex(({ bytes }) => Buffer.compare(bytes, texture.bytes) === 0);
+    return known >= 0 ? known : textures.push(texture) - 1;
+  };
+  const materials = used.map((index) => withTextures(model.materials[index], renumber));
+  const lods = model.lods.map((meshes) => meshes.map((mesh) => ({ ...mesh, material: used.indexOf(mesh.material) })));
+  return { ...model, lods, materials, textures };
+}
+
+export function withTextures(material: Material, renumber: (texture: number) => number): Material {
+  const maps = Object.entries(material.maps).map(([slot, map]) => [slot, { ...map, texture: renumber(map.texture) }]);
+  return { ...material, maps: Object.fromEntries(maps) };
+}

@@ -1,0 +1,87 @@
+import { groundSpeeds, type Model, restSize, transformModel, withGaits, withLods } from "@crowdfarm/character";
+import { matchesPattern, quote, suggest } from "@crowdfarm/common";
+import { quatFromEuler, type Vec3 } from "@crowdfarm/geometry";
+import { adoptLod } from "./artist-lod.ts";
+import { assemble } from "./assemble.ts";
+import type { AssetFiles } from "./asset-files.ts";
+import { fileFault } from "./faults.ts";
+import { readScene } from "./read-scene.ts";
+import type { Part } from "./scene.ts";
+
+export interface CharacterOptions {
+  /** Of the visible rest pose, in metres. */
+  height?: number;
+  /** Degrees about X, then Y, then Z. */
+  rotation?: Vec3;
+  /** Patterns over the names of meshes. */
+  hide?: string[];
+  /** Patterns over the names of materials. */
+  tintMaterials?: string[];
+  /** Coarser versions on the same skeleton, finest first. */
+  lods?: AssetFiles[];
+}
+
+type Warn = (line: string) => void;
+
+export async function importCharacter(files: AssetFiles, options: CharacterOptions, warn: Warn): Promise<Model> {
+  const scene = await readScene(files);
+  const levels = [{ ...scene }];
+  for (const lodFiles of options.lods ?? []) {
+    const lod = await readScene(lodFiles);
+    levels.push({ ...lod, parts: adoptLod(scene, lod) });
+  }
+  for (const { file, warnings } of levels) for (const warning of warnings) warn(`${quote(file)}: ${warning}`);
+
+  const meshNames = levels.flatMap(({ parts }) => parts.flatMap((part) => part.names));
+  warnOfUnmatched("hide", options.hide, meshNames, warn);
+  const shown = levels.map(({ file, parts }) => shownParts(file, parts, options.hide));
+  const model = withGaits(fit(scene.file, assemble(scene, shown, scene.animations), options, warn));
+
+  const height = restSize(model)[1];
+  if (options.height === undefined && (height > 20 || height < 0.05)) {
+    warn(`${quote(scene.file)} is ${Number(height.toPrecision(3))} m tall. If it is in other units, set "height".`);
+  }
+  if (!model.clips.some((clip) => clip.gait) && groundSpeeds(model).some((speed) => speed > 0)) {
+    warn(`${quote(scene.file)} has clips that walk, but none towards +Z. If it faces another way, set "rotation".`);
+  }
+  // Three levels from the artist are a whole set.
+  return model.lods.length >= 3 ? model : withLods(model);
+}
+
+function shownParts(file: string, parts: Part[], hide: string[] = []): Part[] {
+  const shown = parts.filter(({ names }) => !names.some((name) => matchesAny(name, hide)));
+  if (shown.length > 0) return shown;
+  throw fileFault(file, parts.length > 0 ? `"hide" hides every mesh. Leave at least one.` : "it has no meshes.");
+}
+
+/** Applies `rotation`, `height` and `tintMaterials`. */
+export function fit(file: string, model: Model, options: CharacterOptions, warn: Warn): Model {
+  const { rotation, height, tintMaterials } = options;
+  let fitted = rotation ? transformModel(model, quatFromEuler(rotation), 1) : model;
+  if (height !== undefined) {
+    const size = restSize(fitted);
+    if (size[1] <= 1e-5 * Math.max(...size)) {
+      throw fileFault(file, `it is flat, so it cannot be scaled to a height. Stand it up with "rotation".`);
+    }
+    fitted = transformModel(fitted, [0, 0, 0, 1], height / size[1]);
+  }
+  if (!tintMaterials) return fitted;
+  const names = fitted.materials.map(({ name }) => name);
+  warnOfUnmatched("tintMaterials", tintMaterials, names, warn);
+  const materials = fitted.materials.map((material) => ({
+    ...material,
+    tinted: matchesAny(material.name, tintMaterials),
+  }));
+  return { ...fitted, materials };
+}
+
+export function matchesAny(name: string, patterns: readonly string[]): boolean {
+  return patterns.some((pattern) => matchesPattern(name, pattern));
+}
+
+function warnOfUnmatched(option: string, patterns: string[] | undefined, names: string[], warn: Warn): void {
+  for (const pattern of patterns ?? []) {
+    if (names.some((name) => matchesPattern(name, pattern))) continue;
+    warn(`${option}: nothing matches ${quote(pattern)}. ${suggest(pattern, names)}`);
+  }
+}

@@ -1,0 +1,39 @@
+import path from "node:path";
+import type { AssetFiles } from "./asset-files.ts";
+import { fileFault } from "./faults.ts";
+
+export type Format = "gltf" | "obj" | "chan" | "table";
+
+const FORMATS = new Map<string, Format>([
+  [".gltf", "gltf"],
+  [".glb", "gltf"],
+  [".obj", "obj"],
+  [".chan", "chan"],
+  [".csv", "table"],
+  [".tsv", "table"],
+]);
+
+const CONVERTIBLE = /^\.(fbx|usd[acz]?|abc|dae|blend|m[ab])$/;
+
+export function formatOf(file: string): Format {
+  const extension = path.posix.extname(file).toLowerCase();
+  const format = FORMATS.get(extension);
+  if (format) return format;
+  throw fileFault(
+    file,
+    CONVERTIBLE.test(extension)
+      ? `crowdfarm does not read ${extension} files. Export it as glTF (.glb), for instance from Blender or Houdini.`
+      : `its extension is not one that crowdfarm reads. Use ${[...FORMATS.keys()].join(", ")}.`,
+  );
+}
+
+export function mainBytes({ main, files }: AssetFiles): Uint8Array {
+  const bytes = files.get(main);
+  if (!bytes) throw fileFault(main, "there is no such file.");
+  if (bytes.length === 0) throw fileFault(main, "it is empty.");
+  // A pointer is what a checkout holds in place of the file when Git LFS is not set up.
+  if (Buffer.from(bytes.subarray(0, 23)).toString() === "version https://git-lfs") {
+    throw fileFault(main, "it is a Git LFS pointer, not the file itself. Run `git lfs pull`.");
+  }
+  return bytes;
+}

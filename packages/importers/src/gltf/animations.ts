@@ -1,0 +1,67 @@
+import { quote } from "@crowdfarm/common";
+import { normalizeQuat, ROTATION, SCALE } from "@crowdfarm/geometry";
+import type { AnimationSampler } from "@gltf-transform/core";
+import { fileFault } from "../faults.ts";
+import { type Animation, type Channel, uniqueNames } from "../scene.ts";
+import { keyedRange, type Track } from "../track.ts";
+import { floatsOf, type Gltf } from "./document.ts";
+
+const NODE_PROPERTIES = new Map([
+  ["translation", { offset: 0, width: 3 }],
+  ["rotation", { offset: ROTATION, width: 4 }],
+  ["scale", { offset: SCALE, width: 3 }],
+]);
+
+/** `fovTracks` is by the index of the camera in the file. */
+export function readAnimations(gltf: Gltf): { animations: Animation[]; fovTracks: Map<number, Track> } {
+  const placeOf = new Map(gltf.order.map((node, place) => [node, place]));
+  const sources = gltf.document.getRoot().listAnimations();
+  const names = uniqueNames(sources.map((source, i) => source.getName() || `clip${i}`));
+  const fovTracks = new Map<number, Track>();
+
+  const animations = sources.map((source, i): Animation => {
+    const name = names[i];
+    const samplers = source.listSamplers();
+    const channels: Channel[] = [];
+    const tracks: Track[] = [];
+    for (const { sampler, target } of gltf.json.animations[i].channels) {
+      const read = (width: number) => {
+        tracks.push(readTrack(gltf, samplers[sampler], width, `animation ${quote(name)}`));
+        return tracks[tracks.length - 1];
+      };
+      const pointer = target.extensions?.KHR_animation_pointer?.pointer ?? `/nodes/${target.node}/${target.path}`;
+      const [, list, index, ...path] = pointer.split("/");
+      const property = NODE_PROPERTIES.get(path.join("/"));
+      const node = list === "nodes" ? placeOf.get(Number(index)) : undefined;
+      if (property && node !== undefined) {
+        channels.push({ node, offset: property.offset, track: read(property.width) });
+      } else if (list === "cameras" && path.join("/") === "perspective/yfov") {
+        if (!fovTracks.has(Number(index))) fovTracks.set(Number(index), read(1));
+      } else if (path[0] === "weights") {
+        gltf.warnings.add("Morph targets are animated, but keep their default weights.");
+      } else {
+        gltf.warnings.add(`The animation of ${quote(pointer)} is not read.`);
+      }
+    }
+    const [start, end] = keyedRange(tracks) ?? [0, 0];
+    return { name, start, end, channels };
+  });
+  return { animations, fovTracks };
+}
+
+function readTrack(gltf: Gltf, sampler: AnimationSampler, width: number, label: string): Track {
+  const input = sampler.getInput();
+  const output = sampler.getOutput();
+  const interpolation = sampler.getInterpolation();
+  const valuesPerKey = interpolation === "CUBICSPLINE" ? 3 : 1;
+  if (!input?.getCount() || output?.getCount() !== input.getCount() * valuesPerKey) {
+    throw fileFault(gltf.file, `${label} has a channel whose values do not match its keys. Export it again.`);
+  }
+  const times = floatsOf(gltf, input, 1, label);
+  if (times.some((time, key) => key > 0 && time < times[key - 1])) {
+    throw fileFault(gltf.file, `${label} has keys that go back in time. Export it again.`);
+  }
+  const values = floatsOf(gltf, output, width, label);
+  if (width === 4 && valuesPerKey === 1) for (let at = 0; at < values.length; at += 4) normalizeQuat(values, at);
+  return { times, values, width, interpolation };
+}

@@ -1,0 +1,101 @@
+import { quote } from "@crowdfarm/common";
+import { cross, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import earcut from "earcut";
+import { lineFault } from "../faults.ts";
+import { nameIn, numbersIn, statementsOf } from "../statements.ts";
+
+export interface ObjGeometry {
+  positions: number[];
+  /** As written; NaN for a vertex without one. */
+  colors: number[];
+  uvs: number[];
+  normals: number[];
+  groups: ObjGroup[];
+  /** Whether it holds points, lines or free-form surfaces. */
+  hasUnread: boolean;
+}
+
+/** The faces of one object and group that share a material. */
+export interface ObjGroup {
+  names: string[];
+  material: string | undefined;
+  /** Three corners a triangle, and three indices a corner: position, uv and normal. -1 stands for none. */
+  corners: number[];
+}
+
+export function parseObj(file: string, text: string): ObjGeometry {
+  const obj: ObjGeometry = { positions: [], colors: [], uvs: [], normals: [], groups: [], hasUnread: false };
+  const groups = new Map<string, ObjGroup>();
+  const state: { o?: string; g?: string; usemtl?: string } = {};
+  let group: ObjGroup | undefined;
+
+  for (const statement of statementsOf(text)) {
+    const { line } = statement;
+    const [keyword, ...words] = statement.words;
+    if (keyword === "v") {
+      const values = numbersIn(file, line, words, 3);
+      obj.positions.push(...values.slice(0, 3));
+      obj.colors.push(...(values.length >= 6 ? values.slice(3, 6) : [NaN, NaN, NaN]));
+    } else if (keyword === "vt") {
+      const [u, v = 0] = numbersIn(file, line, words, 1);
+      obj.uvs.push(u, v);
+    } else if (keyword === "vn") {
+      obj.normals.push(...numbersIn(file, line, words, 3).slice(0, 3));
+    } else if (keyword === "o" || keyword === "g" || keyword === "usemtl") {
+      if (keyword === "o") state.g = undefined;
+      state[keyword] = nameIn(statement) || undefined;
+      group = undefined;
+    } else if (keyword === "f") {
+      if (words.length < 3) throw lineFault(file, line, "a face needs at least 3 vertices.");
+      if (!group) {
+        const names = [...new Set([state.g, state.o])].filter((name) => name !== undefined);
+        const key = JSON.stringify([names, state.usemtl]);
+        group = groups.get(key) ?? { names, material: state.usemtl, corners: [] };
+        groups.set(key, group);
+      }
+      const corners = words.map((word) => parseCorner(file, line, word, obj));
+      const points = corners.map(([position]) => vec3At(obj.positions, position * 3));
+      for (const corner of triangulate(points)) group.corners.push(...corners[corner]);
+    } else if (["p", "l", "curv", "surf"].includes(keyword)) {
+      obj.hasUnread = true;
+    }
+  }
+  return { ...obj, groups: [...groups.values()].filter(({ corners }) => corners.length > 0) };
+}
+
+function parseCorner(file: string, line: number, word: string, obj: ObjGeometry): number[] {
+  const fields = word.split("/");
+  const counts = [obj.positions.length / 3, obj.uvs.length / 2, obj.normals.length / 3];
+  return counts.map((count, i) => {
+    if (i > 0 && !fields[i]) return -1;
+    const written = Number(fields[i]);
+    const index = written < 0 ? count + written : written - 1;
+    if (Number.isInteger(index) && index >= 0 && index < count) return index;
+    const kind = ["vertex", "uv", "normal"][i];
+    throw lineFault(
+      file,
+      line,
+      `${quote(word.slice(0, 40))} names a ${kind} that is not among the ${count} before it.`,
+    );
+  });
+}
+
+/** Triangles that wind as the polygon does, which may be concave. */
+function triangulate(points: Vec3[]): number[] {
+  if (points.length === 3) return [0, 1, 2];
+  const areaOf = (a: number, b: number, c: number) =>
+    cross(subtract(points[b], points[a]), subtract(points[c], points[a]));
+  const normal = [0, 0, 0];
+  for (let i = 2; i < points.length; i++) {
+    const area = areaOf(0, i - 1, i);
+    for (let axis = 0; axis < 3; axis++) normal[axis] += area[axis];
+  }
+  const sizes = normal.map(Math.abs);
+  const axis = sizes.indexOf(Math.max(...sizes));
+  const triangles = earcut(points.flatMap((point) => [point[(axis + 1) % 3], point[(axis + 2) % 3]]));
+  for (let at = 0; at < triangles.length; at += 3) {
+    const [a, b, c] = vec3At(triangles, at);
+    if (areaOf(a, b, c)[axis] * normal[axis] < 0) triangles.splice(at, 3, c, b, a);
+  }
+  return triangles;
+}

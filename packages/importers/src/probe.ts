@@ -1,0 +1,68 @@
+import { groundSpeeds, restSize, triangleCount } from "@crowdfarm/character";
+import { quote } from "@crowdfarm/common";
+import { assemble } from "./assemble.ts";
+import type { AssetFiles } from "./asset-files.ts";
+import { motionOf } from "./camera.ts";
+import { readChan } from "./chan.ts";
+import { formatOf } from "./formats.ts";
+import { readScene } from "./read-scene.ts";
+import type { Scene } from "./scene.ts";
+import type { AssetSummary, ModelSummary } from "./summary.ts";
+import { readTable } from "./table.ts";
+
+/** Reads the whole of an asset, so that a file that cannot be used is refused at its upload. */
+export async function probeAsset(files: AssetFiles): Promise<AssetSummary> {
+  const file = files.main;
+  const format = formatOf(file);
+  if (format === "table") {
+    const { columns, rows } = readTable(files);
+    return { kind: "table", file, columns, rows: rows.length };
+  }
+  if (format === "chan") {
+    const keys = readChan(files);
+    const frames: [number, number] = [keys[0].frame, keys[keys.length - 1].frame];
+    return { kind: "chan", file, frames, hasFieldOfView: keys[0].verticalFov !== undefined };
+  }
+  return summarize(await readScene(files), format);
+}
+
+function summarize(scene: Scene, format: ModelSummary["format"]): ModelSummary {
+  const { file, parts, animations, cameras } = scene;
+  const skinned = parts.some((part) => part.skinned);
+  // A set can have an animation for each of a thousand nodes, and no feet to measure.
+  const model = assemble(scene, [parts], skinned ? animations : []);
+  const speeds = skinned ? groundSpeeds(model) : [];
+  const size = restSize(model);
+  const orthographic = cameras.filter(({ lens }) => !lens);
+  return {
+    kind: "model",
+    file,
+    format,
+    skinned,
+    joints: scene.nodes.filter((node) => node.isJoint).map((node) => node.name),
+    clips: animations.map(({ name, start, end }, i) => ({
+      name,
+      start,
+      duration: Math.fround(end - start),
+      speed: speeds[i] ?? 0,
+    })),
+    meshes: parts.map(({ names, meshes }) => ({ names, triangles: triangleCount(meshes) })),
+    materials: model.materials.map((material) => material.name),
+    cameras: cameras.map((camera) => {
+      const { keyed } = motionOf(scene, camera);
+      return { name: camera.name, ...(keyed && { keyed }) };
+    }),
+    size,
+    units: guessUnits(size[1], skinned),
+    warnings: [
+      ...scene.warnings,
+      ...orthographic.map(({ name }) => `Camera ${quote(name)} is orthographic, and cannot be used.`),
+    ],
+  };
+}
+
+/** Characters are about as tall as people. A set piece 100 units tall may be a tower or a table. */
+function guessUnits(height: number, skinned: boolean): ModelSummary["units"] {
+  if (height >= 0.2 && height <= (skinned ? 5 : 30)) return "metres";
+  return skinned && height >= 20 && height <= 500 ? "centimetres" : "unknown";
+}

@@ -1,0 +1,49 @@
+import type { Material, Texture } from "@crowdfarm/character";
+import { messageOf, quote } from "@crowdfarm/common";
+import sharp from "sharp";
+import { fileFault } from "./faults.ts";
+
+const RASTER_FORMATS = new Set(["png", "jpeg", "webp", "heif", "tiff", "gif"]);
+
+/** Decodes the images of one file as its materials ask for them, each once. */
+export class TextureShelf {
+  readonly textures: Texture[] = [];
+  readonly #file: string;
+  readonly #indices = new Map<Uint8Array, number>();
+  readonly #leastAlphas: number[] = [];
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  /** The image's index in `textures`. PNG and JPEG keep their bytes, and the rest become PNG. */
+  async add(name: string, bytes: Uint8Array): Promise<number> {
+    const known = this.#indices.get(bytes);
+    if (known !== undefined) return known;
+    try {
+      const image = sharp(bytes, { failOn: "error" });
+      const { format } = await image.metadata();
+      if (!RASTER_FORMATS.has(format)) throw new Error(`it is ${format}`);
+      // Decoding all of it also finds a truncated image now, rather than in a render.
+      const pixels = await image.clone().toColourspace("srgb").ensureAlpha().raw().toBuffer();
+      let leastAlpha = 255;
+      for (let at = 3; at < pixels.length; at += 4) leastAlpha = Math.min(leastAlpha, pixels[at]);
+      const kept = format === "png" || format === "jpeg" ? bytes : await image.png().toBuffer();
+      this.#leastAlphas.push(leastAlpha / 255);
+      this.textures.push({ format: format === "jpeg" ? "jpg" : "png", bytes: new Uint8Array(kept) });
+    } catch (error) {
+      const cause = messageOf(error).split("\n")[0];
+      throw fileFault(this.#file, `texture ${quote(name)} cannot be decoded (${cause}). Save it as PNG or JPEG.`);
+    }
+    this.#indices.set(bytes, this.textures.length - 1);
+    return this.textures.length - 1;
+  }
+
+  /** Exporters often mark solid materials as see-through, and then they would hide nothing from the cull. */
+  settleAlpha(material: Material): Material {
+    const { alphaMode, alphaCutoff, opacity, maps } = material;
+    const leastAlpha = opacity * (maps.color ? this.#leastAlphas[maps.color.texture] : 1);
+    const isSolid = alphaMode === "opaque" || leastAlpha >= (alphaMode === "mask" ? alphaCutoff : 1);
+    return isSolid ? { ...material, alphaMode: "opaque", opacity: 1 } : material;
+  }
+}
