@@ -1,0 +1,43 @@
+import { quote } from "@crowdfarm/common";
+import type { AssetSummary } from "@crowdfarm/spec";
+import { type AssetFiles, storeAsset } from "@crowdfarm/stages";
+import { NotFoundError } from "./errors.ts";
+import type { Studio } from "./studio.ts";
+
+/** In place of a show, for an asset that every show may use. No show has this name. */
+const WHOLE_STUDIO = "";
+
+function describeAsset(row: { id: string; show: string; summary: string; createdAt: Date }) {
+  const summary: AssetSummary = JSON.parse(row.summary);
+  return { id: row.id, show: row.show === WHOLE_STUDIO ? null : row.show, summary, createdAt: row.createdAt };
+}
+
+/** Files that cannot be read are refused before any of them is stored. */
+export async function uploadAsset({ db, store }: Studio, files: AssetFiles, show = WHOLE_STUDIO) {
+  const { probeAsset } = await import("@crowdfarm/stages/probe");
+  const summary = JSON.stringify(await probeAsset(files));
+  const id = await storeAsset(files, (bytes) => store.write(bytes));
+  const row = await db.asset.upsert({
+    where: { id_show: { id, show } },
+    create: { id, show, summary },
+    update: { summary },
+  });
+  return describeAsset(row);
+}
+
+/** With a show, only if that show may use it. */
+export async function getAsset({ db }: Studio, id: string, show?: string) {
+  const row = await db.asset.findFirst({
+    where: { id, show: show === undefined ? undefined : { in: [WHOLE_STUDIO, show] } },
+    orderBy: { show: "asc" },
+  });
+  if (row) return describeAsset(row);
+  const scope = show === undefined ? "" : ` that the show ${quote(show)} may use`;
+  throw new NotFoundError(`There is no asset ${quote(id)}${scope}. Upload it with POST /v1/assets.`);
+}
+
+/** The summaries of those of the assets that a show may use. */
+export async function usableSummaries({ db }: Studio, ids: string[], show = WHOLE_STUDIO) {
+  const rows = await db.asset.findMany({ where: { id: { in: ids }, show: { in: [WHOLE_STUDIO, show] } } });
+  return new Map(rows.map((row) => [row.id, describeAsset(row).summary]));
+}

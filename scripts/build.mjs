@@ -1,0 +1,43 @@
+// Bundles the workspaces into dist/. Third-party packages stay outside, as the published package's dependencies.
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import "./database/generate.mjs";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = path.join(root, "dist");
+const { dependencies } = JSON.parse(await readFile(path.join(root, "package.json"), "utf8"));
+
+const { outputFiles } = await build({
+  absWorkingDir: root,
+  // These find one another by name, and shared chunks lie beside them.
+  entryPoints: {
+    cli: "services/cli/src/main.ts",
+    "stage-process": "services/cli/src/stage-process.ts",
+    "pglite-thread": "packages/database/src/pglite-thread.js",
+  },
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  external: Object.keys(dependencies),
+  write: false,
+}).catch(() => process.exit(1));
+
+// A command may start at any moment, so each file appears whole, and chunks before the entries that import them.
+const isChunk = (file) => /-[A-Z\d]{8}\.js$/.test(file.path);
+await mkdir(dist, { recursive: true });
+for (const file of outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a))) {
+  const draft = `${file.path}.${process.pid}`;
+  await writeFile(draft, file.contents, { mode: file.text.startsWith("#!") ? 0o755 : 0o644 });
+  await rename(draft, file.path);
+}
+
+// Commands that are already running still load the earlier build's chunks, so only a release clears them away.
+if (process.argv.includes("--clean")) {
+  const built = new Set(outputFiles.map((file) => path.basename(file.path)));
+  for (const name of await readdir(dist)) if (!built.has(name)) await rm(path.join(dist, name), { recursive: true });
+}

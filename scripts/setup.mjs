@@ -1,0 +1,30 @@
+// Makes a checkout ready to run: installs its dependencies if they are missing or out of date, then builds.
+// It uses nothing but Node, since on a fresh clone there is nothing else.
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const readJson = (file) => JSON.parse(readFileSync(path.join(root, file), "utf8"));
+
+function isInstalled() {
+  // npm writes this file last, so an interrupted install does not pass for a whole one.
+  const record = "node_modules/.package-lock.json";
+  if (!existsSync(path.join(root, record))) return false;
+  const installed = readJson(record).packages;
+  return Object.entries(readJson("package-lock.json").packages).every(
+    ([place, wanted]) =>
+      place === "" ||
+      wanted.optional ||
+      wanted.devOptional ||
+      (place in installed && installed[place].version === wanted.version),
+  );
+}
+
+if (!isInstalled()) {
+  // `npm i -g git+…` passes --global on to this install, and NODE_ENV=production would leave out the build tools.
+  const flags = ["--global=false", "--prefix=.", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  execFileSync(process.execPath, [process.env.npm_execpath, "ci", ...flags], { cwd: root, stdio: ["ignore", 2, 2] });
+}
+await import("./build.mjs");

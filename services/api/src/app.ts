@@ -1,0 +1,53 @@
+import type { Studio } from "@crowdfarm/production";
+import Fastify, { type FastifyBaseLogger, type FastifyInstance } from "fastify";
+import { serializerCompiler } from "fastify-type-provider-zod";
+import { type Access, guard } from "./access.ts";
+import { describeApi } from "./openapi.ts";
+import { HttpError, sendProblem } from "./problems.ts";
+import { assetRoutes } from "./routes/assets.ts";
+import { operationRoutes } from "./routes/operations.ts";
+import { resultRoutes } from "./routes/results.ts";
+import { runRoutes } from "./routes/runs.ts";
+import { shotRoutes } from "./routes/shots.ts";
+import { submissionRoutes } from "./routes/submissions.ts";
+import { refuseNul, validatorCompiler } from "./validation.ts";
+
+export interface AppOptions {
+  studio: Studio;
+  access: Access;
+  log: FastifyBaseLogger;
+  /** Of crowdfarm, for the OpenAPI document. */
+  version: string;
+}
+
+/** The whole API, listening nowhere. */
+export async function buildApp({ studio, access, log, version }: AppOptions): Promise<FastifyInstance> {
+  const app = Fastify({
+    loggerInstance: log,
+    // Clients poll, so a line for every request would bury the rest. Routes log what changes, and errors are logged.
+    disableRequestLogging: true,
+    frameworkErrors: sendProblem,
+    // The schemas judge a name's length, and say what is wrong. Percent-encoding makes one up to 12 times as long.
+    routerOptions: { maxParamLength: 8192 },
+    // Every request is safe to repeat, so closing need not wait for a slow download.
+    forceCloseConnections: true,
+    return503OnClosing: false,
+  });
+  app.setValidatorCompiler(validatorCompiler);
+  app.setSerializerCompiler(serializerCompiler);
+  app.setErrorHandler(sendProblem);
+  app.setNotFoundHandler(({ method, url }) => {
+    throw new HttpError(404, `There is no route ${method} ${url.split("?")[0]}. /docs lists the routes.`);
+  });
+  // Each route that takes a body adds the parser for it.
+  app.removeAllContentTypeParsers();
+  app.addHook("onRequest", guard(access));
+  app.addHook("onRequest", refuseNul);
+
+  await describeApi(app, access, version);
+  await app.register(operationRoutes, { studio });
+  for (const routes of [assetRoutes, submissionRoutes, shotRoutes, runRoutes, resultRoutes]) {
+    await app.register(routes, { prefix: "/v1", studio });
+  }
+  return app;
+}

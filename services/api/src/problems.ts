@@ -1,0 +1,61 @@
+import { STATUS_CODES } from "node:http";
+import { InputError, isRecord, messageOf } from "@crowdfarm/common";
+import { ConflictError, NotFoundError, StaleRevisionError } from "@crowdfarm/production";
+import { type Fault, SpecError } from "@crowdfarm/spec";
+import type { Problem } from "@crowdfarm/spec/api";
+import { StorageUnavailableError } from "@crowdfarm/storage";
+import type { FastifyReply, FastifyRequest } from "fastify";
+
+export const PROBLEM_TYPE = "application/problem+json";
+
+export class HttpError extends Error {
+  readonly statusCode: number;
+  readonly faults: Fault[];
+
+  constructor(statusCode: number, message: string, faults: Fault[] = []) {
+    super(message);
+    this.statusCode = statusCode;
+    this.faults = faults;
+  }
+}
+
+export function faultsError(statusCode: number, faults: Fault[]): HttpError {
+  return new HttpError(statusCode, new SpecError(faults).message, faults);
+}
+
+/** Undefined for an error that was not foreseen, whose message is for the log alone. */
+function explain(error: unknown): HttpError | undefined {
+  const message = messageOf(error);
+  if (error instanceof HttpError) return error;
+  if (error instanceof SpecError) return faultsError(422, error.faults);
+  if (error instanceof NotFoundError) return new HttpError(404, message);
+  if (error instanceof ConflictError) return new HttpError(409, message);
+  if (error instanceof StaleRevisionError) return new HttpError(412, message);
+  if (error instanceof InputError) return new HttpError(400, message);
+  if (error instanceof StorageUnavailableError) return new HttpError(503, "The blob store does not answer. Try again.");
+  const status = isRecord(error) && typeof error.statusCode === "number" ? error.statusCode : 500;
+  return status >= 400 && status < 500 ? new HttpError(status, message) : undefined;
+}
+
+/** The one place where an error becomes an answer. */
+export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const {
+    statusCode: status,
+    message,
+    faults,
+  } = explain(error) ?? new HttpError(500, `The service failed. Its log has the cause, under ${request.id}.`);
+  const problem: Problem = {
+    type: "about:blank",
+    title: STATUS_CODES[status] ?? "Error",
+    status,
+    detail: message,
+    errors: faults,
+  };
+  // The route and not the URL, in which a careless client may have put its token.
+  const context = { method: request.method, route: request.routeOptions.url, params: request.params, status };
+  if (status >= 500) request.log.error({ ...context, err: error }, "Request failed");
+  else request.log.debug(context, "Request refused");
+  // A download that fails at its first byte has set these already.
+  for (const header of ["content-disposition", "content-length", "cache-control", "etag"]) reply.removeHeader(header);
+  reply.code(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+}

@@ -1,0 +1,107 @@
+import path from "node:path";
+import { InputError, messageOf, quote } from "@crowdfarm/common";
+import { getAsset, uploadAsset } from "@crowdfarm/production";
+import { nameSchema } from "@crowdfarm/spec";
+import { assetSchema } from "@crowdfarm/spec/api";
+import multipart from "@fastify/multipart";
+import type { FastifyRequest } from "fastify";
+import { z } from "zod";
+import { documented } from "../openapi.ts";
+import { faultsError, HttpError } from "../problems.ts";
+import type { Routes } from "./routes.ts";
+
+/** For all the files of one asset, which are held in memory while they are probed. */
+const MOST_UPLOAD_BYTES = 2 ** 30;
+const MOST_FILES = 1000;
+
+const HOW_TO_UPLOAD = "Send the files as multipart/form-data, the main one first: curl -F file=@a.gltf -F file=@a.bin";
+
+const showQuery = (meaning: string) => z.strictObject({ show: nameSchema.optional().describe(meaning) });
+
+export const assetRoutes: Routes = async (app, { studio }) => {
+  await app.register(multipart, {
+    preservePath: true,
+    // `readUpload` counts the bytes of all the files together.
+    limits: { fileSize: Number.POSITIVE_INFINITY, parts: MOST_FILES },
+  });
+  app.addContentTypeParser("*", (_request, _body, done) => done(null));
+
+  app.post(
+    "/assets",
+    {
+      schema: {
+        tags: ["Assets"],
+        operationId: "uploadAsset",
+        summary: "Upload a file and its side files",
+        description: "The first file is the main one. Name the others by the paths at which it refers to them.",
+        querystring: showQuery("The show that it belongs to. Without one, every show may use it."),
+        response: { 201: assetSchema },
+      },
+      config: documented({ consumes: ["multipart/form-data"], body: z.object({ file: z.array(z.file()) }) }),
+    },
+    async (request, reply) => {
+      const asset = await uploadAsset(studio, await readUpload(request), request.query.show).catch((error: unknown) => {
+        throw error instanceof InputError ? fileFault(422, error.message) : error;
+      });
+      request.log.info({ assetId: asset.id, show: asset.show, file: asset.summary.file }, "Asset uploaded");
+      return reply.code(201).header("location", `/v1/assets/${asset.id}`).send(asset);
+    },
+  );
+
+  app.get(
+    "/assets/:id",
+    {
+      schema: {
+        tags: ["Assets"],
+        operationId: "getAsset",
+        summary: "An asset's summary",
+        params: z.object({ id: z.string() }),
+        querystring: showQuery("Find it only if this show may use it."),
+        response: { 200: assetSchema },
+      },
+    },
+    ({ params, query }) => getAsset(studio, params.id, query.show),
+  );
+};
+
+function fileFault(status: number, message: string): HttpError {
+  return new HttpError(status, message, [{ field: "file", message }]);
+}
+
+async function readUpload(request: FastifyRequest) {
+  if (!request.isMultipart()) throw new HttpError(415, HOW_TO_UPLOAD);
+  const files = new Map<string, Uint8Array>();
+  let bytes = 0;
+  try {
+    for await (const part of request.parts()) {
+      if (part.type === "field" || !part.filename) {
+        // Passing over a `show` field would give the asset to the whole studio.
+        const message = `is not a file. A show goes in the URL, as ?show=NAME. ${HOW_TO_UPLOAD}`;
+        throw faultsError(400, [{ field: part.fieldname, message }]);
+      }
+      const name = fileName(part.filename);
+      if (files.has(name)) throw fileFault(400, `Two files are named ${quote(name)}. Name each by its relative path.`);
+      const pieces: Buffer[] = [];
+      for await (const piece of part.file) {
+        bytes += piece.length;
+        if (bytes > MOST_UPLOAD_BYTES) throw fileFault(413, `An upload may hold ${MOST_UPLOAD_BYTES / 2 ** 30} GiB.`);
+        pieces.push(piece);
+      }
+      files.set(name, Buffer.concat(pieces));
+    }
+  } catch (error) {
+    if (error instanceof HttpError) throw error;
+    if (error instanceof request.server.multipartErrors.PartsLimitError) {
+      throw fileFault(413, `An upload may hold ${MOST_FILES} files.`);
+    }
+    throw fileFault(400, `The upload cannot be read: ${messageOf(error)}. ${HOW_TO_UPLOAD}`);
+  }
+  const [main] = files.keys();
+  if (main === undefined) throw fileFault(400, `The upload holds no file. ${HOW_TO_UPLOAD}`);
+  return { main, files };
+}
+
+/** Browsers, fetch and curl all send a quotation mark as %22, and leave every other percent sign alone. */
+function fileName(sent: string): string {
+  return path.posix.normalize(sent.replaceAll("%22", '"'));
+}

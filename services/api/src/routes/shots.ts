@@ -1,0 +1,74 @@
+import { getRevision, getShot, listRevisions, listShots } from "@crowdfarm/production";
+import { nameSchema } from "@crowdfarm/spec";
+import { pageOf, pageQuerySchema, revisionSchema, shotStatusSchema, shotsQuerySchema } from "@crowdfarm/spec/api";
+import { z } from "zod";
+import type { Routes } from "./routes.ts";
+import { revisionTag } from "./submissions.ts";
+
+const tags = ["Shots"];
+const showParams = z.object({ show: nameSchema });
+const shotParams = showParams.extend({ shot: nameSchema });
+
+export const shotRoutes: Routes = async (app, { studio }) => {
+  app.get(
+    "/shows/:show/shots",
+    {
+      schema: {
+        tags,
+        operationId: "listShots",
+        summary: "A show's shots, by name",
+        params: showParams,
+        querystring: shotsQuerySchema,
+        response: { 200: pageOf(shotStatusSchema) },
+      },
+    },
+    ({ params, query }) => listShots(studio, { ...query, show: params.show }),
+  );
+
+  app.get(
+    "/shows/:show/shots/:shot",
+    {
+      schema: {
+        tags,
+        operationId: "getShot",
+        summary: "A shot and its latest runs",
+        params: shotParams,
+        response: { 200: shotStatusSchema },
+      },
+    },
+    async ({ params }, reply) => {
+      const shot = await getShot(studio, params);
+      // The tag is for If-Match. It stays the same while the runs move on, so no cache may go by it.
+      return reply.headers({ etag: revisionTag(shot.revision), "cache-control": "no-store" }).send(shot);
+    },
+  );
+
+  app.get(
+    "/shows/:show/shots/:shot/revisions",
+    {
+      schema: {
+        tags,
+        operationId: "listRevisions",
+        summary: "A shot's revisions, newest first",
+        params: shotParams,
+        querystring: pageQuerySchema,
+        response: { 200: pageOf(revisionSchema) },
+      },
+    },
+    ({ params, query }) => listRevisions(studio, params, query),
+  );
+
+  app.get(
+    "/shows/:show/shots/:shot/revisions/:n",
+    {
+      schema: {
+        tags,
+        operationId: "getRevision",
+        summary: "A revision's spec and run",
+        params: shotParams.extend({ n: z.coerce.number().int().min(1) }),
+        response: { 200: revisionSchema },
+      },
+    },
+    ({ params }) => getRevision(studio, params, params.n),
+  );
+};

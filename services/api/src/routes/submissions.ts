@@ -1,0 +1,84 @@
+import { decodeText, quote } from "@crowdfarm/common";
+import { planSubmission, submitShot } from "@crowdfarm/production";
+import { parseSpecText, SpecError, shotSchema } from "@crowdfarm/spec";
+import { planSchema, runSchema } from "@crowdfarm/spec/api";
+import { errorCodes } from "fastify";
+import { z } from "zod";
+import { documented } from "../openapi.ts";
+import { faultsError, HttpError } from "../problems.ts";
+import type { Routes } from "./routes.ts";
+
+const MOST_SPEC_BYTES = 4 * 2 ** 20;
+
+const headers = z.looseObject({
+  "idempotency-key": z
+    .string()
+    .min(1)
+    .max(255)
+    .optional()
+    .describe("Posting the same key and spec gives the same run."),
+  "if-match": z.string().optional().describe('The shot\'s ETag, such as `"3"`; `"0"` for a shot that must be new.'),
+});
+
+export const submissionRoutes: Routes = async (app, { studio }) => {
+  // JSON is YAML, so whatever a client calls its body, one parser reads it.
+  app.addContentTypeParser("*", { parseAs: "buffer", bodyLimit: MOST_SPEC_BYTES }, (_request, body, done) =>
+    done(null, body),
+  );
+  app.setErrorHandler((error) => {
+    if (!(error instanceof errorCodes.FST_ERR_CTP_BODY_TOO_LARGE)) throw error;
+    throw new HttpError(413, `A spec may hold ${MOST_SPEC_BYTES / 2 ** 20} MiB. Upload bulk data as an asset.`);
+  });
+
+  app.post(
+    "/shots",
+    {
+      schema: {
+        tags: ["Shots"],
+        operationId: "submitShot",
+        summary: "Submit a spec, as the next revision of its shot",
+        querystring: z.strictObject({
+          dryRun: z.enum(["true", "false"]).optional().describe("Answer with the plan, and write nothing."),
+        }),
+        headers,
+        response: { 200: planSchema, 202: runSchema },
+      },
+      config: documented({ consumes: ["application/json", "application/yaml"], body: shotSchema }),
+    },
+    async (request, reply) => {
+      const submission = {
+        spec: readSpec(request.body),
+        idempotencyKey: request.headers["idempotency-key"],
+        basedOn: readIfMatch(request.headers["if-match"]),
+      };
+      if (request.query.dryRun === "true") return reply.code(200).send(await planSubmission(studio, submission));
+      const run = await submitShot(studio, submission);
+      request.log.info({ runId: run.id, show: run.show, shot: run.shot, revision: run.revision }, "Shot submitted");
+      reply.headers({ location: `/v1/runs/${run.id}`, etag: revisionTag(run.revision) });
+      return reply.code(202).send(run);
+    },
+  );
+};
+
+export function revisionTag(revision: number): string {
+  return `"${revision}"`;
+}
+
+function readSpec(body: unknown): unknown {
+  try {
+    return parseSpecText(body instanceof Uint8Array ? decodeText(body) : "");
+  } catch (error) {
+    throw error instanceof SpecError ? faultsError(400, error.faults) : error;
+  }
+}
+
+function readIfMatch(header: string | undefined): number[] | "any" | undefined {
+  if (header === "*") return "any";
+  return header?.split(",").map((tag) => {
+    // A proxy that compresses marks the tag as weak, and a shell strips its quotation marks.
+    const revision = /^\s*(?:W\/)?("?)(\d+)\1\s*$/.exec(tag)?.[2];
+    if (revision !== undefined) return Number(revision);
+    const message = `${quote(tag)} is not an ETag of a shot. Those are revision numbers, such as "3".`;
+    throw faultsError(412, [{ field: "if-match", message }]);
+  });
+}

@@ -1,0 +1,26 @@
+import { isRecord } from "@crowdfarm/common";
+import { parseWithFaults } from "@crowdfarm/spec";
+import { META_PREFIX } from "@crowdfarm/spec/api";
+import type { FastifyRequest, FastifySchemaCompiler } from "fastify";
+import { z } from "zod";
+import { faultsError, HttpError } from "./problems.ts";
+
+/** Words the faults of a request as those of a spec are worded. */
+export const validatorCompiler: FastifySchemaCompiler<z.ZodType> = ({ schema }) => {
+  const filtersByMeta = schema instanceof z.ZodObject && "meta" in schema.shape;
+  return (given: unknown) => {
+    const { data, faults } = parseWithFaults(schema, filtersByMeta && isRecord(given) ? gatherMeta(given) : given);
+    return faults.length > 0 ? { error: faultsError(400, faults) } : { value: data };
+  };
+};
+
+function gatherMeta(query: Record<string, unknown>) {
+  const entries = Object.entries(query);
+  const meta = Object.fromEntries(entries.filter(([key]) => key.startsWith(META_PREFIX)));
+  return { meta, ...Object.fromEntries(entries.filter(([key]) => !key.startsWith(META_PREFIX))) };
+}
+
+/** PostgreSQL cannot even compare text that holds one. */
+export async function refuseNul({ url }: FastifyRequest): Promise<void> {
+  if (url.includes("%00")) throw new HttpError(400, "The URL holds a NUL character, which no name or id can.");
+}

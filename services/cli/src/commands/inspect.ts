@@ -1,0 +1,86 @@
+import { InputError, quote, suggest } from "@crowdfarm/common";
+import { type AssetSummary, builtinSummaries, type ModelSummary } from "@crowdfarm/spec";
+import { withConnection } from "../connection.ts";
+import { readAsset } from "../local-files.ts";
+import { print, printJson } from "../terminal/print.ts";
+import { counted, table } from "../terminal/words.ts";
+
+export async function inspect(asset: string, { json }: { json?: boolean }): Promise<void> {
+  const summary = await summarise(asset);
+  if (json) printJson(summary);
+  else print(...describe(summary));
+}
+
+async function summarise(asset: string): Promise<AssetSummary> {
+  if (asset.startsWith("builtin:")) {
+    const builtin = builtinSummaries.get(asset);
+    if (!builtin) throw new InputError(`There is no ${quote(asset)}. ${suggest(asset, [...builtinSummaries.keys()])}`);
+    return builtin;
+  }
+  if (asset.startsWith("sha256:")) {
+    const uploaded = await withConnection((connection) => connection.call((client) => client.findAsset(asset)));
+    if (!uploaded) throw new InputError(`${quote(asset)} has not been uploaded.`);
+    return uploaded.summary;
+  }
+  const files = await readAsset(asset);
+  return (await import("@crowdfarm/stages/probe")).probeAsset(files);
+}
+
+function describe(summary: AssetSummary): string[] {
+  if (summary.kind === "model") return describeModel(summary);
+  if (summary.kind === "table") {
+    return [`${summary.file}: a table of ${counted(summary.rows, "row")}`, `Columns: ${summary.columns.join(", ")}`];
+  }
+  const lens = summary.hasFieldOfView ? "with" : "without";
+  return [`${summary.file}: a camera on frames ${summary.frames.join(" to ")}, ${lens} a field of view`];
+}
+
+function describeModel({
+  file,
+  skinned,
+  size,
+  units,
+  clips,
+  meshes,
+  materials,
+  cameras,
+  joints,
+  warnings,
+}: ModelSummary) {
+  const triangles = meshes.reduce((sum, mesh) => sum + mesh.triangles, 0);
+  const unitWords = units === "unknown" ? "in units that its size does not tell" : `probably in ${units}`;
+  return [
+    `${file}: a ${skinned ? "skinned" : "rigid"} model of ${counted(triangles, "triangle")}`,
+    `Size: ${size.map((length) => Number(length.toPrecision(3))).join(" x ")} (X, Y, Z), ${unitWords}`,
+    ...section(
+      "Clips",
+      clips.map(({ name, duration, speed }) => [
+        name,
+        `${duration.toFixed(2)} s`,
+        speed > 0 ? `moves ${speed.toFixed(2)} a second` : "",
+      ]),
+    ),
+    ...section(
+      "Meshes",
+      meshes.map(({ names, triangles }) => [names.join(" or "), triangles, "triangles"]),
+    ),
+    ...section(
+      "Cameras",
+      cameras.map(({ name, keyed }) => [
+        name,
+        keyed ? `keyed from ${keyed.map((time) => time.toFixed(2)).join(" to ")} s` : "still",
+      ]),
+    ),
+    ...nameList("Materials", materials),
+    ...nameList("Joints", joints),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ];
+}
+
+function section(title: string, rows: (string | number)[][]): string[] {
+  return rows.length === 0 ? [] : ["", `${title} (${rows.length})`, ...table(rows).map((line) => `  ${line}`)];
+}
+
+function nameList(title: string, names: string[]): string[] {
+  return names.length === 0 ? [] : ["", `${title} (${names.length})`, `  ${names.join(", ")}`];
+}

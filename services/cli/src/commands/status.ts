@@ -1,0 +1,44 @@
+import type { Run, RunsQuery } from "@crowdfarm/spec/api";
+import { withConnection } from "../connection.ts";
+import { note, print, printJson } from "../terminal/print.ts";
+import { runLines, warningLines } from "../terminal/reports.ts";
+import { table, timeBetween } from "../terminal/words.ts";
+
+export async function status(runId: string | undefined, { json, ...query }: RunsQuery & { json?: boolean }) {
+  return runId === undefined ? listRuns(query, json) : showRun(runId, json);
+}
+
+async function showRun(runId: string, json = false): Promise<void> {
+  const { run, jobs } = await withConnection((connection) =>
+    connection.call(async (client) => ({ run: await client.run(runId), jobs: await client.jobs(runId) })),
+  );
+  if (json) return printJson({ ...run, jobs });
+  const rows = jobs.map((job) => [
+    job.name,
+    job.cached ? "cached" : job.state,
+    job.attempts,
+    timeBetween(job.startedAt, job.finishedAt),
+    job.peakMemoryMb === null ? "" : `${job.peakMemoryMb} MB`,
+    job.waitingFor ?? job.worker ?? "",
+  ]);
+  print(
+    ...table([["job", "state", "attempts", "time", "memory", "worker"], ...rows]),
+    "",
+    ...warningLines(run.warnings),
+    ...runLines(run, jobs),
+  );
+}
+
+async function listRuns(query: RunsQuery, json = false): Promise<void> {
+  const page = await withConnection((connection) => connection.call((client) => client.runs(query)));
+  if (json) return printJson(page);
+  if (page.items.length === 0) return note("There are no runs.");
+  print(...table([["run", "show", "shot", "revision", "state", "jobs", "submitted"], ...page.items.map(runRow)]));
+  if (page.next) note("There are older runs. Raise --limit to see them.");
+}
+
+function runRow({ id, show, shot, revision, state, progress, createdAt }: Run) {
+  // Swedish writes local time as 2027-03-01 14:05.
+  const submitted = new Date(createdAt).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
+  return [id, show, shot, revision, state, `${progress.done}/${progress.total}`, submitted];
+}

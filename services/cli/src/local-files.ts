@@ -1,0 +1,32 @@
+import { readFile, stat } from "node:fs/promises";
+import path from "node:path";
+import { InputError, messageOf } from "@crowdfarm/common";
+import type { AssetFiles } from "@crowdfarm/stages";
+import { codeOf, unlessMissing } from "./system-error.ts";
+
+function unreadable(file: string, error: unknown): InputError {
+  if (codeOf(error) === "ENOENT") return new InputError(`there is no file ${file}`);
+  if (codeOf(error) === "EISDIR") return new InputError(`${file} is a folder, not a file`);
+  return new InputError(`${file} cannot be read: ${messageOf(error)}`);
+}
+
+export function readUserFile(file: string): Promise<Uint8Array> {
+  return readFile(file).catch((error: unknown) => {
+    throw unreadable(file, error);
+  });
+}
+
+/** A file with the side files that it refers to. */
+export async function readAsset(file: string): Promise<AssetFiles> {
+  const main = path.basename(file);
+  const bytes = await readUserFile(file);
+  const { collectAsset } = await import("@crowdfarm/stages/probe");
+  return collectAsset(main, async (relative) => {
+    if (relative === main) return bytes;
+    const side = path.join(path.dirname(file), relative);
+    const found = await unlessMissing(stat(side)).catch((error: unknown) => {
+      throw unreadable(side, error);
+    });
+    return found?.isFile() ? readUserFile(side) : undefined;
+  });
+}

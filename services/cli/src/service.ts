@@ -1,0 +1,89 @@
+// Wires the packages into a running service, for either profile.
+import { availableParallelism, totalmem } from "node:os";
+import path from "node:path";
+import type { Access } from "@crowdfarm/api";
+import { openDatabase } from "@crowdfarm/database";
+import { Farm, openQueue } from "@crowdfarm/farm";
+import { versionOf } from "@crowdfarm/stages";
+import { openStore } from "@crowdfarm/storage";
+import { startWorker } from "@crowdfarm/worker";
+import pino, { type Logger } from "pino";
+import { stageEntry, version } from "./installation.ts";
+import { homeFolder, logLevel, type Profile } from "./settings.ts";
+
+export interface Roles {
+  api?: { host: string; port: number; access: Access };
+  /** On closing, running jobs get `graceMs` to finish, and are then handed back. */
+  worker?: { slots?: number; graceMs: number };
+}
+
+export interface Service {
+  /** Of its API, if it has one. */
+  url?: string;
+  close(): Promise<void>;
+}
+
+const BYTES_PER_SLOT = 1.5 * 2 ** 30;
+const BLOB_CACHE_BYTES = 4 * 2 ** 30;
+
+function defaultSlots(): number {
+  return Math.max(1, Math.min(availableParallelism(), Math.floor(totalmem() / BYTES_PER_SLOT)));
+}
+
+/** To standard error, unless a file is named. */
+export function openLog(file?: string): Logger {
+  return pino({ level: logLevel() }, pino.destination({ dest: file ?? process.stderr.fd, sync: true }));
+}
+
+/** The local profile may be started only by the owner of its home. */
+export async function startService(profile: Profile, roles: Roles, log: Logger): Promise<Service> {
+  const closers: (() => unknown)[] = [];
+  async function close() {
+    for (const closer of closers.splice(0).reverse()) {
+      try {
+        await closer();
+      } catch (error) {
+        log.error({ err: error }, "Could not close cleanly");
+      }
+    }
+  }
+
+  try {
+    // The API's code loads while the database starts.
+    const [db, api] = await Promise.all([openDatabase(profile.database), roles.api && import("@crowdfarm/api")]);
+    closers.push(() => db.$disconnect());
+    const store = await openStore(profile.storageUrl);
+    closers.push(() => store.close());
+    const queue = await openQueue({ redisUrl: profile.redisUrl, log });
+    closers.push(() => queue.close());
+    const farm = new Farm({ db, queue, log });
+    if (profile.name === "local") await farm.recover();
+    const reconciler = farm.startReconciler();
+    closers.push(() => reconciler.stop());
+
+    let url: string | undefined;
+    if (api && roles.api) {
+      const { access, ...address } = roles.api;
+      const app = await api.buildApp({ studio: { db, farm, store }, access, log, version });
+      closers.push(() => app.close());
+      url = await api.listen(app, access, address);
+    }
+    if (roles.worker) {
+      const { slots = defaultSlots(), graceMs } = roles.worker;
+      const { storageUrl } = profile;
+      const worker = startWorker({ farm, log, versionOf, slots, stageEntry, storageUrl, ...workerLimits(profile) });
+      closers.push(() => worker.stop({ graceMs }));
+    }
+    return { url, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function workerLimits({ name, storageUrl }: Profile) {
+  // The local worker is the only one, so it must try every job, however big.
+  if (name === "local") return { memoryMb: Number.POSITIVE_INFINITY };
+  if (storageUrl.startsWith("file:")) return {};
+  return { cache: { directory: path.join(homeFolder(), "cache"), maxBytes: BLOB_CACHE_BYTES } };
+}

@@ -1,0 +1,89 @@
+import { randomUUID } from "node:crypto";
+import path from "node:path";
+import { ApiError } from "@crowdfarm/client";
+import { decodeText, InputError, isRecord } from "@crowdfarm/common";
+import { assetFields, type Fault, nameSchema, parseSpecText, SpecError } from "@crowdfarm/spec";
+import type { Plan, Run } from "@crowdfarm/spec/api";
+import { assetId } from "@crowdfarm/stages";
+import type { Connection } from "./connection.ts";
+import { SpecFileError } from "./failure.ts";
+import { readAsset, readUserFile } from "./local-files.ts";
+import { note } from "./terminal/print.ts";
+import { byteSize } from "./terminal/words.ts";
+
+export interface SpecFile {
+  file: string;
+  spec: unknown;
+}
+
+/** An asset that is not a file here. The service judges these. */
+const NOT_A_PATH = /^(sha256:|builtin:|lib:|\w+:\/\/)/;
+
+export async function readSpecFile(file: string): Promise<SpecFile> {
+  try {
+    return { file, spec: parseSpecText(decodeText(await readUserFile(file))) };
+  } catch (error) {
+    throw error instanceof SpecError ? new SpecFileError(file, error.faults) : error;
+  }
+}
+
+export async function submitSpec(connection: Connection, specFile: SpecFile): Promise<Run> {
+  await uploadAssets(connection, specFile);
+  const key = randomUUID();
+  return connection.call((client) => client.submit(specFile.spec, key)).catch(blame(specFile));
+}
+
+export async function planSpec(connection: Connection, specFile: SpecFile): Promise<Plan> {
+  await uploadAssets(connection, specFile);
+  return connection.call((client) => client.plan(specFile.spec)).catch(blame(specFile));
+}
+
+function faultsIn(error: unknown): Fault[] {
+  if (error instanceof ApiError && error.problem.errors.length > 0) return error.problem.errors;
+  throw error;
+}
+
+function blame({ file }: SpecFile) {
+  return (error: unknown): never => {
+    throw new SpecFileError(file, faultsIn(error));
+  };
+}
+
+/** Puts ids in place of the spec's paths. If a file is at fault, throws that with all else that is wrong. */
+async function uploadAssets(connection: Connection, { file, spec }: SpecFile): Promise<void> {
+  const show = nameSchema.safeParse(isRecord(spec) ? spec.show : undefined).data;
+  const paths = assetFields(spec).filter(({ value }) => !NOT_A_PATH.test(value));
+  const uploads = new Map<string, Promise<string>>();
+  const faults: Fault[] = [];
+  for (const { field, value, replace } of paths) {
+    const asset = path.isAbsolute(value) ? value : path.join(path.dirname(file), value);
+    try {
+      if (show === undefined) {
+        // With no show to own it, an upload would go to the whole studio.
+        await readAsset(asset);
+        continue;
+      }
+      const uploaded = uploads.get(asset) ?? upload(connection, asset, show);
+      uploads.set(asset, uploaded);
+      replace(await uploaded);
+    } catch (error) {
+      const causes = error instanceof InputError ? [error] : faultsIn(error);
+      faults.push(...causes.map(({ message }) => ({ field, message })));
+    }
+  }
+  if (faults.length === 0 && show !== undefined) return;
+
+  const others = await connection.call((client) => client.plan(spec)).then(() => [], faultsIn);
+  // The service refuses every path that is still in the spec, which says nothing new.
+  const left = new Set(assetFields(spec).flatMap(({ field, value }) => (NOT_A_PATH.test(value) ? [] : [field])));
+  throw new SpecFileError(file, [...faults, ...others.filter(({ field }) => !left.has(field))]);
+}
+
+async function upload(connection: Connection, file: string, show: string): Promise<string> {
+  const asset = await readAsset(file);
+  const id = assetId(asset);
+  if (await connection.call((client) => client.findAsset(id, show))) return id;
+  const bytes = [...asset.files.values()].reduce((sum, content) => sum + content.length, 0);
+  note(`Uploading ${file} (${byteSize(bytes)})`);
+  return (await connection.call((client) => client.uploadAsset(asset, show))).id;
+}

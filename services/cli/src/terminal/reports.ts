@@ -1,0 +1,55 @@
+import path from "node:path";
+import type { Fault, Manifest } from "@crowdfarm/spec";
+import type { Job, Run } from "@crowdfarm/spec/api";
+import { byteSize, counted, table, timeBetween } from "./words.ts";
+
+export function shotTitle({ show, shot, revision }: Pick<Run, "show" | "shot" | "revision">): string {
+  return `${show} / ${shot}, revision ${revision}`;
+}
+
+export function warningLines(warnings: Fault[]): string[] {
+  return warnings.map(({ field, message }) => `Warning: ${field ? `${field}: ` : ""}${message}`);
+}
+
+/** How a run stands, and for one that failed, why. */
+export function runLines(run: Run, jobs: Job[]): string[] {
+  const cached = jobs.filter((job) => job.cached).length;
+  const { done, total } = run.progress;
+  const work = `${counted(done - cached, "job")} run, ${cached} cached${done < total ? `, ${total - done} left` : ""}`;
+  const verdict = run.finishedAt ? `${run.state} in ${timeBetween(run.createdAt, run.finishedAt)}` : run.state;
+  const lines = [`${shotTitle(run)}: ${verdict} (${work})`];
+  if (run.failure) lines.push(`${run.failure.job} failed: ${run.failure.error}`, `Logs: crowdfarm logs ${run.id}`);
+  return lines;
+}
+
+/** The funnel from simulated agents to prototypes, by layer. */
+export function crowdLines({ layers, stats, warnings }: Manifest): string[] {
+  const row = (name: string, counts: Manifest["stats"]) => [
+    `  ${name}`,
+    counts.simulated,
+    counts.inCamera,
+    counts.delivered,
+    counts.prototypes,
+    `${counts.maxPoseErrorPx.toFixed(2)} px`,
+  ];
+  return [
+    "",
+    ...table([
+      ["  layer", "simulated", "in camera", "delivered", "prototypes", "pose error"],
+      ...layers.map((layer) => row(layer.name, layer.stats)),
+      ...(layers.length > 1 ? [row("all", stats)] : []),
+    ]),
+    "",
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ];
+}
+
+export function fileLines({ files, scene }: Manifest, folder: string): string[] {
+  const previews = files.filter((file) => /^preview\/-?\d+\.png$/.test(file.path)).length;
+  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  return table([
+    ["Scene", path.join(folder, scene)],
+    ...(previews > 0 ? [["Previews", `${path.join(folder, "preview")} (${counted(previews, "frame")})`]] : []),
+    ["Manifest", `${path.join(folder, "manifest.json")} (${counted(files.length, "file")}, ${byteSize(bytes)})`],
+  ]);
+}
