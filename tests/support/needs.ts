@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, it } from "vitest";
+import { findServer } from "../../scripts/servers/programs.ts";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -30,9 +31,9 @@ const NEEDS = {
   files: { met: () => existsSync(shared("assets")), what: "the test files (set CROWDFARM_TEST_FILES)" },
   openusd: { met: () => onPath("usdchecker"), what: "OpenUSD on the PATH" },
   xvfb: { met: () => onPath("xvfb-run"), what: "xvfb-run" },
-  postgres: { met: () => onPath("postgres"), what: "PostgreSQL" },
-  redis: { met: () => onPath("redis-server"), what: "Redis" },
-  s3: { met: () => onPath("weed"), what: "SeaweedFS" },
+  postgres: { met: () => findServer("postgres"), what: "PostgreSQL" },
+  redis: { met: () => findServer("redis"), what: "Redis" },
+  s3: { met: () => findServer("s3"), what: "SeaweedFS" },
 };
 
 /** A suite that needs more than Node. Without it the suite says so and is skipped, or fails under CROWDFARM_TEST_NO_SKIP. */
