@@ -137,7 +137,8 @@ function checkLayerCast(checker: Checker, index: number, spec: Record<string, un
     const member = cast.get(character);
     if (!member) {
       const message = `there is no character ${quote(character)}. ${suggest(character, [...cast.keys()])}`;
-      return checker.fault(field("characters", i, character), message);
+      checker.fault(field("characters", i, character), message);
+      return;
     }
     const { file, aliases } = member;
     if (!file || !aliases) return;

@@ -1,0 +1,50 @@
+// A crowd cache is particles, never meshes: what holds for each agent's whole life, and its state on each frame.
+// Columns are indexed by the agent's place in `ids`.
+
+export interface Agents {
+  /** The layer's characters, by their names in the shot. */
+  characters: string[];
+  /** Whole numbers of at most 53 bits. */
+  ids: Float64Array;
+  /** Index into `characters`. */
+  character: Uint16Array;
+  scale: Float32Array;
+  /** Linear RGB. */
+  tint: Float32Array;
+  /** The first and the last simulated frame on which each agent lives. */
+  born: Float64Array;
+  dies: Float64Array;
+  /** The user's own. */
+  attributes: { name: string; values: Float64Array | string[] }[];
+  /** The names of the user's attributes that change from frame to frame. */
+  frameAttributes: string[];
+  /** How many clips an agent can play at once. */
+  stackDepth: number;
+}
+
+/** An agent has a state from the frame before its birth to the frame after its death, for the shutter to reach. */
+export interface CrowdFrame {
+  positions: Float32Array;
+  orientations: Float32Array;
+  /** The stack, `stackDepth` entries an agent: an index into its character's clips, seconds into it, and a weight. */
+  clips: Uint16Array;
+  /** Not wrapped: clips loop. */
+  times: Float32Array;
+  /** Relative to one another. With none above 0, the agent is in its rest pose. */
+  weights: Float32Array;
+  /** One float an agent for each of `frameAttributes`. */
+  attributes: Float32Array;
+}
+
+/** Everyone at the origin, in the rest pose. */
+export function makeFrame({ ids, stackDepth, frameAttributes }: Agents): CrowdFrame {
+  const count = ids.length;
+  return {
+    positions: new Float32Array(3 * count),
+    orientations: new Float32Array(4 * count).map((_, i) => (i % 4 === 3 ? 1 : 0)),
+    clips: new Uint16Array(stackDepth * count),
+    times: new Float32Array(stackDepth * count),
+    weights: new Float32Array(stackDepth * count),
+    attributes: new Float32Array(frameAttributes.length * count),
+  };
+}

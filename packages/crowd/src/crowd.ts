@@ -1,0 +1,108 @@
+import { loopTime, type Model, type Pose, samplePose } from "@crowdfarm/character";
+import { affineFromTransform, type Floats, mixTransforms, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
+import type { Agents, CrowdFrame } from "./cache.ts";
+
+/**
+ * One layer on some of a shot's frames: where each agent is and how it is posed. Every stage asks here, so they all
+ * agree. Frames are the shot's. A moment is a frame and an offset from it of less than one frame, and an agent moves
+ * from frame to frame as USD would move it, so that what the optimiser measures is what a renderer draws.
+ */
+export class Crowd {
+  readonly agents: Agents;
+  readonly count: number;
+  /** In the order of `agents.characters`. */
+  readonly models: Model[];
+  readonly #frames: ReadonlyMap<number, CrowdFrame>;
+  readonly #timeOffset: number;
+  readonly #scratch: { clip: Pose; neighbour: Pose }[];
+  readonly #transform = new Float64Array(TRANSFORM);
+  readonly #neighbour = new Float64Array(TRANSFORM);
+
+  /** `frames` holds each frame that will be asked about and its two neighbours. Simulated frame = frame + `timeOffset`. */
+  constructor(agents: Agents, models: Model[], frames: ReadonlyMap<number, CrowdFrame>, timeOffset: number) {
+    this.agents = agents;
+    this.count = agents.ids.length;
+    this.models = models;
+    this.#frames = frames;
+    this.#timeOffset = timeOffset;
+    this.#scratch = models.map(({ skeleton }) => ({
+      clip: skeleton.restPose.slice(),
+      neighbour: skeleton.restPose.slice(),
+    }));
+  }
+
+  frame(frame: number): CrowdFrame {
+    const state = this.#frames.get(frame);
+    if (!state) throw new Error(`frame ${frame} of the crowd is not loaded`);
+    return state;
+  }
+
+  modelOf(agent: number): Model {
+    return this.models[this.agents.character[agent]];
+  }
+
+  isAlive(agent: number, frame: number): boolean {
+    const simulated = frame + this.#timeOffset;
+    return this.agents.born[agent] <= simulated && simulated <= this.agents.dies[agent];
+  }
+
+  pose(agent: number, frame: number, offset: number, out: Pose): void {
+    this.#blendStack(agent, frame, out);
+    this.advancePose(agent, frame, offset, out);
+  }
+
+  /** Takes an agent's pose on a frame to its pose at an offset from it. */
+  advancePose(agent: number, frame: number, offset: number, pose: Pose): void {
+    if (offset === 0) return;
+    const { neighbour } = this.#scratch[this.agents.character[agent]];
+    this.#blendStack(agent, frame + Math.sign(offset), neighbour);
+    mixTransforms(pose, 0, neighbour, 0, Math.abs(offset), pose);
+  }
+
+  /** The clip that weighs most in an agent's pose, plus the share of it that has played: 2.5 is halfway through clip 2. */
+  mainClipPhase(agent: number, frame: number): number {
+    const { clips, times, weights } = this.frame(frame);
+    const first = agent * this.agents.stackDepth;
+    let main = first;
+    for (let at = first + 1; at < first + this.agents.stackDepth; at++) if (weights[at] > weights[main]) main = at;
+    const clip = this.modelOf(agent).clips.at(clips[main]);
+    return clips[main] + (clip?.duration ? loopTime(clip, times[main]) / clip.duration : 0);
+  }
+
+  /** From the agent's model to the world. The result is good until the next call. */
+  transform(agent: number, frame: number, offset: number): Float64Array {
+    const out = this.#transform;
+    this.#readTransform(agent, frame, out);
+    if (offset === 0) return out;
+    this.#readTransform(agent, frame + Math.sign(offset), this.#neighbour);
+    mixTransforms(out, 0, this.#neighbour, 0, Math.abs(offset), out);
+    return out;
+  }
+
+  matrix(agent: number, frame: number, offset: number, out: Floats, at: number): void {
+    affineFromTransform(this.transform(agent, frame, offset), 0, out, at);
+  }
+
+  #readTransform(agent: number, frame: number, out: Float64Array): void {
+    const { positions, orientations } = this.frame(frame);
+    for (let i = 0; i < 3; i++) out[i] = positions[3 * agent + i];
+    for (let i = 0; i < 4; i++) out[ROTATION + i] = orientations[4 * agent + i];
+    out.fill(this.agents.scale[agent], SCALE);
+  }
+
+  #blendStack(agent: number, frame: number, out: Pose): void {
+    const { clips, times, weights } = this.frame(frame);
+    const { stackDepth, character } = this.agents;
+    const model = this.modelOf(agent);
+    const sampled = this.#scratch[character[agent]].clip;
+    let total = 0;
+    for (let at = agent * stackDepth; at < (agent + 1) * stackDepth; at++) {
+      if (weights[at] <= 0) continue;
+      const clip = model.clips[clips[at]];
+      samplePose(clip, loopTime(clip, times[at]), total === 0 ? out : sampled);
+      if (total > 0) mixTransforms(out, 0, sampled, 0, weights[at] / (total + weights[at]), out);
+      total += weights[at];
+    }
+    if (total === 0) out.set(model.skeleton.restPose);
+  }
+}

@@ -1,0 +1,4 @@
+export * from "./cache.ts";
+export * from "./chunk.ts";
+export * from "./crowd.ts";
+export * from "./set-piece.ts";

@@ -1,0 +1,6 @@
+export * from "./cull.ts";
+export { NO_LEADER } from "./leader-pool.ts";
+export * from "./lod.ts";
+export * from "./pose-reuse.ts";
+export * from "./posed-layer.ts";
+export * from "./slots.ts";

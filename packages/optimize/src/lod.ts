@@ -1,0 +1,64 @@
+import type { Model } from "@crowdfarm/character";
+import type { Agents, Crowd } from "@crowdfarm/crowd";
+import { type Camera, pictureRect, shutterOffsets, viewAt } from "@crowdfarm/geometry";
+import { AgentOnScreen } from "./agent-on-screen.ts";
+import { JointBoxes } from "./joint-boxes.ts";
+
+/** An agent just outside the picture may show in a shadow or a reflection, so it is sized as if it were inside. */
+const NEAR_THE_PICTURE = 0.1;
+
+/** Finds each agent's largest size on screen over a shot, from its joint boxes and before any skinning. */
+export class ScreenSizes {
+  /** Pixels; 0 for an agent that never comes near the picture. */
+  readonly largest: Float32Array;
+  /** 1 for each agent that lives on some frame, and for each that enters the picture. */
+  readonly lives: Uint8Array;
+  readonly inCamera: Uint8Array;
+  readonly #agents: Agents;
+  readonly #models: Model[];
+  readonly #camera: Camera;
+  readonly #boxes: JointBoxes[];
+
+  constructor(agents: Agents, models: Model[], camera: Camera) {
+    this.largest = new Float32Array(agents.ids.length);
+    this.lives = new Uint8Array(agents.ids.length);
+    this.inCamera = new Uint8Array(agents.ids.length);
+    this.#agents = agents;
+    this.#models = models;
+    this.#camera = camera;
+    this.#boxes = models.map((model) => new JointBoxes([model]));
+  }
+
+  measure(crowd: Crowd, frame: number): void {
+    const camera = this.#camera;
+    const offsets = shutterOffsets(camera.shutter);
+    const views = offsets.map((offset) => viewAt(camera, frame + offset));
+    const picture = pictureRect(camera);
+    const surroundings = pictureRect(camera, NEAR_THE_PICTURE);
+    const poses = this.#models.map(({ skeleton }) => skeleton.restPose.slice());
+    const onScreen = new AgentOnScreen();
+    for (let agent = 0; agent < crowd.count; agent++) {
+      if (!crowd.isAlive(agent, frame)) continue;
+      this.lives[agent] = 1;
+      const character = this.#agents.character[agent];
+      const boxes = this.#boxes[character];
+      crowd.pose(agent, frame, 0, poses[character]);
+      boxes.pose(poses[character]);
+      for (let moment = 0; moment < views.length; moment++) {
+        const view = views[moment];
+        if (!onScreen.place(crowd, agent, frame, offsets[moment], boxes.bounds, view).isIn(view, surroundings))
+          continue;
+        this.largest[agent] = Math.max(this.largest[agent], onScreen.size);
+        if (onScreen.isIn(view, picture)) this.inCamera[agent] = 1;
+      }
+    }
+  }
+
+  /** Each agent's level: one coarser for each of the descending `pixels` that it stays below. */
+  levels(pixels: number[]): Uint8Array {
+    return Uint8Array.from(this.largest, (size, agent) => {
+      const coarsest = this.#models[this.#agents.character[agent]].lods.length - 1;
+      return Math.min(coarsest, pixels.filter((threshold) => size < threshold).length);
+    });
+  }
+}

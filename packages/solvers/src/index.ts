@@ -1,0 +1,11 @@
+import { particles } from "./particles/run.ts";
+import type { SolverName } from "./plan.ts";
+import type { Solver } from "./solver.ts";
+import { stand } from "./stand/run.ts";
+
+export { linearColor } from "./color.ts";
+export { makeRandom } from "./random.ts";
+export type * from "./solver.ts";
+
+/** Each takes the parameters that its plan's fields give. */
+export const solvers: Record<SolverName, Solver<never>> = { stand, particles };

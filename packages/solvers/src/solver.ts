@@ -1,0 +1,44 @@
+import type { Clip, Gait, Model } from "@crowdfarm/character";
+import type { Agents, CrowdFrame, SetPiece } from "@crowdfarm/crowd";
+import type { Table } from "@crowdfarm/importers";
+import type { Random } from "./random.ts";
+
+export interface CastClip {
+  /** Into the model's clips. */
+  index: number;
+  clip: Clip;
+  /** As measured, unless the spec states the speed. */
+  gait: Gait | undefined;
+  /** How likely an agent is to draw it. */
+  weight: number;
+}
+
+export interface CastMember {
+  name: string;
+  model: Model;
+  clips: CastClip[];
+  weight: number;
+}
+
+/** All that a solver sees: never the camera. */
+export interface SolverInput<Params> {
+  params: Params;
+  cast: CastMember[];
+  /** The simulated frames. */
+  first: number;
+  last: number;
+  fps: number;
+  random: Random;
+  /** These two hold what the solver's plan says that it needs. */
+  setPiece(name: string): Promise<SetPiece>;
+  table(asset: string): Promise<Table>;
+  warn(message: string): void;
+}
+
+export interface Simulation {
+  agents: Agents;
+  /** Called for each frame from `first - 1` to `last + 1` in turn. It may return the same object each time. */
+  frameAt(frame: number): CrowdFrame;
+}
+
+export type Solver<Params> = (input: SolverInput<Params>) => Promise<Simulation>;

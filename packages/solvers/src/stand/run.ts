@@ -1,0 +1,88 @@
+import { type Model, skinningMatrices, skinPositions } from "@crowdfarm/character";
+import { makeFrame } from "@crowdfarm/crowd";
+import { addPointsToBounds, DEGREES, emptyBounds } from "@crowdfarm/geometry";
+import { drawAgents, setHeading } from "../agents.ts";
+import { drawFrom, drawWeighted } from "../random.ts";
+import type { Solver, SolverInput } from "../solver.ts";
+import { groundRegion } from "./ground.ts";
+import type { StandParams } from "./plan.ts";
+import { type Spacing, scatter } from "./scatter.ts";
+import { type Region, shapeRegion } from "./shape.ts";
+
+/** With no spacing given, agents stand this share of the tallest character's height apart, or closer if they must. */
+const WANTED_SPACING = 0.55;
+const LEAST_SPACING = 0.05;
+
+/** Agents that stay where they are scattered, each looping one clip. */
+export const stand: Solver<StandParams> = async (input) => {
+  const { params, cast, random, fps } = input;
+  const agents = drawAgents(
+    input,
+    Float64Array.from({ length: params.count }, (_, id) => id),
+    1,
+  );
+  const state = makeFrame(agents);
+  state.positions = scatter(await standingRegion(input), params.count, spacingOf(input), random("position"));
+
+  const [clipOf, phaseOf, speedOf, facingOf] = ["clip", "phase", "speed", "facing"].map(random);
+  const startTimes = new Float64Array(params.count);
+  const speeds = new Float64Array(params.count);
+  agents.ids.forEach((id, agent) => {
+    setHeading(state, agent, heading(params, state.positions[3 * agent], state.positions[3 * agent + 2], facingOf(id)));
+    const { clips } = cast[agents.character[agent]];
+    if (clips.length === 0) return;
+    const { index, clip } = clips[drawWeighted(clips, clipOf(id))];
+    state.clips[agent] = index;
+    state.weights[agent] = 1;
+    startTimes[agent] = drawFrom(params.phase, phaseOf(id)) * clip.duration;
+    speeds[agent] = drawFrom(params.speed, speedOf(id));
+  });
+
+  return {
+    agents,
+    frameAt(frame) {
+      const seconds = (frame - input.first) / fps;
+      for (let agent = 0; agent < params.count; agent++)
+        state.times[agent] = startTimes[agent] + speeds[agent] * seconds;
+      return state;
+    },
+  };
+};
+
+/** In radians. */
+function heading({ facing, facingJitter }: StandParams, x: number, z: number, unit: number): number {
+  if (facing === "random") return 2 * Math.PI * unit;
+  const aim = typeof facing === "number" ? facing * DEGREES : Math.atan2(facing.target[0] - x, facing.target[2] - z);
+  return aim + (2 * unit - 1) * facingJitter * DEGREES;
+}
+
+async function standingRegion({ params: { area }, setPiece }: SolverInput<StandParams>): Promise<Region> {
+  const ground = area.ground === undefined ? undefined : groundRegion(await setPiece(area.ground));
+  const required = [shapeRegion(area), ground].filter((region) => region !== undefined);
+  const excluded = area.exclude.flatMap((shape) => shapeRegion(shape) ?? []);
+  const corner = (pick: (...values: number[]) => number, end: "low" | "high"): [number, number] => [
+    pick(...required.map((region) => region[end][0])),
+    pick(...required.map((region) => region[end][1])),
+  ];
+  return {
+    low: corner(Math.max, "low"),
+    high: corner(Math.min, "high"),
+    heightAt(x, z) {
+      const covers = (region: Region) => !Number.isNaN(region.heightAt(x, z));
+      return covers(required[0]) && !excluded.some(covers) ? (ground ?? required[0]).heightAt(x, z) : Number.NaN;
+    },
+  };
+}
+
+function spacingOf({ params: { spacing, scale }, cast }: SolverInput<StandParams>): Spacing {
+  if (spacing !== undefined) return { wanted: spacing, least: spacing };
+  const height = Math.max(...cast.map(({ model }) => restHeight(model))) * drawFrom(scale, 0.5);
+  return { wanted: WANTED_SPACING * height, least: LEAST_SPACING * height };
+}
+
+function restHeight({ skeleton, lods }: Model): number {
+  const skinning = skinningMatrices(skeleton, skeleton.restPose);
+  const bounds = emptyBounds();
+  for (const mesh of lods[0]) addPointsToBounds(skinPositions(mesh, skinning), bounds);
+  return bounds[4] - bounds[1];
+}
