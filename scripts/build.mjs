@@ -15,6 +15,7 @@ const { outputFiles } = await build({
   entryPoints: {
     cli: "services/cli/src/main.ts",
     "stage-process": "services/cli/src/stage-process.ts",
+    "probe-process": "services/cli/src/probe-process.ts",
     "pglite-thread": "packages/database/src/pglite-thread.js",
   },
   outdir: dist,

@@ -13,9 +13,8 @@ function describeAsset(row: { id: string; show: string; summary: string; created
 }
 
 /** Files that cannot be read are refused before any of them is stored. */
-export async function uploadAsset({ db, store }: Studio, files: AssetFiles, show = WHOLE_STUDIO) {
-  const { probeAsset } = await import("@crowdfarm/stages/probe");
-  const summary = JSON.stringify(await probeAsset(files));
+export async function uploadAsset({ db, store, prober }: Studio, files: AssetFiles, show = WHOLE_STUDIO) {
+  const summary = JSON.stringify(await prober.probe(files));
   const id = await storeAsset(files, (bytes) => store.write(bytes));
   const row = await db.asset.upsert({
     where: { id_show: { id, show } },

@@ -1,5 +1,7 @@
 import type { Database } from "@crowdfarm/database";
 import type { Farm } from "@crowdfarm/farm";
+import type { AssetSummary } from "@crowdfarm/spec";
+import type { AssetFiles } from "@crowdfarm/stages";
 import type { BlobStore } from "@crowdfarm/storage";
 
 /** What production stands on, in either profile. */
@@ -7,6 +9,8 @@ export interface Studio {
   db: Database;
   farm: Farm;
   store: BlobStore;
+  /** Throws `InputError` for files that cannot be imported. */
+  prober: { probe(files: AssetFiles): Promise<AssetSummary> };
 }
 
 export interface PageRequest {

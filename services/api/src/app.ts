@@ -1,9 +1,9 @@
 import type { Studio } from "@crowdfarm/production";
-import Fastify, { type FastifyBaseLogger, type FastifyInstance } from "fastify";
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import { serializerCompiler } from "fastify-type-provider-zod";
 import { type Access, guard } from "./access.ts";
 import { describeApi } from "./openapi.ts";
-import { HttpError, sendProblem } from "./problems.ts";
+import { explainOutage, HttpError, sendProblem } from "./problems.ts";
 import { assetRoutes } from "./routes/assets.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { resultRoutes } from "./routes/results.ts";
@@ -25,7 +25,7 @@ export async function buildApp({ studio, access, log, version }: AppOptions): Pr
   const app = Fastify({
     loggerInstance: log,
     // Clients poll, so a line for every request would bury the rest. Routes log what changes, and errors are logged.
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     frameworkErrors: sendProblem,
     // The schemas judge a name's length, and say what is wrong. Percent-encoding makes one up to 12 times as long.
     routerOptions: { maxParamLength: 8192 },
@@ -35,7 +35,10 @@ export async function buildApp({ studio, access, log, version }: AppOptions): Pr
   });
   app.setValidatorCompiler(validatorCompiler);
   app.setSerializerCompiler(serializerCompiler);
-  app.setErrorHandler(sendProblem);
+  app.setErrorHandler(async (error, request, reply) => {
+    sendProblem(await explainOutage(error, studio), request, reply);
+    return reply;
+  });
   app.setNotFoundHandler(({ method, url }) => {
     throw new HttpError(404, `There is no route ${method} ${url.split("?")[0]}. /docs lists the routes.`);
   });

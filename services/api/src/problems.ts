@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { InputError, isRecord, messageOf } from "@crowdfarm/common";
-import { ConflictError, NotFoundError, StaleRevisionError } from "@crowdfarm/production";
+import { ConflictError, NotFoundError, StaleRevisionError, type Studio } from "@crowdfarm/production";
 import { type Fault, SpecError } from "@crowdfarm/spec";
 import type { Problem } from "@crowdfarm/spec/api";
 import { StorageUnavailableError } from "@crowdfarm/storage";
@@ -35,6 +35,15 @@ function explain(error: unknown): HttpError | undefined {
   if (error instanceof StorageUnavailableError) return new HttpError(503, "The blob store does not answer. Try again.");
   const status = isRecord(error) && typeof error.statusCode === "number" ? error.statusCode : 500;
   return status >= 400 && status < 500 ? new HttpError(status, message) : undefined;
+}
+
+/** A database that is away fails queries in many ways, so it is asked rather than its errors sorted. */
+export async function explainOutage(error: unknown, { db }: Studio): Promise<unknown> {
+  if (explain(error)) return error;
+  return db.$queryRaw`SELECT 1`.then(
+    () => error,
+    () => Object.assign(new HttpError(503, "The database does not answer. Try again."), { cause: error }),
+  );
 }
 
 /** The one place where an error becomes an answer. */

@@ -1,9 +1,8 @@
-import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, Client, UnreachableError } from "@crowdfarm/client";
 import { lockHome } from "./home/lock.ts";
 import { homeFolder, remoteService } from "./settings.ts";
-import { stopRequested } from "./signals.ts";
+import { Interrupted, stopRequested } from "./signals.ts";
 import { note } from "./terminal/print.ts";
 
 /** A way to a service: a remote one, that of the home's owner, or this process's own. */
@@ -38,6 +37,7 @@ export class Connection {
   /** The request may be repeated, so it must be safe to. */
   async call<Answer>(request: (client: Client) => Promise<Answer>): Promise<Answer> {
     let giveUpAt: number | undefined;
+    let failures = 0;
     for (;;) {
       const link = await this.#currentLink();
       try {
@@ -46,8 +46,8 @@ export class Connection {
         return answer;
       } catch (error) {
         // A remote service that has never answered is more likely a wrong address than an outage.
-        if (!isPassing(error) || (remoteService() && !this.#hasAnswered)) throw error;
-        if (giveUpAt === undefined && remoteService()) note(`${error.message} Trying again for a minute.`);
+        if (!isPassing(error, ++failures) || (remoteService() && !this.#hasAnswered)) throw error;
+        if (failures === 1 && remoteService()) note(`${error.message} Trying again.`);
         giveUpAt ??= Date.now() + PATIENCE_MS;
         if (link.isBroken()) giveUpAt = undefined;
         else if (Date.now() > giveUpAt) throw error;
@@ -74,8 +74,10 @@ export class Connection {
   }
 }
 
-function isPassing(error: unknown): error is Error {
-  return error instanceof UnreachableError || (error instanceof ApiError && error.problem.status > 501);
+function isPassing(error: unknown, failures: number): error is Error {
+  if (!(error instanceof ApiError)) return error instanceof UnreachableError;
+  // A connection that the service lost and made again shows as a single 500.
+  return error.problem.status === 500 ? failures === 1 : error.problem.status > 501;
 }
 
 async function openLink(work: Work | undefined): Promise<Link> {
@@ -100,11 +102,6 @@ async function openLink(work: Work | undefined): Promise<Link> {
 /** Runs a command's calls and closes up after them, also on Ctrl-C, so that running jobs are handed back. */
 export async function withConnection<Result>(use: (connection: Connection) => Promise<Result>, work?: Work) {
   const connection = new Connection(work);
-  const interrupted = stopRequested().then((signal) => ({ signal }));
-  const outcome = await Promise.race([use(connection).then((result) => ({ result })), interrupted]).finally(() =>
-    connection.close(),
-  );
-  if ("result" in outcome) return outcome.result;
-  note("Interrupted. Finished jobs are kept, and the same command carries on from them.");
-  process.exit(128 + constants.signals[outcome.signal]);
+  const interrupted = stopRequested().then((signal) => Promise.reject(new Interrupted(signal)));
+  return Promise.race([use(connection), interrupted]).finally(() => connection.close());
 }

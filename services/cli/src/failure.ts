@@ -2,6 +2,7 @@ import { ApiError } from "@crowdfarm/client";
 import { InputError, messageOf } from "@crowdfarm/common";
 import type { Fault } from "@crowdfarm/spec";
 import { CommanderError } from "commander";
+import { Interrupted } from "./signals.ts";
 import { note, printJson } from "./terminal/print.ts";
 import { counted } from "./terminal/words.ts";
 
@@ -38,5 +39,7 @@ export function reportFailure(error: unknown, json: boolean): void {
   const { isInput, detail, errors = [] } = explain(error);
   note(`crowdfarm: ${detail}`);
   if (json) printJson({ type: "about:blank", title: isInput ? "Bad input" : "Failure", detail, errors });
+  // What was interrupted may still be waiting for an answer.
+  if (error instanceof Interrupted) process.exit(error.exitStatus);
   process.exitCode = isInput ? BAD_INPUT : FAILED;
 }

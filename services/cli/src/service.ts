@@ -9,6 +9,7 @@ import { openStore } from "@crowdfarm/storage";
 import { startWorker } from "@crowdfarm/worker";
 import pino, { type Logger } from "pino";
 import { stageEntry, version } from "./installation.ts";
+import { Prober } from "./prober.ts";
 import { homeFolder, logLevel, type Profile } from "./settings.ts";
 
 export interface Roles {
@@ -64,7 +65,9 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
     let url: string | undefined;
     if (api && roles.api) {
       const { access, ...address } = roles.api;
-      const app = await api.buildApp({ studio: { db, farm, store }, access, log, version });
+      const prober = new Prober();
+      closers.push(() => prober.close());
+      const app = await api.buildApp({ studio: { db, farm, store, prober }, access, log, version });
       closers.push(() => app.close());
       url = await api.listen(app, access, address);
     }

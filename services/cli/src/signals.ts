@@ -1,6 +1,18 @@
+import { constants } from "node:os";
+
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
-export type StopSignal = (typeof STOP_SIGNALS)[number];
+type StopSignal = (typeof STOP_SIGNALS)[number];
+
+export class Interrupted extends Error {
+  /** As a shell reports a process that the signal ended. */
+  readonly exitStatus: number;
+
+  constructor(signal: StopSignal) {
+    super('Interrupted. A run that was submitted is kept: "crowdfarm wait RUN --out DIR" picks it up.');
+    this.exitStatus = 128 + constants.signals[signal];
+  }
+}
 
 /** Resolves on the first request to stop. A second ends the process at once. */
 export function stopRequested(): Promise<StopSignal> {

@@ -33,7 +33,7 @@ export const assetRoutes: Routes = async (app, { studio }) => {
         tags: ["Assets"],
         operationId: "uploadAsset",
         summary: "Upload a file and its side files",
-        description: "The first file is the main one. Name the others by the paths at which it refers to them.",
+        description: "The first file is the main one. The names of the others may be their paths from it.",
         querystring: showQuery("The show that it belongs to. Without one, every show may use it."),
         response: { 201: assetSchema },
       },

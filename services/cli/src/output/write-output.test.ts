@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { InputError, sha256 } from "@crowdfarm/common";
 import { describe, expect, it } from "vitest";
 import { scratchFolder } from "../../../../tests/support/cli.ts";
+import { filesIn, writeFiles } from "../../../../tests/support/shots.ts";
 import { checkFolder } from "./folder.ts";
 import { writeOutput } from "./write-output.ts";
 
@@ -20,25 +21,13 @@ function write(folder, files, serve = (file) => files[file]) {
   });
 }
 
-function put(folder, files) {
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
-    writeFileSync(path.join(folder, file), text);
-  }
-  return folder;
-}
-
-function contentsOf(folder) {
-  const files = readdirSync(folder, { recursive: true }).filter((file) => statSync(path.join(folder, file)).isFile());
-  return Object.fromEntries(files.map((file) => [file, readFileSync(path.join(folder, file), "utf8")]));
-}
-
+const contentsOf = (folder) => filesIn(folder, String);
 const whole = (files) => ({ ...files, "manifest.json": manifestOf(files) });
 
 describe("writing an output", () => {
   it("replaces an earlier output and keeps the user's files", async () => {
     const mine = { "notes.txt": "mine", "preview/paintover.png": "mine too" };
-    const folder = put(scratchFolder(), mine);
+    const folder = writeFiles(scratchFolder(), mine);
     await write(folder, FIRST);
     await write(folder, SECOND);
     expect(contentsOf(folder)).toEqual({ ...whole(SECOND), ...mine });
@@ -46,7 +35,7 @@ describe("writing an output", () => {
   });
 
   it("keeps a file of an earlier output that the user has changed", async () => {
-    const folder = put(scratchFolder(), { ...whole(FIRST), "preview/1.png": "painted over" });
+    const folder = writeFiles(scratchFolder(), { ...whole(FIRST), "preview/1.png": "painted over" });
     await write(folder, SECOND);
     expect(contentsOf(folder)).toEqual({ ...whole(SECOND), "preview/1.png": "painted over" });
   });
@@ -54,7 +43,7 @@ describe("writing an output", () => {
   it("downloads only what is not there", async () => {
     const asked = [];
     const next = { ...FIRST, "scene.usda": "moved" };
-    await write(put(scratchFolder(), whole(FIRST)), next, (file) => asked.push(file) && next[file]);
+    await write(writeFiles(scratchFolder(), whole(FIRST)), next, (file) => asked.push(file) && next[file]);
     expect(asked).toEqual(["scene.usda"]);
   });
 
@@ -64,7 +53,7 @@ describe("writing an output", () => {
     [{ ...whole(FIRST), "scene.usda": "edited" }, /"scene.usda" has changed since/],
     [{ "scene.usda/inside": "mine" }, /"scene.usda" was not made by crowdfarm/],
   ])("refuses a clash, before the run too, and changes nothing: %j", async (before, message) => {
-    const folder = put(scratchFolder(), before);
+    const folder = writeFiles(scratchFolder(), before);
     await expect(checkFolder(folder)).rejects.toThrow(message);
     await expect(write(folder, SECOND)).rejects.toThrow(InputError);
     expect(contentsOf(folder)).toEqual(before);
@@ -72,14 +61,14 @@ describe("writing an output", () => {
 
   it("spares a file that is saved during the download", async () => {
     const folder = scratchFolder();
-    const saving = (file) => put(folder, { "scene.usda": "just saved" }) && SECOND[file];
+    const saving = (file) => writeFiles(folder, { "scene.usda": "just saved" }) && SECOND[file];
     await expect(write(folder, SECOND, saving)).rejects.toThrow(/would overwrite .*"scene.usda"/);
     expect(contentsOf(folder)).toEqual({ "scene.usda": "just saved" });
   });
 
   it("follows no link, to write or to remove", async () => {
-    const elsewhere = put(scratchFolder(), { "1.png": "first" });
-    const folder = put(scratchFolder(), { "manifest.json": manifestOf(FIRST) });
+    const elsewhere = writeFiles(scratchFolder(), { "1.png": "first" });
+    const folder = writeFiles(scratchFolder(), { "manifest.json": manifestOf(FIRST) });
     symlinkSync(elsewhere, path.join(folder, "preview"));
     await expect(write(folder, SECOND)).rejects.toThrow(/"preview" was not made by crowdfarm/);
     await write(folder, { "scene.usda": "alone" });
@@ -89,7 +78,7 @@ describe("writing an output", () => {
   it.each(["../beside.txt", "a/../../beside.txt", "/beside.txt", "..\\beside.txt"])(
     "neither writes nor removes %s",
     async (file) => {
-      const parent = put(scratchFolder(), {
+      const parent = writeFiles(scratchFolder(), {
         "beside.txt": "mine",
         "out/manifest.json": manifestOf({ [file]: "mine" }),
       });
@@ -101,7 +90,7 @@ describe("writing an output", () => {
   );
 
   it("leaves the earlier output whole when a download is damaged", async () => {
-    const folder = put(scratchFolder(), whole(FIRST));
+    const folder = writeFiles(scratchFolder(), whole(FIRST));
     const damaging = (file) => (file === "preview/2.png" ? "seco" : SECOND[file]);
     await expect(write(folder, SECOND, damaging)).rejects.toThrow(/"preview\/2.png" arrived damaged/);
     expect(contentsOf(folder)).toEqual(whole(FIRST));
@@ -109,7 +98,7 @@ describe("writing an output", () => {
 
   it("takes over from a fetch that was killed while moving files into place", async () => {
     const staging = `.crowdfarm-partial-${process.pid}-abc123`;
-    const folder = put(scratchFolder(), {
+    const folder = writeFiles(scratchFolder(), {
       ...whole(FIRST),
       ...SECOND,
       [`${staging}/manifest.json`]: manifestOf(SECOND),
@@ -119,7 +108,7 @@ describe("writing an output", () => {
   });
 
   it("refuses a file for a folder", async () => {
-    const file = path.join(put(scratchFolder(), { out: "mine" }), "out");
+    const file = path.join(writeFiles(scratchFolder(), { out: "mine" }), "out");
     await expect(checkFolder(file)).rejects.toThrow(/is a file, not a folder/);
     await expect(checkFolder(path.join(file, "below"))).rejects.toThrow(/is a file, not a folder/);
   });

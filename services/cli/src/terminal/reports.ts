@@ -16,7 +16,8 @@ export function runLines(run: Run, jobs: Job[]): string[] {
   const cached = jobs.filter((job) => job.cached).length;
   const { done, total } = run.progress;
   const work = `${counted(done - cached, "job")} run, ${cached} cached${done < total ? `, ${total - done} left` : ""}`;
-  const verdict = run.finishedAt ? `${run.state} in ${timeBetween(run.createdAt, run.finishedAt)}` : run.state;
+  const verdict =
+    run.finishedAt && cached < total ? `${run.state} in ${timeBetween(run.createdAt, run.finishedAt)}` : run.state;
   const lines = [`${shotTitle(run)}: ${verdict} (${work})`];
   if (run.failure) lines.push(`${run.failure.job} failed: ${run.failure.error}`, `Logs: crowdfarm logs ${run.id}`);
   return lines;
