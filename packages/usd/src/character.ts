@@ -1,0 +1,27 @@
+import type { Model } from "@crowdfarm/character";
+import type { Files, Prim } from "./layer.ts";
+import { looksPrim, textureFiles, tintedMaterials } from "./materials.ts";
+import { meshPrim } from "./mesh.ts";
+import { characterFile } from "./paths.ts";
+import { jointsAttribute, skeletonPrim } from "./skel.ts";
+import { writeLayer } from "./write-layer.ts";
+
+/**
+ * A character, once, in the parts that a crowd refers to: its materials at /Looks, a body for each level of detail at
+ * /lod0 and so on, and at /Animation the joint order that every pose of it shares.
+ */
+export function writeCharacter(name: string, model: Model): Files {
+  const skeleton = skeletonPrim(model.skeleton);
+  const bodies = model.lods.map(
+    (meshes, lod): Prim => ({
+      name: `lod${lod}`,
+      type: "SkelRoot",
+      apiSchemas: ["SkelBindingAPI"],
+      children: [skeleton, ...meshes.map((mesh) => meshPrim(model, mesh, `/lod${lod}/Skeleton`))],
+    }),
+  );
+  const animation: Prim = { name: "Animation", type: "SkelAnimation", attributes: [jointsAttribute(model.skeleton)] };
+  const path = characterFile(name);
+  const prims = [looksPrim(model, "", tintedMaterials(model)), animation, ...bodies];
+  return new Map([...writeLayer(path, { defaultPrim: "lod0", prims }), ...textureFiles(model, path)]);
+}

@@ -1,0 +1,81 @@
+// A USD layer as plain data. Names and paths in it are already valid USD: users' text gets here through names.ts, or
+// as a string value.
+
+/** Arrays of numbers that are written in binary. Tuples are flat, quaternions have w last, and halves are floats. */
+export type Bulk = Float32Array | Float64Array | Int32Array | Uint32Array | Uint16Array;
+
+/** Written as text, in the form that the attribute's type asks for. Quaternions have w last here too. */
+export type Value = number | string | boolean | readonly Value[];
+
+export type Sample<T> = [time: number, value: T];
+
+export interface Attribute {
+  name: string;
+  /** As USD spells it, such as `point3f[]`. */
+  type: string;
+  uniform?: boolean;
+  value?: Value;
+  samples?: Sample<Value>[];
+  bulk?: Bulk;
+  bulkSamples?: Sample<Bulk>[];
+  /** The path of the output that feeds it. */
+  connect?: string;
+  interpolation?: "constant" | "vertex";
+  elementSize?: number;
+}
+
+export interface ValueClips {
+  /** The path of the prim in each clip. */
+  primPath: string;
+  manifest: string;
+  /** Each clip takes over at its time, and they all play on the stage's own time up to `end`. */
+  clips: { start: number; asset: string }[];
+  end: number;
+}
+
+export interface Prim {
+  name: string;
+  /** `def` when absent. */
+  specifier?: "over" | "class";
+  type?: string;
+  /** The user's name for it. Written only where it differs from `name`. */
+  displayName?: string;
+  kind?: string;
+  apiSchemas?: string[];
+  inherits?: string;
+  reference?: { asset: string; primPath?: string };
+  clips?: ValueClips;
+  attributes?: Attribute[];
+  relationships?: Record<string, string | string[]>;
+  children?: Prim[];
+}
+
+/** Every layer with time samples states its frame rate, since USD rescales time between layers that differ. */
+export interface Timeline {
+  fps: number;
+  first: number;
+  last: number;
+}
+
+export interface Layer {
+  defaultPrim?: string;
+  timeline?: Timeline;
+  subLayers?: string[];
+  prims: Prim[];
+}
+
+/** Files by their paths in the output folder. */
+export type Files = Map<string, Uint8Array>;
+
+/** Leaves out the samples that lie between equal neighbours, and all but the first if nothing changes. */
+export function withoutRepeats<T extends ArrayLike<unknown> | number>(samples: Sample<T>[]): Sample<T>[] {
+  const repeats = samples.map(([, value], i) => i > 0 && areEqual(value, samples[i - 1][1]));
+  if (repeats.every((isRepeat, i) => isRepeat || i === 0)) return samples.slice(0, 1);
+  return samples.filter((_, i) => !(repeats[i] && (repeats[i + 1] ?? true)));
+}
+
+function areEqual(a: ArrayLike<unknown> | number, b: ArrayLike<unknown> | number): boolean {
+  if (typeof a === "number" || typeof b === "number") return a === b;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
+}

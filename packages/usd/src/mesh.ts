@@ -1,0 +1,45 @@
+import type { Mesh, Model } from "@crowdfarm/character";
+import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
+import type { Attribute, Prim } from "./layer.ts";
+import { materialNames, usesVertexColors } from "./materials.ts";
+import { extentAttribute } from "./skel.ts";
+
+/** Named after its material, which the caller binds. It is skinned where there is a skeleton to bind it to. */
+export function meshPrim(model: Model, mesh: Mesh, skeletonPath?: string): Prim {
+  const material = model.materials[mesh.material];
+  const bounds = emptyBounds();
+  addPointsToBounds(mesh.positions, bounds);
+  const attributes: Attribute[] = [
+    { name: "subdivisionScheme", type: "token", uniform: true, value: "none" },
+    { name: "doubleSided", type: "bool", uniform: true, value: material.doubleSided },
+    extentAttribute(bounds),
+    { name: "points", type: "point3f[]", bulk: mesh.positions },
+    { name: "normals", type: "normal3f[]", bulk: mesh.normals, interpolation: "vertex" },
+    { name: "faceVertexCounts", type: "int[]", bulk: new Int32Array(mesh.indices.length / 3).fill(3) },
+    { name: "faceVertexIndices", type: "int[]", bulk: mesh.indices },
+  ];
+  if (mesh.uvs) attributes.push({ name: "primvars:st", type: "texCoord2f[]", bulk: mesh.uvs, interpolation: "vertex" });
+  if (mesh.colors) {
+    const factor = usesVertexColors(model, mesh.material) ? material.color : [1, 1, 1];
+    const bulk = mesh.colors.map((value, i) => value * factor[i % 3]);
+    attributes.push({ name: "primvars:color", type: "color3f[]", bulk, interpolation: "vertex" });
+  }
+  const prim: Prim = { name: materialNames(model)[mesh.material], type: "Mesh", attributes };
+  if (skeletonPath === undefined) return prim;
+
+  const influence = { interpolation: "vertex", elementSize: mesh.influences } as const;
+  attributes.push(
+    { name: "primvars:skel:jointIndices", type: "int[]", bulk: mesh.joints, ...influence },
+    { name: "primvars:skel:jointWeights", type: "float[]", bulk: mesh.weights, ...influence },
+  );
+  return { ...prim, apiSchemas: ["SkelBindingAPI"], relationships: { "skel:skeleton": skeletonPath } };
+}
+
+/** Binds a mesh to the material of its own name. */
+export function withMaterial(mesh: Prim, looksPath: string): Prim {
+  return {
+    ...mesh,
+    apiSchemas: [...(mesh.apiSchemas ?? []), "MaterialBindingAPI"],
+    relationships: { ...mesh.relationships, "material:binding": `${looksPath}/${mesh.name}` },
+  };
+}

@@ -1,0 +1,37 @@
+import { folderName, identifier } from "./names.ts";
+
+// Where everything stands in the output folder and on the stage. Users' pipelines rely on these staying put.
+
+export const SCENE_FILE = "scene.usda";
+export const CROWD_FILE = "crowd.usda";
+export const CAMERA_PATH = "/World/Camera";
+
+export function characterFile(character: string): string {
+  return `characters/${folderName(character)}/character.usda`;
+}
+
+export function setPieceFile(piece: string): string {
+  return `set/${folderName(piece)}/piece.usda`;
+}
+
+export function layerFile(layer: string, file = "layer.usda"): string {
+  return `layers/${folderName(layer)}/${file}`;
+}
+
+export function clipFile(layer: string, firstFrame: number): string {
+  return layerFile(layer, `frames.${firstFrame}.usdc`);
+}
+
+/** Beside the layers stand the materials, and each layer's promoted agents. */
+export function layerPrimName(layer: string): string {
+  return identifier(layer, /^Looks$|_promoted$/);
+}
+
+/** In `crowd.usda`. In `scene.usda`, /World comes before it. */
+export function layerPath(layer: string): string {
+  return `/Crowd/${layerPrimName(layer)}`;
+}
+
+export function looksPath(character: string): string {
+  return `/Crowd/Looks/${identifier(character)}`;
+}

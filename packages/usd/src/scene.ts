@@ -1,0 +1,97 @@
+import { type Camera, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
+import { type Attribute, type Files, type Prim, type Sample, type Timeline, withoutRepeats } from "./layer.ts";
+import { identifier } from "./names.ts";
+import { CROWD_FILE, characterFile, layerFile, SCENE_FILE, setPieceFile } from "./paths.ts";
+import { relativeAsset, writeLayer } from "./write-layer.ts";
+
+export interface Scene {
+  timeline: Timeline;
+  camera: Camera;
+  set: { name: string; transforms: Sample<number[]>[] }[];
+  layers: string[];
+  characters: string[];
+}
+
+/** The two files that tie the others together: the crowd alone, and the crowd with its camera and set. */
+export function writeScene({ timeline, camera, set, layers, characters }: Scene): Files {
+  const looks = characters.map((name) => ({
+    name: identifier(name),
+    displayName: name,
+    reference: { asset: relativeAsset(CROWD_FILE, characterFile(name)), primPath: "/Looks" },
+  }));
+  const crowd: Prim = {
+    name: "Crowd",
+    type: "Xform",
+    kind: "component",
+    children: [{ name: "Looks", type: "Scope", children: looks }],
+  };
+  const subLayers = layers.map((name) => relativeAsset(CROWD_FILE, layerFile(name)));
+
+  const pieces = set.map(({ name, transforms }) => ({
+    name: identifier(name),
+    displayName: name,
+    reference: { asset: relativeAsset(SCENE_FILE, setPieceFile(name)) },
+    attributes: xformOps(transforms),
+  }));
+  const world: Prim = {
+    name: "World",
+    type: "Xform",
+    kind: "assembly",
+    children: [
+      cameraPrim(camera),
+      { name: "Set", type: "Xform", kind: "group", children: pieces },
+      { name: "Crowd", reference: { asset: relativeAsset(SCENE_FILE, CROWD_FILE) } },
+    ],
+  };
+  return new Map([
+    ...writeLayer(CROWD_FILE, { defaultPrim: crowd.name, timeline, subLayers, prims: [crowd] }),
+    ...writeLayer(SCENE_FILE, { defaultPrim: world.name, timeline, prims: [world] }),
+  ]);
+}
+
+function cameraPrim({
+  frames,
+  transforms,
+  focalLengths,
+  aperture,
+  apertureOffset,
+  clippingRange,
+  shutter,
+}: Camera): Prim {
+  const placements = frames.map(
+    (frame, i): Sample<number[]> => [frame, [...transforms.subarray(i * TRANSFORM, (i + 1) * TRANSFORM)]],
+  );
+  return {
+    name: "Camera",
+    type: "Camera",
+    attributes: [
+      {
+        name: "focalLength",
+        type: "float",
+        samples: withoutRepeats(frames.map((frame, i) => [frame, focalLengths[i]])),
+      },
+      { name: "horizontalAperture", type: "float", value: aperture[0] },
+      { name: "verticalAperture", type: "float", value: aperture[1] },
+      { name: "horizontalApertureOffset", type: "float", value: apertureOffset[0] },
+      { name: "verticalApertureOffset", type: "float", value: apertureOffset[1] },
+      { name: "clippingRange", type: "float2", value: clippingRange },
+      { name: "shutter:open", type: "double", value: shutter[0] },
+      { name: "shutter:close", type: "double", value: shutter[1] },
+      ...xformOps(placements),
+    ],
+  };
+}
+
+function xformOps(transforms: Sample<number[]>[]): Attribute[] {
+  const op = (name: string, type: string, from: number, to: number) => ({
+    name: `xformOp:${name}`,
+    type,
+    samples: withoutRepeats(transforms.map(([time, transform]) => [time, transform.slice(from, to)])),
+  });
+  const ops = [
+    op("translate", "double3", 0, ROTATION),
+    op("orient", "quatd", ROTATION, SCALE),
+    op("scale", "double3", SCALE, TRANSFORM),
+  ];
+  return [...ops, { name: "xformOpOrder", type: "token[]", uniform: true, value: ops.map(({ name }) => name) }];
+}

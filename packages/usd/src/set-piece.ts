@@ -1,0 +1,45 @@
+import { type Model, type Pose, skinningMatrices, skinPositions } from "@crowdfarm/character";
+import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
+import type { Files, Prim, Sample, Timeline } from "./layer.ts";
+import { looksPrim, textureFiles } from "./materials.ts";
+import { meshPrim, withMaterial } from "./mesh.ts";
+import { setPieceFile } from "./paths.ts";
+import { BETWEEN_SAMPLES, extentAttribute, jointsAttribute, poseAttributes, skeletonPrim } from "./skel.ts";
+import { writeLayer } from "./write-layer.ts";
+
+export interface PieceAnimation {
+  timeline: Timeline;
+  poses: Sample<Pose>[];
+}
+
+/** A set piece in its own space. An animated one is a SkelRoot. */
+export function writeSetPiece(name: string, model: Model, animation?: PieceAnimation): Files {
+  const meshes = model.lods[0].map((mesh) => meshPrim(model, mesh, animation && "/Piece/Skeleton"));
+  const children = [looksPrim(model, "/Piece", []), ...meshes.map((mesh) => withMaterial(mesh, "/Piece/Looks"))];
+  const piece: Prim = { name: "Piece", type: "Xform", kind: "component", children };
+  const prims = [animation ? animated(piece, model, animation.poses) : piece];
+  const path = setPieceFile(name);
+  const layer = { defaultPrim: piece.name, timeline: animation?.timeline, prims };
+  return new Map([...writeLayer(path, layer), ...textureFiles(model, path)]);
+}
+
+function animated(piece: Prim, { skeleton, lods }: Model, poses: Sample<Pose>[]): Prim {
+  const bounds = emptyBounds();
+  for (const [, pose] of poses) {
+    const skinning = skinningMatrices(skeleton, pose);
+    for (const mesh of lods[0]) addPointsToBounds(skinPositions(mesh, skinning), bounds);
+  }
+  const attributes = [jointsAttribute(skeleton), ...poseAttributes(poses)];
+  return {
+    ...piece,
+    type: "SkelRoot",
+    apiSchemas: ["SkelBindingAPI"],
+    attributes: [extentAttribute(bounds, BETWEEN_SAMPLES)],
+    relationships: { "skel:animationSource": "/Piece/Animation" },
+    children: [
+      skeletonPrim(skeleton),
+      { name: "Animation", type: "SkelAnimation", attributes },
+      ...(piece.children ?? []),
+    ],
+  };
+}
