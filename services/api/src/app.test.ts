@@ -273,6 +273,9 @@ describe("operations", () => {
     const { schema } = document.paths["/v1/shots"].post.requestBody.content["application/yaml"];
     expect(schema.required).toEqual(["show", "shot", "frames", "camera", "characters", "layers"]);
     const references = [...JSON.stringify(document).matchAll(/"\$ref":"#\/(.*?)"/g)].map((match) => match[1]);
+    expect(schema.additionalProperties).toBe(false);
+    expect(document.components.schemas.Run).not.toHaveProperty("additionalProperties");
+    expect(document.paths).toHaveProperty(["/v1/runs/{id}/files/{path}"]);
     expect(references).toContain("components/schemas/Run");
     for (const reference of references) expect(document).toHaveProperty(reference.split("/"));
   });

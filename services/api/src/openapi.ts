@@ -12,8 +12,18 @@ function transformWith(extra: FastifySchema): SwaggerTransform {
   return (route) => {
     const schema = { ...route.schema, ...extra };
     const response = Object.assign({ "4xx": refusal }, schema.response);
-    return jsonSchemaTransform({ ...route, schema: { ...schema, response } });
+    return jsonSchemaTransform({ ...route, url: route.url.replace(/\*$/, ":path"), schema: { ...schema, response } });
   };
+}
+
+/** Answers gain fields in later releases, so a client that is generated from this document must allow them. */
+function tidy<Document>(document: Document): Document {
+  const leaveOpen = (key: string, value: unknown) => (key === "additionalProperties" && !value ? undefined : value);
+  return JSON.parse(JSON.stringify(document), (key, value) => {
+    // Each named schema is also written as a request would send it, which none does.
+    if (/^[A-Z]\w+Input$/.test(key)) return undefined;
+    return key === "responses" || key === "components" ? JSON.parse(JSON.stringify(value, leaveOpen)) : value;
+  });
 }
 
 /** A route's `config`, for the parts of its schema that are documented here but checked or written by its handler. */
@@ -35,7 +45,7 @@ export async function describeApi(app: FastifyInstance, access: Access, version:
       security: access.kind === "token" ? [{ token: [] }] : [],
     },
     transform: transformWith({}),
-    transformObject: jsonSchemaTransformObject,
+    transformObject: (document) => tidy(jsonSchemaTransformObject(document)),
   });
   await app.register(swaggerUi, {
     routePrefix: "/docs",

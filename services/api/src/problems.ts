@@ -3,7 +3,7 @@ import { InputError, isRecord, messageOf } from "@crowdfarm/common";
 import { ConflictError, NotFoundError, StaleRevisionError, type Studio } from "@crowdfarm/production";
 import { type Fault, SpecError } from "@crowdfarm/spec";
 import type { Problem } from "@crowdfarm/spec/api";
-import { StorageUnavailableError } from "@crowdfarm/storage";
+import { CorruptBlobError, MissingBlobError, StorageUnavailableError } from "@crowdfarm/storage";
 import type { FastifyReply, FastifyRequest } from "fastify";
 
 export const PROBLEM_TYPE = "application/problem+json";
@@ -33,6 +33,7 @@ function explain(error: unknown): HttpError | undefined {
   if (error instanceof StaleRevisionError) return new HttpError(412, message);
   if (error instanceof InputError) return new HttpError(400, message);
   if (error instanceof StorageUnavailableError) return new HttpError(503, "The blob store does not answer. Try again.");
+  if (error instanceof MissingBlobError || error instanceof CorruptBlobError) return new HttpError(500, message);
   const status = isRecord(error) && typeof error.statusCode === "number" ? error.statusCode : 500;
   return status >= 400 && status < 500 ? new HttpError(status, message) : undefined;
 }

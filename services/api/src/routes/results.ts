@@ -55,9 +55,10 @@ export const resultRoutes: Routes = async (app, { studio }) => {
         tags,
         operationId: "getFile",
         summary: "A file of a succeeded run",
-        params: runParams.extend({ "*": z.string().describe("Its path, as the manifest lists it.") }),
+        params: runParams.extend({ "*": z.string() }),
       },
       config: documented({
+        params: runParams.extend({ path: z.string().describe("As the manifest lists it.") }),
         response: { 200: { description: "The file", content: { [BYTES]: { schema: z.file() } } } },
       }),
     },
