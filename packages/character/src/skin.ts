@@ -1,13 +1,16 @@
-import { AFFINE, multiplyAffines } from "@crowdfarm/geometry";
+import { AFFINE, type Floats, multiplyAffines } from "@crowdfarm/geometry";
 import type { Mesh, Pose, Skeleton } from "./model.ts";
 import { jointMatrices } from "./pose.ts";
 
-/** From the bind pose to a pose: `AFFINE` floats a joint. */
-export function skinningMatrices(skeleton: Skeleton, pose: Pose): Float64Array {
+/** From the bind pose to a pose, and on through `placement` if there is one: `AFFINE` floats a joint. */
+export function skinningMatrices(skeleton: Skeleton, pose: Pose, placement?: Floats): Float64Array {
   const joints = new Float64Array(skeleton.inverseBinds.length);
   const skinning = Float64Array.from(skeleton.inverseBinds);
   jointMatrices(skeleton, pose, joints);
-  for (let at = 0; at < joints.length; at += AFFINE) multiplyAffines(joints, at, skinning, at, skinning, at);
+  for (let at = 0; at < joints.length; at += AFFINE) {
+    multiplyAffines(joints, at, skinning, at, skinning, at);
+    if (placement) multiplyAffines(placement, 0, skinning, at, skinning, at);
+  }
   return skinning;
 }
 

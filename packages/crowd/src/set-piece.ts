@@ -1,13 +1,11 @@
 import { type Mesh, type Model, type Pose, samplePose, skinningMatrices, skinPositions } from "@crowdfarm/character";
 import {
-  AFFINE,
   affineFromTransform,
   identityAffine,
   keysAround,
   lerpVec3,
   makeTransform,
   mixTransforms,
-  multiplyAffines,
   quatFromEuler,
   type Vec3,
 } from "@crowdfarm/geometry";
@@ -17,6 +15,12 @@ export interface Placement {
   keys: { frame: number; position: Vec3; rotation: Vec3; scale: Vec3 }[];
   /** For a model with a clip: the frame on which it starts to play, once. */
   clock?: { startFrame: number; fps: number };
+}
+
+export function placementTransform(keys: Placement["keys"], frame: number): number[] {
+  const [from, to, t] = keysAround(keys, frame);
+  const rotation = quatFromEuler(lerpVec3(from.rotation, to.rotation, t));
+  return makeTransform(lerpVec3(from.position, to.position, t), rotation, lerpVec3(from.scale, to.scale, t));
 }
 
 /** A model placed in a shot. Like an agent, it moves from frame to frame as USD would move it. */
@@ -29,12 +33,6 @@ export class SetPiece {
     this.placement = placement;
   }
 
-  transform(frame: number): number[] {
-    const [from, to, t] = keysAround(this.placement.keys, frame);
-    const rotation = quatFromEuler(lerpVec3(from.rotation, to.rotation, t));
-    return makeTransform(lerpVec3(from.position, to.position, t), rotation, lerpVec3(from.scale, to.scale, t));
-  }
-
   pose(frame: number): Pose {
     const { clock } = this.placement;
     const pose = this.model.skeleton.restPose.slice();
@@ -45,15 +43,13 @@ export class SetPiece {
   /** From the bind pose to the world, at a moment: `AFFINE` floats a joint. */
   skinning(frame: number, offset: number): Float64Array {
     const neighbour = frame + Math.sign(offset);
-    const transform = this.transform(frame);
+    const transform = placementTransform(this.placement.keys, frame);
     const pose = this.pose(frame);
-    mixTransforms(transform, 0, this.transform(neighbour), 0, Math.abs(offset), transform);
+    mixTransforms(transform, 0, placementTransform(this.placement.keys, neighbour), 0, Math.abs(offset), transform);
     mixTransforms(pose, 0, this.pose(neighbour), 0, Math.abs(offset), pose);
     const toWorld = identityAffine();
     affineFromTransform(transform, 0, toWorld, 0);
-    const skinning = skinningMatrices(this.model.skeleton, pose);
-    for (let at = 0; at < skinning.length; at += AFFINE) multiplyAffines(toWorld, 0, skinning, at, skinning, at);
-    return skinning;
+    return skinningMatrices(this.model.skeleton, pose, toWorld);
   }
 
   /** Its meshes at a moment, with their positions in the world. */

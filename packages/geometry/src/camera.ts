@@ -88,3 +88,8 @@ export function lookAtRotation(position: Vec3, target: Vec3, rollDegrees: number
   const aim = quatFromAxes(right, cross(back, right), back);
   return multiplyQuats(aim, quatFromAxisAngle([0, 0, 1], rollDegrees * DEGREES));
 }
+
+/** Ascending frames, with the ones next to them that an exposure reaches towards. */
+export function withNeighbours(frames: readonly number[]): number[] {
+  return [...new Set(frames.flatMap((frame) => [frame - 1, frame, frame + 1]))];
+}

@@ -1,11 +1,12 @@
 import { determinant } from "./affine.ts";
+import type { Rect } from "./camera.ts";
 import type { Floats } from "./vector.ts";
 
 /** Triangles on the picture plane, cut off at the near plane. One of these is filled again for mesh after mesh. */
 export class ScreenMesh {
   /** Three floats a vertex: x and y in pixels, and nearness, which is 1 / depth and linear across a triangle. */
   vertices = new Float64Array(0);
-  indices: ArrayLike<number> = [];
+  indices: Uint32Array = new Uint32Array(0);
   /** Which of the mesh's triangles each one came from. Absent when none was cut. */
   sources: number[] | undefined;
   /** Whether the transform turned the triangles inside out. */
@@ -31,6 +32,20 @@ export class ScreenMesh {
     this.mirrored = determinant(m, at) < 0;
     this.#divide(nearest < near ? this.#clip(positions.length, near) : positions.length);
     return this;
+  }
+
+  /** Around all its triangles. */
+  extent(): Rect {
+    const { vertices, indices } = this;
+    const rect = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+    for (let i = 0; i < indices.length; i++) {
+      const at = 3 * indices[i];
+      rect.left = Math.min(rect.left, vertices[at]);
+      rect.right = Math.max(rect.right, vertices[at]);
+      rect.top = Math.min(rect.top, vertices[at + 1]);
+      rect.bottom = Math.max(rect.bottom, vertices[at + 1]);
+    }
+    return rect;
   }
 
   #reserve(floats: number): void {

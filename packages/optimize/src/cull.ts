@@ -13,7 +13,8 @@ import {
   type View,
   viewAt,
 } from "@crowdfarm/geometry";
-import { AgentIndex, PosedLayer, type SharedLayer } from "./posed-layer.ts";
+import { AgentIndex } from "./agent-index.ts";
+import { PosedLayer, type SharedLayer } from "./posed-layer.ts";
 import { TileMask } from "./tile-mask.ts";
 
 export interface CullLayer extends SharedLayer {

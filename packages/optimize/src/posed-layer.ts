@@ -57,17 +57,17 @@ export class PosedLayer {
     return this.#onScreen.place(this.crowd, agent, this.#frame, this.#offset, this.#shape(agent).bounds, view);
   }
 
-  skinning(agent: number): Float64Array {
-    return skinningMatrices(this.crowd.modelOf(agent).skeleton, this.#shape(agent).pose);
+  /** The pose that an agent is delivered in, and its meshes in the bind pose. */
+  body(agent: number): { pose: Pose; meshes: Mesh[] } {
+    return { pose: this.#shape(agent).pose, meshes: this.crowd.modelOf(agent).lods[this.#layer.lods[agent]] };
   }
 
   /** In the model's space. */
   meshes(agent: number): PosedMesh[] {
     const shape = this.#shape(agent);
     if (shape.meshes) return shape.meshes;
-    const skinning = this.skinning(agent);
-    const lod = this.crowd.modelOf(agent).lods[this.#layer.lods[agent]];
-    const meshes = lod.map((mesh) => ({ mesh, positions: skinPositions(mesh, skinning) }));
+    const skinning = skinningMatrices(this.crowd.modelOf(agent).skeleton, shape.pose);
+    const meshes = this.body(agent).meshes.map((mesh) => ({ mesh, positions: skinPositions(mesh, skinning) }));
     if (++shape.uses > 1) shape.meshes = meshes;
     return meshes;
   }
@@ -85,29 +85,5 @@ export class PosedLayer {
       this.#shapes.set(key, shape);
     }
     return shape;
-  }
-}
-
-/** Numbers the agents of several layers in one run, as ids for a raster. */
-export class AgentIndex {
-  readonly count: number;
-  /** By id. */
-  readonly layer: Uint16Array;
-  readonly agent: Uint32Array;
-  /** Each layer's first id. */
-  readonly starts: number[] = [];
-
-  constructor(layers: { crowd: Crowd }[]) {
-    this.count = layers.reduce((sum, { crowd }) => sum + crowd.count, 0);
-    this.layer = new Uint16Array(this.count);
-    this.agent = new Uint32Array(this.count);
-    let id = 0;
-    layers.forEach(({ crowd }, layer) => {
-      this.starts.push(id);
-      for (let agent = 0; agent < crowd.count; agent++, id++) {
-        this.layer[id] = layer;
-        this.agent[id] = agent;
-      }
-    });
   }
 }

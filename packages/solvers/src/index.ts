@@ -3,7 +3,6 @@ import type { SolverName } from "./plan.ts";
 import type { Solver } from "./solver.ts";
 import { stand } from "./stand/run.ts";
 
-export { linearColor } from "./color.ts";
 export { makeRandom } from "./random.ts";
 export type * from "./solver.ts";
 

@@ -30,7 +30,7 @@ export interface SolverInput<Params> {
   fps: number;
   random: Random;
   /** These two hold what the solver's plan says that it needs. */
-  setPiece(name: string): Promise<SetPiece>;
+  setPiece(name: string): SetPiece;
   table(asset: string): Promise<Table>;
   warn(message: string): void;
 }

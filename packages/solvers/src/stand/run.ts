@@ -1,6 +1,6 @@
-import { type Model, skinningMatrices, skinPositions } from "@crowdfarm/character";
+import { restSize } from "@crowdfarm/character";
 import { makeFrame } from "@crowdfarm/crowd";
-import { addPointsToBounds, DEGREES, emptyBounds } from "@crowdfarm/geometry";
+import { DEGREES } from "@crowdfarm/geometry";
 import { drawAgents, setHeading } from "../agents.ts";
 import { drawFrom, drawWeighted } from "../random.ts";
 import type { Solver, SolverInput } from "../solver.ts";
@@ -22,7 +22,7 @@ export const stand: Solver<StandParams> = async (input) => {
     1,
   );
   const state = makeFrame(agents);
-  state.positions = scatter(await standingRegion(input), params.count, spacingOf(input), random("position"));
+  state.positions = scatter(standingRegion(input), params.count, spacingOf(input), random("position"));
 
   const [clipOf, phaseOf, speedOf, facingOf] = ["clip", "phase", "speed", "facing"].map(random);
   const startTimes = new Float64Array(params.count);
@@ -56,8 +56,8 @@ function heading({ facing, facingJitter }: StandParams, x: number, z: number, un
   return aim + (2 * unit - 1) * facingJitter * DEGREES;
 }
 
-async function standingRegion({ params: { area }, setPiece }: SolverInput<StandParams>): Promise<Region> {
-  const ground = area.ground === undefined ? undefined : groundRegion(await setPiece(area.ground));
+function standingRegion({ params: { area }, setPiece }: SolverInput<StandParams>): Region {
+  const ground = area.ground === undefined ? undefined : groundRegion(setPiece(area.ground));
   const required = [shapeRegion(area), ground].filter((region) => region !== undefined);
   const excluded = area.exclude.flatMap((shape) => shapeRegion(shape) ?? []);
   const corner = (pick: (...values: number[]) => number, end: "low" | "high"): [number, number] => [
@@ -76,13 +76,6 @@ async function standingRegion({ params: { area }, setPiece }: SolverInput<StandP
 
 function spacingOf({ params: { spacing, scale }, cast }: SolverInput<StandParams>): Spacing {
   if (spacing !== undefined) return { wanted: spacing, least: spacing };
-  const height = Math.max(...cast.map(({ model }) => restHeight(model))) * drawFrom(scale, 0.5);
+  const height = Math.max(...cast.map(({ model }) => restSize(model)[1])) * drawFrom(scale, 0.5);
   return { wanted: WANTED_SPACING * height, least: LEAST_SPACING * height };
-}
-
-function restHeight({ skeleton, lods }: Model): number {
-  const skinning = skinningMatrices(skeleton, skeleton.restPose);
-  const bounds = emptyBounds();
-  for (const mesh of lods[0]) addPointsToBounds(skinPositions(mesh, skinning), bounds);
-  return bounds[4] - bounds[1];
 }

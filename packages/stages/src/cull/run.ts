@@ -1,0 +1,44 @@
+import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
+import { countSightings, type Sightings } from "@crowdfarm/optimize";
+import { parseFrames } from "@crowdfarm/spec";
+import { readData, writeData } from "../data.ts";
+import { loadSharedLayer } from "../pose-reuse/load.ts";
+import { loadCamera, loadSet } from "../prepare/load.ts";
+import { type CullChunkParams, type CullMergeParams, type CullParams, chunkRole } from "./plan.ts";
+
+export async function cull(context: JobContext<CullParams>): Promise<Outputs> {
+  const { params } = context;
+  const sightings = await (params.part === "chunk" ? count(context, params) : merge(context, params));
+  context.log(
+    `agents seen, by layer: ${sightings.map(({ seen }) => `${seen.filter(Boolean).length} of ${seen.length}`).join(", ")}`,
+  );
+  return { sightings: await writeData(context, sightings) };
+}
+
+async function count(context: JobContext, params: CullChunkParams): Promise<Sightings[]> {
+  const frames = parseFrames(params.frames);
+  const layers = params.layers.map(async ({ timeOffset, cull }, layer) => ({
+    ...(await loadSharedLayer(context, layer, frames, timeOffset)),
+    cull,
+  }));
+  return countSightings(
+    await Promise.all(layers),
+    await loadSet(context, params.set),
+    await loadCamera(context),
+    frames,
+  );
+}
+
+async function merge(context: JobContext, { chunks }: CullMergeParams): Promise<Sightings[]> {
+  const read = (chunk: number) => readData<Sightings[]>(context, chunkRole(chunk), "sightings");
+  const total = await read(0);
+  for (let chunk = 1; chunk < chunks; chunk++) {
+    for (const [layer, { seen, near }] of (await read(chunk)).entries()) {
+      for (let agent = 0; agent < seen.length; agent++) {
+        total[layer].seen[agent] += seen[agent];
+        total[layer].near[agent] |= near[agent];
+      }
+    }
+  }
+  return total;
+}

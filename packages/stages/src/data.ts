@@ -1,0 +1,50 @@
+import type { BlobRef, JobContext, Outputs } from "@crowdfarm/farm/graph";
+import { Packr } from "msgpackr";
+
+// How stages hand data to one another. An output is either data, or a file of the run under `FILE`.
+
+/** Of the encoding. What a stage puts in it is covered by the stage's own version. */
+const FORMAT = 1;
+const FILE = "file:";
+
+const packr = new Packr({ useRecords: false, moreTypes: true });
+
+/** Plain data and typed arrays. */
+export function writeData(context: JobContext, value: unknown): Promise<BlobRef> {
+  // The packer writes into a buffer that it goes on to use again.
+  return context.write(Uint8Array.from(packr.pack([FORMAT, value])));
+}
+
+/** One output of the input that has a role. */
+export async function readData<T>(context: JobContext, role: string, name: string): Promise<T> {
+  const blob = context.inputs[role]?.[name];
+  if (!blob) throw new Error(`the input ${role} has no output ${name}`);
+  const [format, value] = packr.unpack(await context.read(blob.sha256));
+  if (format !== FORMAT) throw new Error(`the output ${name} of ${role} has format ${format}, not ${FORMAT}`);
+  return value;
+}
+
+export async function writeFiles(context: JobContext, files: ReadonlyMap<string, Uint8Array>): Promise<Outputs> {
+  const outputs: Outputs = {};
+  for (const [path, bytes] of files) outputs[FILE + path] = await context.write(bytes);
+  return outputs;
+}
+
+/** The files among a job's outputs, by path. */
+export function filesIn(outputs: Outputs): [path: string, blob: BlobRef][] {
+  return Object.entries(outputs).flatMap(([name, blob]) =>
+    name.startsWith(FILE) ? [[name.slice(FILE.length), blob]] : [],
+  );
+}
+
+/** Gathers what a job has to tell the user. It goes to the log at once, and through the output `warnings` to the manifest. */
+export function gatherWarnings(context: JobContext): { warn(message: string): void; write(): Promise<BlobRef> } {
+  const warnings = new Set<string>();
+  return {
+    warn(message) {
+      if (!warnings.has(message)) context.log(`warning: ${message}`);
+      warnings.add(message);
+    },
+    write: () => writeData(context, [...warnings]),
+  };
+}

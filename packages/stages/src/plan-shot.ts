@@ -1,0 +1,28 @@
+import type { GraphJob } from "@crowdfarm/farm/graph";
+import { type CheckedShot, chunkFrames } from "@crowdfarm/spec";
+import { planCull } from "./cull/plan.ts";
+import { planLod } from "./lod/plan.ts";
+import { planPoseReuse } from "./pose-reuse/plan.ts";
+import { planPrepare } from "./prepare/plan.ts";
+import { planPreviews } from "./preview/plan.ts";
+import { planManifest } from "./render-manifest/plan.ts";
+import { ShotPlan } from "./shot-plan.ts";
+import { planSimulate } from "./simulate/plan.ts";
+import { planUnroll } from "./unroll/plan.ts";
+
+/** A shot's whole graph: a pure function of its spec and of its assets' summaries. */
+export function planShot(checked: CheckedShot): GraphJob[] {
+  const plan = new ShotPlan(checked);
+  const chunks = chunkFrames(plan.shot.frames, plan.shot.chunkSize);
+  const prepared = planPrepare(plan);
+  const layers = plan.shot.layers.map((spec) => {
+    const layer = planSimulate(plan, spec, prepared);
+    const lod = planLod(plan, layer, prepared);
+    return { ...layer, lod, poses: chunks.map((frames) => planPoseReuse(plan, layer, lod, frames, prepared)) };
+  });
+  const cull = planCull(plan, layers, chunks, prepared);
+  const unrolled = planUnroll(plan, layers, cull, chunks, prepared);
+  const previews = planPreviews(plan, layers, chunks, prepared);
+  planManifest(plan, layers, unrolled, previews, prepared);
+  return plan.jobs;
+}

@@ -1,0 +1,97 @@
+import type { Placement } from "@crowdfarm/crowd";
+import type { Vec3 } from "@crowdfarm/geometry";
+import type { Color } from "@crowdfarm/solvers/plan";
+import { type CameraSpec, type CharacterSpec, formatFrames, type SetPieceSpec } from "@crowdfarm/spec";
+import { BASE_MEMORY_MB, type ShotPlan } from "../shot-plan.ts";
+
+export const PREPARE_VERSION = "1";
+
+export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips">;
+export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "animation">;
+/** For a camera from a file, `startFrame` is settled. */
+export type CameraParams = { kind: "camera"; camera: CameraSpec; frames: string; fps: number };
+export type PrepareParams = CharacterParams | SetPieceParams | CameraParams;
+
+/** How a shot uses a prepared set piece. */
+export interface PieceUse {
+  placement: Placement;
+  color?: Color;
+  opacity?: number;
+}
+
+export interface PreparedPiece {
+  name: string;
+  job: string;
+  use: PieceUse;
+}
+
+export interface Prepared {
+  camera: string;
+  set: PreparedPiece[];
+  /** The jobs of those that some layer casts, by name. */
+  characters: ReadonlyMap<string, string>;
+}
+
+const MEMORY_MB_PER_TRIANGLE = 0.002;
+
+export function planPrepare(plan: ShotPlan): Prepared {
+  const { shot } = plan;
+  const add = (label: string, params: PrepareParams, asset: string | undefined) => {
+    const summary = asset === undefined ? undefined : plan.summary(asset);
+    const triangles = summary?.kind === "model" ? summary.meshes.reduce((sum, mesh) => sum + mesh.triangles, 0) : 0;
+    const memoryMb = BASE_MEMORY_MB + MEMORY_MB_PER_TRIANGLE * triangles;
+    return plan.add(label, { stage: "prepare", version: PREPARE_VERSION, params, inputs: {}, memoryMb });
+  };
+
+  const cast = new Set(shot.layers.flatMap((layer) => layer.characters.map(({ name }) => name)));
+  const characters = [...cast].sort().map((name): [string, string] => {
+    const { clips: _aliases, ...character } = shot.characters[name];
+    return [name, add(`character/${name}`, { kind: "character", ...character }, character.asset)];
+  });
+  const camera = { ...shot.camera, startFrame: cameraStart(plan) };
+  return {
+    characters: new Map(characters),
+    camera: add("camera", { kind: "camera", camera, frames: formatFrames(shot.frames), fps: shot.fps }, camera.asset),
+    set: shot.set.map((piece) => {
+      const { name, asset, box, animation, color, opacity } = piece;
+      const job = add(`set/${name}`, { kind: "set", asset, box, animation }, asset);
+      return { name, job, use: { placement: placementOf(plan, piece), color, opacity } };
+    }),
+  };
+}
+
+function cameraStart(plan: ShotPlan): number | undefined {
+  const { camera, fps } = plan.shot;
+  if (camera.asset === undefined || camera.startFrame !== undefined) return camera.startFrame;
+  const file = plan.summary(camera.asset);
+  if (file.kind === "chan") return defaultStart(plan, ...file.frames);
+  const { keyed = [0, 0] } =
+    plan.summary(camera.asset, "model").cameras.find(({ name }) => name === (camera.name ?? name)) ?? {};
+  return defaultStart(plan, keyed[0] * fps, keyed[1] * fps);
+}
+
+function placementOf(plan: ShotPlan, piece: SetPieceSpec): Placement {
+  const { fps } = plan.shot;
+  const keys = (piece.keys ?? [{ frame: 0 }]).map((key) => {
+    const { frame, position, rotation, scale } = { ...piece, ...key };
+    return {
+      frame,
+      position,
+      rotation,
+      scale: typeof scale === "number" ? ([scale, scale, scale] satisfies Vec3) : scale,
+    };
+  });
+  const all = piece.asset === undefined ? [] : plan.summary(piece.asset, "model").clips;
+  const clips = all.filter(({ name }) => name === (piece.animation ?? name));
+  if (clips.length === 0) return { keys };
+  const first = Math.min(...clips.map(({ start }) => start * fps));
+  const last = Math.max(...clips.map(({ start, duration }) => (start + duration) * fps));
+  return { keys, clock: { startFrame: piece.startFrame ?? defaultStart(plan, first, last), fps } };
+}
+
+/** Keys that already lie on the shot's frames stay there. Any others start on its first frame. */
+function defaultStart({ shot: { frames } }: ShotPlan, firstKey: number, lastKey: number): number {
+  // Files keep seconds in single precision, which puts a key slightly off its frame.
+  const [first, last] = [firstKey, lastKey].map((frame) => Math.round(frame * 100) / 100);
+  return first <= frames[frames.length - 1] && last >= frames[0] ? first : frames[0];
+}

@@ -1,0 +1,37 @@
+import { boxModel, type Model, triangleCount } from "@crowdfarm/character";
+import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
+import { builtinCharacter, importCharacter, importSetPiece } from "@crowdfarm/importers";
+import { loadAsset } from "../assets.ts";
+import { gatherWarnings, writeData } from "../data.ts";
+import { prepareCamera } from "./camera.ts";
+import type { CharacterParams, PrepareParams, SetPieceParams } from "./plan.ts";
+
+type Warn = (message: string) => void;
+
+export async function prepare(context: JobContext<PrepareParams>): Promise<Outputs> {
+  const { params } = context;
+  const { warn, write } = gatherWarnings(context);
+  if (params.kind === "camera") {
+    return { camera: await writeData(context, await prepareCamera(context, params, warn)), warnings: await write() };
+  }
+  const model = await (params.kind === "character"
+    ? character(context, params, warn)
+    : setPiece(context, params, warn));
+  const triangles = model.lods.map(triangleCount).join(", ");
+  context.log(`${model.skeleton.joints.length} joints, ${model.clips.length} clips, ${triangles} triangles`);
+  return { model: await writeData(context, model), warnings: await write() };
+}
+
+async function character(context: JobContext, params: CharacterParams, warn: Warn): Promise<Model> {
+  const { asset, height, rotation, hide, tintMaterials } = params;
+  const options = { height, rotation, hide, tintMaterials };
+  if (asset.startsWith("builtin:")) return builtinCharacter(asset, options, warn);
+  const lods = params.lods && (await Promise.all(params.lods.map((lod) => loadAsset(context, lod))));
+  return importCharacter(await loadAsset(context, asset), { ...options, lods }, warn);
+}
+
+async function setPiece(context: JobContext, { asset, box, animation }: SetPieceParams, warn: Warn): Promise<Model> {
+  if (asset !== undefined) return importSetPiece(await loadAsset(context, asset), { animation }, warn);
+  if (!box) throw new Error("a set piece has neither an asset nor a box");
+  return boxModel(box);
+}

@@ -1,0 +1,1 @@
+export { collectAsset, probeAsset } from "@crowdfarm/importers";

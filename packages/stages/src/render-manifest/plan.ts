@@ -1,0 +1,69 @@
+import { formatFrames } from "@crowdfarm/spec";
+import type { Prepared } from "../prepare/plan.ts";
+import { numbered } from "../roles.ts";
+import { BASE_MEMORY_MB, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
+import type { Unrolled } from "../unroll/plan.ts";
+
+export const MANIFEST_VERSION = "1";
+
+/** The last job of every graph. Its outputs are the run's files, by path. */
+export const RESULT_JOB = "render-manifest";
+
+export interface ManifestParams {
+  show: string;
+  sequence?: string;
+  shot: string;
+  frames: string;
+  chunkSize: number;
+  fps: number;
+  resolution: [number, number];
+  pixelAspect: number;
+  layers: string[];
+  /** The names of the jobs that may have warnings. */
+  warners: string[];
+}
+
+export const manifestRole = {
+  files: (job: number) => `files${job}`,
+  layer: (layer: number) => `layer${layer}`,
+  warner: (job: number) => `warner${job}`,
+};
+
+export function planManifest(
+  plan: ShotPlan,
+  layers: PlannedLayer[],
+  unrolled: Unrolled,
+  previews: string[],
+  prepared: Prepared,
+) {
+  const { show, sequence, shot, frames, chunkSize, fps, camera } = plan.shot;
+  const warners = [
+    ...prepared.characters.values(),
+    prepared.camera,
+    ...prepared.set.map(({ job }) => job),
+    ...layers.map(({ simulate }) => simulate),
+  ];
+  const writers = [...unrolled.jobs, ...previews].filter((job) => !unrolled.layers.includes(job));
+  plan.add<ManifestParams>(undefined, {
+    stage: RESULT_JOB,
+    version: MANIFEST_VERSION,
+    params: {
+      show,
+      sequence,
+      shot,
+      frames: formatFrames(frames),
+      chunkSize,
+      fps,
+      resolution: camera.resolution,
+      pixelAspect: camera.pixelAspect,
+      layers: layers.map(({ spec }) => spec.name),
+      warners,
+    },
+    inputs: {
+      ...numbered(writers, manifestRole.files),
+      ...numbered(unrolled.layers, manifestRole.layer),
+      ...numbered(warners, manifestRole.warner),
+    },
+    memoryMb: BASE_MEMORY_MB,
+  });
+}

@@ -1,0 +1,69 @@
+import { compareText } from "@crowdfarm/common";
+import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
+import { chunkFrames, formatFrames, frameRuns, type Manifest, parseFrames } from "@crowdfarm/spec";
+import { CAMERA_PATH, layerPath, SCENE_FILE } from "@crowdfarm/usd";
+import { filesIn, readData } from "../data.ts";
+import type { LayerStats } from "../unroll/layer.ts";
+import { type ManifestParams, manifestRole } from "./plan.ts";
+
+/** The manifest holds no time stamp and no run id, so equal inputs give equal bytes. */
+export async function renderManifest(context: JobContext<ManifestParams>): Promise<Outputs> {
+  const { show, sequence, shot, chunkSize, fps, resolution, pixelAspect, warners } = context.params;
+  const frames = parseFrames(context.params.frames);
+  const files = Object.values(context.inputs)
+    .flatMap(filesIn)
+    .sort(([a], [b]) => compareText(a, b));
+  const layers = await Promise.all(
+    context.params.layers.map(async (name, layer) => ({
+      name,
+      prim: `/World${layerPath(name)}`,
+      ...(await readData<LayerStats>(context, manifestRole.layer(layer), "stats")),
+    })),
+  );
+  const warnings = warners.map(async (job, index) =>
+    (await readData<string[]>(context, manifestRole.warner(index), "warnings")).map((warning) => `${job}: ${warning}`),
+  );
+  const total = (count: keyof Manifest["stats"]) => layers.reduce((sum, { stats }) => sum + stats[count], 0);
+
+  const manifest: Manifest = {
+    manifestVersion: 1,
+    show,
+    sequence,
+    shot,
+    frames,
+    fps,
+    resolution,
+    pixelAspect,
+    scene: SCENE_FILE,
+    camera: CAMERA_PATH,
+    stats: {
+      simulated: total("simulated"),
+      inCamera: total("inCamera"),
+      delivered: total("delivered"),
+      prototypes: total("prototypes"),
+      maxPoseErrorPx: Math.max(...layers.map(({ stats }) => stats.maxPoseErrorPx)),
+    },
+    layers,
+    warnings: (await Promise.all(warnings)).flat(),
+    render: {
+      chunks: chunkFrames(frames, chunkSize).map((chunk) => ({
+        frames: formatFrames(chunk),
+        command: recordCommand(chunk, resolution[0]),
+      })),
+    },
+    files: files.map(([path, { sha256, bytes }]) => ({ path, sha256, bytes })),
+  };
+  if (manifest.stats.inCamera === 0)
+    manifest.warnings.push("no agent enters the picture. Check the camera and the layers' areas");
+  const text = `${JSON.stringify(manifest, null, 2)}\n`;
+  return { ...Object.fromEntries(files), "manifest.json": await context.write(new TextEncoder().encode(text)) };
+}
+
+/** To run in the output folder. */
+function recordCommand(frames: number[], width: number): string[] {
+  const ranges = frameRuns(frames).map(({ first, last, step }) =>
+    first === last ? `${first}` : `${first}:${last}${step === 1 ? "" : `x${step}`}`,
+  );
+  const options = ["--camera", CAMERA_PATH, `--frames=${ranges.join(",")}`, "--imageWidth", `${width}`];
+  return ["usdrecord", ...options, SCENE_FILE, "render.####.png"];
+}

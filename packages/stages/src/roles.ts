@@ -1,0 +1,34 @@
+import type { PlannedLayer, SharedLayerPlan } from "./shot-plan.ts";
+
+// The roles by which jobs know their inputs. They count from 0 within the job, so no name of the user's is in a key
+// that does not need it.
+
+export const role = {
+  camera: "camera",
+  setPiece: (piece: number) => `set${piece}`,
+  character: (layer: number, character: number) => `layer${layer}/character${character}`,
+  crowd: (layer: number) => `layer${layer}/crowd`,
+  lod: (layer: number) => `layer${layer}/lod`,
+  poses: (layer: number, chunk = 0) => `layer${layer}/poses${chunk}`,
+};
+
+export type Inputs = Record<string, string>;
+
+export function numbered(jobs: string[], roleOf: (index: number) => string): Inputs {
+  return Object.fromEntries(jobs.map((job, index) => [roleOf(index), job]));
+}
+
+/** What `openLayer` reads. */
+export function crowdInputs({ characters, simulate }: PlannedLayer, layer = 0): Inputs {
+  return { ...numbered(characters, (character) => role.character(layer, character)), [role.crowd(layer)]: simulate };
+}
+
+/** What `loadSharedLayer` reads, for each layer. */
+export function sharedLayerInputs(layers: SharedLayerPlan[], chunk: number): Inputs {
+  const inputs = layers.map((plan, layer) => ({
+    ...crowdInputs(plan, layer),
+    [role.lod(layer)]: plan.lod,
+    [role.poses(layer)]: plan.poses[chunk],
+  }));
+  return Object.assign({}, ...inputs);
+}

@@ -1,0 +1,59 @@
+import type { GraphJob } from "@crowdfarm/farm/graph";
+import type { AssetSummary, CheckedShot, LayerSpec, Optimize, Shot } from "@crowdfarm/spec";
+
+/** What each stage's plan is given. Jobs are known by their names. */
+export class ShotPlan {
+  readonly shot: Shot;
+  readonly jobs: GraphJob[] = [];
+  readonly #summaries: CheckedShot["summaries"];
+
+  constructor({ shot, summaries }: CheckedShot) {
+    this.shot = shot;
+    this.#summaries = summaries;
+  }
+
+  /** Returns the job's name: its stage, then `label`. */
+  add<Params>(label: string | undefined, job: Omit<GraphJob, "name" | "params"> & { params: Params }): string {
+    const name = label === undefined ? job.stage : `${job.stage}/${label}`;
+    this.jobs.push({ ...job, name, memoryMb: Math.ceil(job.memoryMb) });
+    return name;
+  }
+
+  summary(asset: string): AssetSummary;
+  summary<Kind extends AssetSummary["kind"]>(asset: string, kind: Kind): Extract<AssetSummary, { kind: Kind }>;
+  summary(asset: string, kind?: AssetSummary["kind"]): AssetSummary {
+    const summary = this.#summaries.get(asset);
+    if (!summary || (kind && summary.kind !== kind)) throw new Error(`the shot was not checked against ${asset}`);
+    return summary;
+  }
+}
+
+/** A layer, with the jobs that make it. */
+export interface PlannedLayer {
+  spec: LayerSpec;
+  optimize: Optimize;
+  /** At most. */
+  agentCount: number;
+  /** In the order of the layer's cast. */
+  characters: string[];
+  simulate: string;
+}
+
+export interface SharedLayerPlan extends PlannedLayer {
+  lod: string;
+  /** One for each chunk of frames. */
+  poses: string[];
+}
+
+export function chunkLabel(frames: number[]): string {
+  return frames.length === 1 ? `${frames[0]}` : `${frames[0]}-${frames[frames.length - 1]}`;
+}
+
+/** What a stage's process needs before it holds any crowd. */
+export const BASE_MEMORY_MB = 400;
+
+/** For a job that holds some layers on some frames. */
+export function crowdMemoryMb(layers: { agentCount: number }[], frames: number): number {
+  const agents = layers.reduce((sum, { agentCount }) => sum + agentCount, 0);
+  return BASE_MEMORY_MB + (agents * (200 + 60 * (frames + 2))) / 2 ** 20;
+}

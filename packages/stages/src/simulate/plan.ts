@@ -1,0 +1,88 @@
+import { isRecord } from "@crowdfarm/common";
+import { isSolverName, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
+import { type ClipChoice, findClip, type LayerSpec, resolveOptimize, simulatedRange } from "@crowdfarm/spec";
+import type { PieceUse, Prepared } from "../prepare/plan.ts";
+import { numbered, role } from "../roles.ts";
+import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
+
+const SIMULATE_VERSION = 1;
+
+/** Frames to a stored chunk of the crowd cache. It is no shot's own, since shots share a simulation. */
+export const CACHE_CHUNK = 16;
+
+export interface SimulateParams {
+  solver: SolverName;
+  params: Record<string, unknown>;
+  /** With the seed, it picks the random numbers. */
+  layer: string;
+  seed: number;
+  fps: number;
+  first: number;
+  last: number;
+  cast: { name: string; weight: number; clips: (ClipChoice & { weight: number })[] }[];
+  set: { name: string; use: PieceUse }[];
+}
+
+function versionFor(solver: SolverName): string {
+  return `${SIMULATE_VERSION}+${solver}.${solverPlans[solver].version}`;
+}
+
+export function simulateVersion(params: unknown): string | undefined {
+  return isRecord(params) && isSolverName(params.solver) ? versionFor(params.solver) : undefined;
+}
+
+export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared): PlannedLayer {
+  const { shot } = plan;
+  const solver = solverPlans[spec.solver];
+  const needed = solver.needs(spec.params).setPieces ?? [];
+  const set = prepared.set.filter((piece) => needed.some(({ name }) => name === piece.name));
+  const [first, last] = simulatedRange(spec.time, shot.frames);
+  const layer = {
+    spec,
+    optimize: resolveOptimize(shot.optimize, spec.optimize),
+    agentCount: solver.agentCount(spec.params, (asset) => plan.summary(asset, "table")),
+    characters: spec.characters.flatMap(({ name }) => prepared.characters.get(name) ?? []),
+  };
+  const simulate = plan.add<SimulateParams>(spec.name, {
+    stage: "simulate",
+    version: versionFor(spec.solver),
+    params: {
+      solver: spec.solver,
+      params: spec.params,
+      layer: spec.name,
+      seed: spec.seed ?? shot.seed,
+      fps: shot.fps,
+      first,
+      last,
+      cast: spec.characters.map(({ name, weight }) => ({ name, weight, clips: clipsOf(plan, spec, name) })),
+      set: set.map(({ name, use }) => ({ name, use: { placement: use.placement } })),
+    },
+    inputs: {
+      ...numbered(layer.characters, (character) => role.character(0, character)),
+      ...numbered(
+        set.map(({ job }) => job),
+        role.setPiece,
+      ),
+    },
+    memoryMb: crowdMemoryMb([layer], CACHE_CHUNK),
+  });
+  return { ...layer, simulate };
+}
+
+function clipsOf(plan: ShotPlan, spec: LayerSpec, character: string): SimulateParams["cast"][number]["clips"] {
+  const { asset, clips: aliases } = plan.shot.characters[character];
+  const file = plan.summary(asset, "model");
+  const own = file.clips.map(({ name }) => name);
+  const choices = spec.clips ?? defaultClips(solverPlans[spec.solver].defaultClips, Object.keys(aliases).sort(), own);
+  return choices.flatMap(({ name, weight }) => {
+    const clip = findClip(aliases, file, name);
+    return clip && weight > 0 ? [{ ...clip, weight }] : [];
+  });
+}
+
+/** For each pattern an alias that matches, or else the clip with the plainest such name. Failing all, the first clip. */
+function defaultClips(patterns: RegExp[], aliases: string[], own: string[]): { name: string; weight: number }[] {
+  const candidates = [...aliases, ...own.toSorted((a, b) => a.length - b.length)];
+  const matches = patterns.flatMap((pattern) => candidates.find((name) => pattern.test(name)) ?? []);
+  return (matches.length > 0 ? matches : own.slice(0, 1)).map((name) => ({ name, weight: 1 }));
+}

@@ -1,0 +1,53 @@
+import { gaitAtSpeed, type Model } from "@crowdfarm/character";
+import { packChunk } from "@crowdfarm/crowd";
+import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
+import { readTable } from "@crowdfarm/importers";
+import { type CastClip, makeRandom, solvers } from "@crowdfarm/solvers";
+import { loadAsset } from "../assets.ts";
+import { gatherWarnings, writeData } from "../data.ts";
+import { loadModel, loadSet } from "../prepare/load.ts";
+import { role } from "../roles.ts";
+import { type CacheHeader, chunkOutput } from "./load.ts";
+import { CACHE_CHUNK, type SimulateParams } from "./plan.ts";
+
+export async function simulate(context: JobContext<SimulateParams>): Promise<Outputs> {
+  const { solver, params, layer, seed, fps, first, last, cast, set } = context.params;
+  const warnings = gatherWarnings(context);
+  const pieces = await loadSet(
+    context,
+    set.map(({ use }) => use),
+  );
+  const members = cast.map(async ({ name, weight, clips }, character) => {
+    const model = await loadModel(context, role.character(0, character));
+    return { name, weight, model, clips: clips.map((clip) => castClip(model, clip)) };
+  });
+  const { agents, frameAt } = await solvers[solver]({
+    // The solver's own schema parsed these before the shot was planned.
+    params: params as never,
+    cast: await Promise.all(members),
+    first,
+    last,
+    fps,
+    random: makeRandom(seed, layer),
+    setPiece: (name) => pieces[set.findIndex((piece) => piece.name === name)],
+    table: async (asset) => readTable(await loadAsset(context, asset)),
+    warn: warnings.warn,
+  });
+
+  const header: CacheHeader = { agents, firstFrame: first - 1, chunkSize: CACHE_CHUNK };
+  const outputs: Outputs = { header: await writeData(context, header) };
+  for (let chunk = 0, from = header.firstFrame; from <= last + 1; chunk++, from += CACHE_CHUNK) {
+    const to = Math.min(from + CACHE_CHUNK - 1, last + 1);
+    outputs[chunkOutput(chunk)] = await writeData(context, packChunk(agents, from, to, frameAt));
+  }
+  context.log(`${agents.ids.length} agents over frames ${first} to ${last}`);
+  return { ...outputs, warnings: await warnings.write() };
+}
+
+function castClip(model: Model, { name, speed, weight }: SimulateParams["cast"][number]["clips"][number]): CastClip {
+  const index = model.clips.findIndex((clip) => clip.name === name);
+  if (index < 0) throw new Error(`the prepared character lacks the clip ${name}, which its summary lists`);
+  const clip = model.clips[index];
+  if (speed === undefined) return { index, clip, weight, gait: clip.gait };
+  return { index, clip, weight, gait: speed > 0 && clip.duration > 0 ? gaitAtSpeed(model, clip, speed) : undefined };
+}

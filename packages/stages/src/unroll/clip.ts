@@ -1,0 +1,103 @@
+import type { Pose } from "@crowdfarm/character";
+import type { Crowd } from "@crowdfarm/crowd";
+import type { JobContext } from "@crowdfarm/farm/graph";
+import {
+  addBoxToBounds,
+  affineFromTransform,
+  boxFromBounds,
+  type Camera,
+  emptyBounds,
+  identityAffine,
+  multiplyAffines,
+  TRANSFORM,
+} from "@crowdfarm/geometry";
+import { NO_LEADER } from "@crowdfarm/optimize";
+import { type Files, type Sample, writeClip } from "@crowdfarm/usd";
+import { readData } from "../data.ts";
+import { loadCamera } from "../prepare/load.ts";
+import { openLayer } from "../simulate/load.ts";
+import { type ChunkSlots, type Layout, slotsOutput } from "./layer.ts";
+import { type ClipPart, unrollRole } from "./plan.ts";
+
+/** One chunk of a layer's frames, as a value clip that needs no other for any of its exposures. */
+export async function unrollClip(context: JobContext, { name, chunk, timeOffset }: ClipPart): Promise<Files> {
+  const layout = await readData<Layout>(context, unrollRole.layer, "layout");
+  const assigned = await readData<ChunkSlots>(context, unrollRole.layer, slotsOutput(chunk));
+  const frames = assigned.map(({ frame }) => frame);
+  const crowd = await (await openLayer(context)).load(frames, timeOffset);
+  const { shutter } = await loadCamera(context);
+  const { delivered } = layout;
+  const { ids, frameAttributes } = crowd.agents;
+
+  return writeClip(name, {
+    shutter,
+    frameAttributes,
+    ...placeAgents(
+      crowd,
+      layout,
+      momentsOf(frames, shutter, () => true),
+    ),
+    frames: assigned.map(({ frame, prototypes }) => ({
+      frame,
+      protoIndices: prototypes,
+      invisibleIds: Float64Array.from(
+        delivered.filter((agent) => !crowd.isAlive(agent, frame)),
+        (agent) => ids[agent],
+      ),
+      attributes: frameAttributes.map((_, i) =>
+        Float32Array.from(delivered, (agent) => crowd.frame(frame).attributes[agent * frameAttributes.length + i]),
+      ),
+    })),
+    slots: layout.slotCharacters.map((character, slot) => {
+      const { restPose } = crowd.models[character].skeleton;
+      const leaders = assigned.map((frame) => frame.leaders.at(slot) ?? NO_LEADER);
+      const moments = momentsOf(frames, shutter, (a, b) => leaders[a] === leaders[b]);
+      const poses = moments.flatMap(({ index, frame, offset }): Sample<Pose>[] => {
+        if (leaders[index] === NO_LEADER) return [];
+        const pose = restPose.slice();
+        crowd.pose(leaders[index], frame, offset, pose);
+        return [[frame + offset, pose]];
+      });
+      return poses.length > 0 ? poses : [[frames[0], restPose]];
+    }),
+  });
+}
+
+interface Moment {
+  /** Of the frame in its chunk. */
+  index: number;
+  frame: number;
+  offset: number;
+}
+
+/**
+ * The moments to sample so that every exposure is right. USD interpolates from frame to frame, which serves where the
+ * next frame follows on and `continues` the motion. Anywhere else, the shutter's end needs a sample of its own.
+ */
+function momentsOf(frames: number[], [open, close]: Camera["shutter"], continues: (a: number, b: number) => boolean) {
+  return frames.flatMap((frame, index): Moment[] => {
+    const isJoined = (step: number) => frames[index + step] === frame + step && continues(index, index + step);
+    const offsets = new Set([isJoined(-1) ? 0 : open, 0, isJoined(1) ? 0 : close]);
+    return [...offsets].map((offset) => ({ index, frame, offset }));
+  });
+}
+
+function placeAgents(crowd: Crowd, { delivered, bounds: posed }: Layout, when: Moment[]) {
+  const bounds = emptyBounds();
+  const matrix = identityAffine();
+  const box = identityAffine();
+  const moments = when.map(({ frame, offset }): Sample<Float32Array> => {
+    const transforms = new Float32Array(delivered.length * TRANSFORM);
+    delivered.forEach((agent, i) => {
+      const transform = crowd.transform(agent, frame, offset);
+      transforms.set(transform, i * TRANSFORM);
+      if (!crowd.isAlive(agent, frame)) return;
+      affineFromTransform(transform, 0, matrix, 0);
+      boxFromBounds(posed[crowd.agents.character[agent]], box, 0);
+      multiplyAffines(matrix, 0, box, 0, box, 0);
+      addBoxToBounds(box, 0, bounds);
+    });
+    return [frame + offset, transforms];
+  });
+  return { moments, bounds: Number.isFinite(bounds[0]) ? bounds : new Float64Array(6) };
+}

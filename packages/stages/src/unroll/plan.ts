@@ -1,0 +1,115 @@
+import type { Placement } from "@crowdfarm/crowd";
+import { formatFrames } from "@crowdfarm/spec";
+import type { PieceUse, Prepared } from "../prepare/plan.ts";
+import { crowdInputs, type Inputs, numbered, role } from "../roles.ts";
+import { BASE_MEMORY_MB, chunkLabel, crowdMemoryMb, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
+
+export const UNROLL_VERSION = "1";
+
+interface Timed {
+  frames: string;
+  fps: number;
+}
+
+export interface CharacterPart {
+  part: "character";
+  name: string;
+}
+
+export interface SetPiecePart {
+  part: "set";
+  name: string;
+  use: PieceUse;
+  /** For a piece that plays a clip. */
+  timed?: Timed;
+}
+
+/** Settles who is delivered and deals out the slots, which its clips then fill. */
+export interface LayerPart extends Timed {
+  part: "layer";
+  name: string;
+  chunks: number;
+  /** Where the layer stands among the cull's. Absent when it is not culled. */
+  cullIndex?: number;
+}
+
+export interface ClipPart {
+  part: "clip";
+  name: string;
+  chunk: number;
+  timeOffset: number;
+}
+
+export interface ScenePart extends Timed {
+  part: "scene";
+  set: { name: string; keys: Placement["keys"] }[];
+  layers: string[];
+  characters: string[];
+}
+
+export type UnrollParams = CharacterPart | SetPiecePart | LayerPart | ClipPart | ScenePart;
+
+export const unrollRole = { character: "character", cull: "cull", layer: "layer" };
+
+export interface Unrolled {
+  /** Every job that writes files. */
+  jobs: string[];
+  /** Those among them that have a layer's `stats`. */
+  layers: string[];
+}
+
+export function planUnroll(
+  plan: ShotPlan,
+  layers: SharedLayerPlan[],
+  cull: string | undefined,
+  chunks: number[][],
+  { camera, set, characters }: Prepared,
+): Unrolled {
+  const jobs: string[] = [];
+  const add = (label: string, params: UnrollParams, inputs: Inputs, memoryMb = BASE_MEMORY_MB) => {
+    jobs.push(plan.add(label, { stage: "unroll", version: UNROLL_VERSION, params, inputs, memoryMb }));
+    return jobs[jobs.length - 1];
+  };
+  const timed = { frames: formatFrames(plan.shot.frames), fps: plan.shot.fps };
+
+  for (const [name, job] of characters)
+    add(`character/${name}`, { part: "character", name }, { [unrollRole.character]: job });
+  for (const { name, job, use } of set) {
+    // Where a piece stands is the scene's business.
+    const { clock } = use.placement;
+    const unplaced = { ...use, placement: { keys: [], clock } };
+    add(`set/${name}`, { part: "set", name, use: unplaced, timed: clock && timed }, { [role.setPiece(0)]: job });
+  }
+  const scene: ScenePart = {
+    part: "scene",
+    ...timed,
+    set: set.map(({ name, use }) => ({ name, keys: use.placement.keys })),
+    layers: layers.map(({ spec }) => spec.name),
+    characters: [...characters.keys()],
+  };
+  add("scene", scene, { [role.camera]: camera });
+
+  const layerJobs = layers.map((layer, index) => {
+    const { name, time } = layer.spec;
+    const common = { ...crowdInputs(layer), [role.camera]: camera };
+    const memoryMb = crowdMemoryMb([layer], 4 * chunks[0].length);
+    const culledBy = layer.optimize.cull ? cull : undefined;
+    const layout = add(
+      `layer/${name}`,
+      { part: "layer", name, ...timed, chunks: chunks.length, cullIndex: culledBy ? index : undefined },
+      {
+        ...common,
+        ...numbered(layer.poses, (chunk) => role.poses(0, chunk)),
+        ...(culledBy && { [unrollRole.cull]: culledBy }),
+        [role.lod(0)]: layer.lod,
+      },
+      memoryMb,
+    );
+    chunks.forEach((frames, chunk) => {
+      const params: ClipPart = { part: "clip", name, chunk, timeOffset: time.offset };
+      add(`clip/${name}/${chunkLabel(frames)}`, params, { ...common, [unrollRole.layer]: layout }, memoryMb);
+    });
+    return layout;
+  });
+  return { jobs, layers: layerJobs };
+}

@@ -1,0 +1,48 @@
+import { placementTransform } from "@crowdfarm/crowd";
+import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
+import { withNeighbours } from "@crowdfarm/geometry";
+import { parseFrames } from "@crowdfarm/spec";
+import { type Files, type Sample, writeCharacter, writeScene, writeSetPiece } from "@crowdfarm/usd";
+import { writeFiles } from "../data.ts";
+import { loadCamera, loadModel, loadSet } from "../prepare/load.ts";
+import { unrollClip } from "./clip.ts";
+import { timelineOf, unrollLayer } from "./layer.ts";
+import { type ScenePart, type SetPiecePart, type UnrollParams, unrollRole } from "./plan.ts";
+
+export async function unroll(context: JobContext<UnrollParams>): Promise<Outputs> {
+  const { params } = context;
+  switch (params.part) {
+    case "character":
+      return writeFiles(context, writeCharacter(params.name, await loadModel(context, unrollRole.character)));
+    case "set":
+      return writeFiles(context, await unrollSetPiece(context, params));
+    case "scene":
+      return writeFiles(context, await unrollScene(context, params));
+    case "clip":
+      return writeFiles(context, await unrollClip(context, params));
+    case "layer":
+      return unrollLayer(context, params);
+  }
+}
+
+function sampled<T>(frames: string, valueOn: (frame: number) => T): Sample<T>[] {
+  return withNeighbours(parseFrames(frames)).map((frame) => [frame, valueOn(frame)]);
+}
+
+async function unrollSetPiece(context: JobContext, { name, use, timed }: SetPiecePart): Promise<Files> {
+  const [piece] = await loadSet(context, [use]);
+  const animation = timed && {
+    timeline: timelineOf(timed),
+    poses: sampled(timed.frames, (frame) => piece.pose(frame)),
+  };
+  return writeSetPiece(name, piece.model, animation);
+}
+
+async function unrollScene(context: JobContext, params: ScenePart): Promise<Files> {
+  const { frames, layers, characters } = params;
+  const set = params.set.map(({ name, keys }) => ({
+    name,
+    transforms: sampled(frames, (frame) => placementTransform(keys, frame)),
+  }));
+  return writeScene({ timeline: timelineOf(params), camera: await loadCamera(context), set, layers, characters });
+}
