@@ -8,7 +8,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const LOOPBACK = "127.0.0.1";
 
 const START_LIMIT_MS = 90_000;
-const STOP_LIMIT_MS = 30_000;
 
 export interface Daemon {
   name: string;
@@ -23,13 +22,23 @@ interface DaemonOptions extends Pick<SpawnOptions, "env" | "cwd" | "uid" | "gid"
   directory: string;
   command: string[];
   stopSignal?: NodeJS.Signals;
+  /** It is killed if it takes longer than this to stop. */
+  stopLimitMs?: number;
   /** Tried until it resolves. */
   probe?: () => Promise<unknown>;
 }
 
 /** Starts a server, and waits until it answers. */
 export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
-  const { name, directory, command, stopSignal = "SIGTERM", probe = async () => {}, ...spawnOptions } = options;
+  const {
+    name,
+    directory,
+    command,
+    stopSignal = "SIGTERM",
+    stopLimitMs = 30_000,
+    probe = async () => {},
+    ...spawnOptions
+  } = options;
   const logFile = path.join(directory, `${name}.log`);
   const log = openSync(logFile, "w", 0o600);
   // Detached, so that a Ctrl-C reaches only this process, which stops the servers in order.
@@ -48,7 +57,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   });
 
   async function stop(): Promise<void> {
-    const limit = setTimeout(() => child.kill("SIGKILL"), STOP_LIMIT_MS);
+    const limit = setTimeout(() => child.kill("SIGKILL"), stopLimitMs);
     signal();
     await exited;
     clearTimeout(limit);

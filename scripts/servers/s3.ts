@@ -1,7 +1,6 @@
-import { randomBytes } from "node:crypto";
 import { mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import { CreateBucketCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
+import { CreateBucketCommand, HeadBucketCommand, S3Client } from "@aws-sdk/client-s3";
 import { type Daemon, freePort, LOOPBACK, secret, startDaemon } from "./daemon.ts";
 import { requireServers } from "./programs.ts";
 
@@ -31,10 +30,6 @@ export async function startS3(directory: string, port?: number): Promise<S3Serve
   const data = path.join(directory, "s3");
   mkdirSync(data, { recursive: true, mode: 0o700 });
 
-  // The master learns all it needs from the volumes, and with its old election state it takes 15 s longer to start.
-  const masterState = path.join(data, "master");
-  rmSync(masterState, { recursive: true, force: true });
-  mkdirSync(masterState);
   const ports: Record<string, number> = { "s3.port": port, "s3.port.grpc": await freePort() };
   for (const part of ["master", "volume", "filer"]) {
     ports[`${part}.port`] = await freePort();
@@ -45,7 +40,8 @@ export async function startS3(directory: string, port?: number): Promise<S3Serve
     dir: data,
     ip: LOOPBACK,
     "ip.bind": LOOPBACK,
-    "master.dir": masterState,
+    // No election. Even so, SeaweedFS 4.18 holds writes for its first 15 s; the client waits that out.
+    "master.peers": "none",
     "master.telemetry": false,
     "master.volumeSizeLimitMB": 256,
     "volume.max": 0,
@@ -68,10 +64,11 @@ export async function startS3(directory: string, port?: number): Promise<S3Serve
     command: [program, "server", ...Object.entries(flags).map(([flag, value]) => `-${flag}=${value}`)],
     cwd: data,
     env: { ...process.env, ...env, ...Object.fromEntries(signingKeys) },
-    // It listens some time before it can store anything.
+    // It saves its volumes at once, but may then wait without end for its own connections to close.
+    stopLimitMs: 3_000,
     probe: async () => {
       await client.send(new CreateBucketCommand({ Bucket: BUCKET })).catch(() => {});
-      await client.send(new PutObjectCommand({ Bucket: BUCKET, Key: "ready", Body: randomBytes(4096) }));
+      await client.send(new HeadBucketCommand({ Bucket: BUCKET }));
     },
   }).finally(() => client.destroy());
   void daemon.exited.then(() => removeSockets(ports));

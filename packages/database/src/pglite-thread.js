@@ -5,6 +5,10 @@ import { parentPort, workerData } from "node:worker_threads";
 import { brotliDecompressSync } from "node:zlib";
 import { PGlite } from "@electric-sql/pglite";
 
+/** Parse, Bind, Describe, Execute, Close and Flush. */
+const AWAITS_SYNC = "PBDECH";
+const READY_FOR_QUERY = "Z".charCodeAt(0);
+
 const { directory, emptyCluster } = workerData;
 const startParams = [...PGlite.defaultStartParams, "-c", "shared_buffers=32MB", "-c", "max_wal_size=64MB"];
 
@@ -30,7 +34,19 @@ async function answer(request) {
   const pieces = [];
   // The pieces are views of memory that PGlite reuses.
   await database.execProtocolRawStream(request, { onRawData: (piece) => pieces.push(piece.slice()) });
-  if (pieces.length > 0) parentPort.postMessage(new Uint8Array(Buffer.concat(pieces)));
+  const bytes = Buffer.concat(pieces);
+  const reply = AWAITS_SYNC.includes(String.fromCharCode(request[0])) ? beforeReady(bytes) : bytes;
+  if (reply.length > 0) parentPort.postMessage(new Uint8Array(reply));
+}
+
+/**
+ * After an error PGlite says "ready" at once, and again at the Sync, where PostgreSQL says it only the second time.
+ * The client would take the spare one for the end of its next query.
+ */
+function beforeReady(bytes) {
+  let offset = 0;
+  while (offset < bytes.length && bytes[offset] !== READY_FOR_QUERY) offset += 1 + bytes.readInt32BE(offset + 1);
+  return bytes.subarray(0, offset);
 }
 
 async function close() {

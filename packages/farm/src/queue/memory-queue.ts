@@ -38,19 +38,21 @@ export class MemoryQueue implements Queue {
   }
 
   #deliver(): void {
+    // A taker that is served goes to the back, and is met again there. Turns keep one that cannot run a job from
+    // being the only one ever asked.
     for (const taker of this.#takers) {
-      while (taker.freeSlots > 0) {
-        const index = this.#waiting.findIndex(({ tag }) => tag === taker.tag);
-        if (index < 0) break;
-        const [ticket] = this.#waiting.splice(index, 1);
-        const spend = () => {
-          this.#ids.delete(ticketId(ticket));
-          taker.freeSlots++;
-          this.#deliver();
-        };
-        taker.freeSlots--;
-        taker.handle(ticket).then(spend, spend);
-      }
+      const index = taker.freeSlots > 0 ? this.#waiting.findIndex(({ tag }) => tag === taker.tag) : -1;
+      if (index < 0) continue;
+      this.#takers.delete(taker);
+      this.#takers.add(taker);
+      const [ticket] = this.#waiting.splice(index, 1);
+      const spend = () => {
+        this.#ids.delete(ticketId(ticket));
+        taker.freeSlots++;
+        this.#deliver();
+      };
+      taker.freeSlots--;
+      taker.handle(ticket).then(spend, spend);
     }
   }
 }

@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import { Redis } from "ioredis";
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from "vitest";
+import { startRedis } from "../../../../scripts/servers/redis.ts";
+import { scratchFolder, silent, until } from "../../../../tests/farm/testing/scratch.ts";
+import { describeWith } from "../../../../tests/support/needs.ts";
+import { openQueue } from "./open-queue.ts";
+import { rankOf } from "./rank.ts";
+
+const scratch = scratchFolder();
+const ticket = (jobId, rest) => ({ jobId, attempt: 1, tag: null, rank: rankOf(50), ...rest });
+
+function contract(redisUrl) {
+  async function open() {
+    const queue = await openQueue({ redisUrl: redisUrl(), log: silent });
+    onTestFinished(() => queue.close());
+    return queue;
+  }
+
+  function consume(queue, options = {}, handle = async () => {}) {
+    const seen = [];
+    const consumer = queue.consume({ tags: [], slots: 1, ...options }, (delivered) => {
+      seen.push(delivered.jobId);
+      return handle(delivered);
+    });
+    onTestFinished(() => consumer.stop());
+    return { seen, consumer };
+  }
+
+  it("delivers the highest priority first, and equals in order, each once", async () => {
+    const queue = await open();
+    await queue.add([ticket("low", { rank: rankOf(0) }), ticket("b"), ticket("a"), ticket("b")]);
+    await queue.add([ticket("a"), ticket("high", { rank: rankOf(100) })]);
+    const { seen } = consume(queue);
+    await until(() => seen.includes("low"));
+    expect(seen).toEqual(["high", "b", "a", "low"]);
+  });
+
+  it("keeps a tag, whatever its text, for the consumers that have it", async () => {
+    const queue = await open();
+    const tag = "gpu: é/1";
+    const plain = consume(queue);
+    await queue.add([ticket("tagged", { tag }), ticket("plain")]);
+    await until(() => plain.seen.length > 0);
+    const able = consume(queue, { tags: [tag] });
+    await until(() => able.seen.length > 0);
+    expect([plain.seen, able.seen]).toEqual([["plain"], ["tagged"]]);
+  });
+
+  it("gives a consumer no more than its slots, and a stopped one nothing", async () => {
+    const queue = await open();
+    const full = consume(queue, { slots: 2 }, () => new Promise(() => {}));
+    await consume(queue).consumer.stop();
+    await queue.add(["a", "b", "c"].map((id) => ticket(id)));
+    await until(() => full.seen.length === 2);
+    const other = consume(queue);
+    await until(() => other.seen.length > 0);
+    expect([full.seen, other.seen]).toEqual([["a", "b"], ["c"]]);
+  });
+
+  it.each([
+    ["was handled", async () => {}],
+    ["made its handler throw", () => Promise.reject(new Error("no"))],
+  ])("delivers again a ticket that %s, when it is added again", async (_, handle) => {
+    const queue = await open();
+    const { seen } = consume(queue, {}, handle);
+    await queue.add([ticket("again"), ticket("next")]);
+    await until(() => seen.length === 2);
+    await queue.add([ticket("again")]);
+    await until(() => seen.length === 3);
+    expect(seen).toEqual(["again", "next", "again"]);
+  });
+}
+
+describe("in process", () => contract(() => undefined));
+
+describeWith(["redis"], "BullMQ", () => {
+  let server = null;
+  beforeAll(async () => {
+    server = await startRedis(scratch);
+  });
+  beforeEach(async () => {
+    const redis = new Redis(server.url);
+    await redis.flushall();
+    await redis.quit();
+  });
+  afterAll(() => server?.stop());
+
+  contract(() => server.url);
+
+  it("says why it cannot connect", async () => {
+    const redisUrl = server.url.replace("@", `${randomUUID()}@`);
+    await expect(openQueue({ redisUrl, log: silent })).rejects.toThrow(/^Cannot connect to Redis: WRONGPASS/);
+  });
+});

@@ -1,0 +1,158 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { openDatabase } from "@crowdfarm/database";
+import { Redis } from "ioredis";
+import { pino } from "pino";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { startPostgres } from "../../scripts/servers/postgres.ts";
+import { startRedis } from "../../scripts/servers/redis.ts";
+import { describeWith } from "../support/needs.ts";
+import { DIAMOND, job, newShow } from "./testing/graphs.ts";
+import { useProfile } from "./testing/profiles.ts";
+import { scratchFolder, until } from "./testing/scratch.ts";
+import { TSX } from "./testing/toy-worker.ts";
+import { BRISK, isDead, workingFarm } from "./testing/working-farm.ts";
+
+/** Has another process finish job "a", and kills it while its stage process is busy with job "b". */
+async function killOwnerInMidRun(folder, settings) {
+  const gate = path.join(folder, "gate");
+  const graph = [job("a"), job("b", ["a"], { stage: "spin", params: { text: "b", gate } })];
+  const argument = JSON.stringify({ ...settings, show: newShow(), graph });
+  const owner = fork(new URL("testing/doomed-owner.ts", import.meta.url), [argument], { execArgv: TSX });
+  onTestFinished(() => owner.kill("SIGKILL"));
+  const [{ run, stagePid }] = await once(owner, "message");
+  owner.kill("SIGKILL");
+  await until(() => isDead(stagePid));
+  writeFileSync(gate, "");
+  return run;
+}
+
+describe("a local home", () => {
+  const folder = scratchFolder();
+
+  it("resumes after kill -9, with no stray process and no wait for a lease", async () => {
+    const database = { directory: path.join(folder, "database") };
+    const storageUrl = pathToFileURL(path.join(folder, "blobs")).href;
+    const run = await killOwnerInMidRun(folder, { database, storageUrl, timing: BRISK });
+
+    const db = await openDatabase(database);
+    onTestFinished(() => db.$disconnect());
+    const { farm, reconciler, addWorker, ended, attemptStates, textOf } = await workingFarm({ db, storageUrl });
+    await reconciler.stop();
+    await farm.recover();
+    addWorker();
+    await ended(run);
+    expect(await textOf(run, "b")).toBe("b(a())");
+    expect(await attemptStates(run, "a")).toEqual(["succeeded"]);
+    expect(await attemptStates(run, "b")).toEqual(["returned", "succeeded"]);
+  });
+});
+
+describeWith(["postgres", "redis"], "a farm", () => {
+  const profile = useProfile("farm");
+  const SHORT_LEASE = { ...BRISK, leaseMs: 1000 };
+
+  it("gives a killed worker's job to another", async () => {
+    const { folder, postgres, redis, storageUrl } = profile;
+    const settings = { database: { url: postgres.url }, redisUrl: redis.url, storageUrl, timing: SHORT_LEASE };
+    const run = await killOwnerInMidRun(folder, settings);
+    const { addWorker, ended, attemptStates } = await workingFarm(profile, { timing: SHORT_LEASE });
+    addWorker();
+    expect((await ended(run)).state).toBe("succeeded");
+    expect(await attemptStates(run, "b")).toEqual(["lost", "succeeded"]);
+  });
+
+  it("loses nothing to FLUSHALL, with one job running and another queued", async () => {
+    const { farm, submit, addWorker, gated, ended, pidOf } = await workingFarm(profile);
+    addWorker({ slots: 1 });
+    const [busy, open] = gated("busy");
+    const run = await submit([busy, ...DIAMOND]);
+    await pidOf(run, "busy");
+    const redis = new Redis(profile.redis.url);
+    await redis.flushall();
+    await redis.quit();
+    open();
+    expect((await ended(run)).state).toBe("succeeded");
+    expect((await farm.listJobs(run.id)).items.map(({ attempts }) => attempts)).toEqual([1, 1, 1, 1, 1]);
+  });
+
+  it("accepts runs and finishes jobs while Redis is down, and goes on when it is back", async () => {
+    const { farm, submit, addWorker, gated, ended, pidOf } = await workingFarm(profile);
+    addWorker();
+    const [busy, open] = gated("busy");
+    const first = await submit([busy]);
+    await pidOf(first, "busy");
+    await profile.redis.stop();
+    const second = await submit(DIAMOND);
+    open();
+    expect((await ended(first)).state).toBe("succeeded");
+    profile.redis = await startRedis(profile.folder, profile.redis.port);
+    expect((await ended(second)).state).toBe("succeeded");
+    expect((await farm.listJobs(second.id)).items.map(({ attempts }) => attempts)).toEqual([1, 1, 1, 1]);
+  });
+
+  it("stops a worker while Redis is down", async () => {
+    const { submit, addWorker, gated, ended, pidOf, attemptStates } = await workingFarm(profile);
+    const worker = addWorker();
+    const [busy, open] = gated("busy");
+    const run = await submit([busy]);
+    await pidOf(run, "busy");
+    await profile.redis.stop();
+    await worker.stop();
+    expect(await attemptStates(run, "busy")).toEqual(["returned"]);
+    profile.redis = await startRedis(profile.folder, profile.redis.port);
+    open();
+    addWorker();
+    expect((await ended(run)).state).toBe("succeeded");
+  });
+
+  it("loses no attempt when PostgreSQL is down for longer than a lease", async () => {
+    const messages = [];
+    const log = pino({}, { write: (line) => messages.push(JSON.parse(line)) });
+    // Renewals are rare beside the reconciler's passes, so that it is the first to see the database again.
+    const timing = { ...BRISK, leaseMs: 1500, renewMs: 400 };
+    const { submit, addWorker, gated, ended, pidOf, attemptStates } = await workingFarm(profile, { timing, log });
+    addWorker();
+    const [[during, openDuring], [after, openAfter]] = [gated("during"), gated("after")];
+    const run = await submit([during, after]);
+    await Promise.all([pidOf(run, "during"), pidOf(run, "after")]);
+
+    await profile.postgres.stop();
+    const leasesEnd = Date.now() + timing.leaseMs;
+    openDuring();
+    await until(() => messages.some(({ jobId, msg }) => jobId && msg.startsWith("cannot reach the database")));
+    await until(() => Date.now() > leasesEnd);
+    profile.postgres = await startPostgres(profile.folder, profile.postgres.port);
+    await until(() => messages.some(({ msg }) => msg === "the database is back"));
+    openAfter();
+    await ended(run);
+    expect([await attemptStates(run, "during"), await attemptStates(run, "after")]).toEqual([
+      ["succeeded"],
+      ["succeeded"],
+    ]);
+  });
+
+  it("counts no attempt while S3 is down, even when the stage blames the input", async () => {
+    let refusals = 4;
+    const s3 = createServer((request, response) => {
+      request.resume().on("end", () => response.writeHead(refusals-- > 0 ? 503 : 200).end());
+    }).listen(0, "127.0.0.1");
+    await once(s3, "listening");
+    onTestFinished(() => {
+      s3.close();
+      vi.unstubAllEnvs();
+    });
+    vi.stubEnv("AWS_ENDPOINT_URL", `http://127.0.0.1:${s3.address().port}`);
+    for (const name of ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_MAX_ATTEMPTS"]) vi.stubEnv(name, "1");
+
+    const { submit, addWorker, ended, attemptStates } = await workingFarm(profile);
+    addWorker({ storageUrl: "s3://bucket" });
+    const run = await submit([job("a", [], { stage: "blame" })]);
+    await ended(run);
+    expect(await attemptStates(run, "a")).toEqual(["returned", "returned", "returned", "returned", "succeeded"]);
+  });
+});

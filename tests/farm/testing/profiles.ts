@@ -1,0 +1,28 @@
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { openDatabase } from "@crowdfarm/database";
+import { afterAll, beforeAll, describe } from "vitest";
+import { startPostgres } from "../../../scripts/servers/postgres.ts";
+import { startRedis } from "../../../scripts/servers/redis.ts";
+import { describeWith } from "../../support/needs.ts";
+import { scratchFolder } from "./scratch.ts";
+
+/** Gives the calling suite a database, storage and, for the farm profile, its servers. They are there once it starts. */
+export function useProfile(kind) {
+  const folder = scratchFolder();
+  const profile = { folder, storageUrl: pathToFileURL(path.join(folder, "blobs")).href };
+  beforeAll(async () => {
+    if (kind === "farm") [profile.postgres, profile.redis] = [await startPostgres(folder), await startRedis(folder)];
+    profile.db = await openDatabase(profile.postgres ?? { directory: path.join(folder, "database") });
+  });
+  afterAll(async () => {
+    await profile.db?.$disconnect();
+    await Promise.all([profile.postgres?.stop(), profile.redis?.stop()]);
+  });
+  return profile;
+}
+
+export function describeProfiles(suite) {
+  describe("on PGlite", () => suite(useProfile("local")));
+  describeWith(["postgres", "redis"], "on PostgreSQL and Redis", () => suite(useProfile("farm")));
+}

@@ -1,0 +1,148 @@
+import { pino } from "pino";
+import { describe, expect, it } from "vitest";
+import { DIAMOND, job } from "./testing/graphs.ts";
+import { describeProfiles, useProfile } from "./testing/profiles.ts";
+import { until } from "./testing/scratch.ts";
+import { BRISK, isDead, workingFarm } from "./testing/working-farm.ts";
+
+describeProfiles((profile) => {
+  it("runs each job of twenty identical submissions once, with no help from the reconciler", async () => {
+    const { farm, reconciler, submit, addWorker, ended, textOf } = await workingFarm(profile);
+    await reconciler.stop();
+    addWorker({ slots: 1 });
+    addWorker({ slots: 1 });
+    const runs = await Promise.all(Array.from({ length: 20 }, () => submit(DIAMOND)));
+    for (const run of runs) expect((await ended(run)).state).toBe("succeeded");
+    expect(await textOf(runs[19], "d")).toBe("d(b(a()) c(a()))");
+    expect((await farm.listJobs(runs[0].id)).items.map(({ attempts }) => attempts)).toEqual([1, 1, 1, 1]);
+  });
+
+  it("loses one attempt to a crash, and keeps its last words", async () => {
+    const { submit, addWorker, gated, ended, attemptStates, logOf } = await workingFarm(profile);
+    addWorker();
+    const run = await submit([gated("a", [], { stage: "crashOnce" })[0]]);
+    expect((await ended(run)).state).toBe("succeeded");
+    expect(await attemptStates(run, "a")).toEqual(["failed", "succeeded"]);
+    expect(await logOf(run, "a")).toContain("last words");
+  });
+
+  it("fails bad input at once, and kills the busy job that nobody wants any more", async () => {
+    const { submit, addWorker, gated, ended, attemptStates, pidOf } = await workingFarm(profile);
+    addWorker();
+    const [first, open] = gated("first");
+    const run = await submit([gated("busy")[0], first, job("bad", ["first"], { stage: "refuse" })]);
+    const pid = await pidOf(run, "busy");
+    open();
+    expect((await ended(run)).failure).toEqual({ job: "bad", error: '"knight" has no clip "Cheers".' });
+    expect(await attemptStates(run, "bad")).toEqual(["failed"]);
+    await until(() => isDead(pid));
+    expect(await attemptStates(run, "busy")).toEqual(["cancelled"]);
+  });
+
+  it("leaves a job to the worker that has its version, memory and tag", async () => {
+    const { farm, submit, addWorker, ended, jobOf } = await workingFarm(profile);
+    addWorker({ name: "old", memoryMb: 100 });
+    const needs = { newer: { version: "2" }, large: { memoryMb: 101 }, tagged: { tag: "gpu" } };
+    const run = await submit(Object.entries(needs).map(([name, need]) => job(name, [], need)));
+    const reason = (name) => until(async () => (await jobOf(run, name)).waitingFor);
+    expect(await reason("newer")).toBe("It needs a worker with version 2 of join.");
+    expect(await reason("large")).toBe("It needs a worker with 101 MB of memory.");
+
+    addWorker({ name: "new", slots: 1, tags: ["gpu"], versionOf: (_, { text }) => (text === "newer" ? "2" : "1") });
+    await ended(run);
+    const byNew = { state: "succeeded", worker: "new", attempts: 1, waitingFor: null };
+    expect((await farm.listJobs(run.id)).items).toMatchObject([byNew, byNew, byNew]);
+  });
+
+  it("when stopped, lets a job finish within the grace, and hands back one that does not", async () => {
+    const { submit, addWorker, gated, ended, attemptStates, pidOf } = await workingFarm(profile);
+    const worker = addWorker();
+    const [[quick, openQuick], [slow, openSlow]] = [gated("quick"), gated("slow")];
+    const run = await submit([quick, slow, job("next", ["quick"])]);
+    const pids = [await pidOf(run, "quick"), await pidOf(run, "slow")];
+    const stopping = worker.stop({ graceMs: 600_000 });
+    openQuick();
+    await until(async () => (await attemptStates(run, "quick"))[0] === "succeeded");
+    await Promise.all([stopping, worker.stop()]);
+    expect(pids.map(isDead)).toEqual([true, true]);
+    expect([await attemptStates(run, "slow"), await attemptStates(run, "next")]).toEqual([["returned"], []]);
+
+    openSlow();
+    addWorker({ slots: 1 });
+    expect((await ended(run)).state).toBe("succeeded");
+  });
+});
+
+describe("stage processes", () => {
+  const profile = useProfile("local");
+
+  it("cannot lose a lease by being busy", async () => {
+    const leaseMs = 700;
+    const { submit, addWorker, gated, ended, attemptStates, pidOf, jobOf } = await workingFarm(profile, {
+      timing: { ...BRISK, leaseMs },
+    });
+    addWorker();
+    const [busy, open] = gated("busy");
+    const run = await submit([busy]);
+    await pidOf(run, "busy");
+    const { id, startedAt } = await jobOf(run, "busy");
+    await until(async () => (await profile.db.job.findUnique({ where: { id } })).dueAt - startedAt > 4 * leaseMs);
+    open();
+    await ended(run);
+    expect(await attemptStates(run, "busy")).toEqual(["succeeded"]);
+  });
+
+  it("are reused until they grow large, and each job is measured by itself", async () => {
+    const { submit, addWorker, ended, pidOf, jobOf } = await workingFarm(profile);
+    addWorker({ slots: 1, recycleAboveMb: 300 });
+    const grow = (megabytes) => ({ stage: "grow", params: { megabytes } });
+    const run = await submit([job("a", [], grow(1)), job("b", ["a"]), job("c", ["b"], grow(300)), job("d", ["c"])]);
+    await ended(run);
+    const pids = await Promise.all([..."abcd"].map((name) => pidOf(run, name)));
+    expect(pids.map((pid) => pid === pids[0])).toEqual([true, true, true, false]);
+    const [a, b, c, d] = await Promise.all([..."abcd"].map((name) => jobOf(run, name)));
+    expect(a.cpuMs).toBeGreaterThanOrEqual(100);
+    expect(b.cpuMs).toBeLessThan(a.cpuMs);
+    expect(c.peakMemoryMb - b.peakMemoryMb).toBeGreaterThan(250);
+    expect(d.peakMemoryMb).toBeLessThan(300);
+  });
+
+  it("do not run together beyond the worker's memory", async () => {
+    const { submit, addWorker, ended, jobOf } = await workingFarm(profile);
+    addWorker({ slots: 2, memoryMb: 100 });
+    const run = await submit([job("a", [], { memoryMb: 60 }), job("b", [], { memoryMb: 60 })]);
+    await ended(run);
+    expect((await jobOf(run, "b")).startedAt >= (await jobOf(run, "a")).finishedAt).toBe(true);
+  });
+
+  it("get three attempts at a fault, with its stack in the log and the ids in the worker's", async () => {
+    const records = [];
+    const log = pino({}, { write: (line) => records.push(JSON.parse(line)) });
+    const { submit, addWorker, ended, attemptStates, logOf, jobOf } = await workingFarm(profile, { log });
+    addWorker();
+    const run = await submit([job("a", [], { stage: "break" })]);
+    expect((await ended(run)).failure).toEqual({ job: "a", error: "out of bounds" });
+    expect(await attemptStates(run, "a")).toEqual(["failed", "failed", "failed"]);
+    expect((await logOf(run, "a")).join("\n")).toMatch(/RangeError: out of bounds\n.*toy-stages/);
+    const jobId = (await jobOf(run, "a")).id;
+    expect(records.find(({ msg }) => msg === "job failed")).toMatchObject({ runIds: [run.id], jobId, attempt: 1 });
+  });
+
+  it("have a flood of log lines kept in order, and cut", async () => {
+    const { submit, addWorker, ended, logOf } = await workingFarm(profile);
+    addWorker();
+    const run = await submit([job("a", [], { stage: "chatter" })]);
+    expect((await ended(run)).state).toBe("succeeded");
+    const lines = await logOf(run, "a");
+    expect(lines.slice(1, -1).every((line, n) => line.startsWith(`line ${n} `))).toBe(true);
+    expect(lines.slice(10_000)).toEqual(["The log was cut after 10000 lines."]);
+  });
+
+  it("that cannot start fail the job, with the cause in its log", async () => {
+    const { submit, addWorker, ended, logOf } = await workingFarm(profile);
+    addWorker({ stageEntry: `${profile.folder}/missing.js`, execArgv: [] });
+    const run = await submit([job("a")]);
+    expect((await ended(run)).failure.error).toMatch("exited with status 1");
+    expect((await logOf(run, "a")).join("\n")).toMatch("Cannot find module");
+  });
+});
