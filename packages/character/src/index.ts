@@ -1,6 +1,7 @@
 export * from "./bake-scales.ts";
 export * from "./fit.ts";
 export * from "./gait.ts";
+export * from "./human/build-human.ts";
 export * from "./lods.ts";
 export * from "./matrix.ts";
 export * from "./mesh.ts";

@@ -11,12 +11,12 @@ import { firstEqual, weld } from "./weld.ts";
  */
 const LEVELS = [
   { share: 0.35, error: 0.015 },
-  { share: 0.12, error: 0.035 },
-  { share: 0.04, error: 0.07 },
+  { share: 0.12, error: 0.02 },
+  { share: 0.04, error: 0.04 },
 ];
 
 /** What a change in each attribute costs, against moving the surface by the model's size. */
-const COST = { normal: 0.15, uv: 0.5, color: 0.5, material: 0.5, skin: 0.5 };
+const COST = { normal: 0.08, uv: 0.5, color: 0.5, material: 0.5, skin: 0.5 };
 
 // meshoptimizer compiles its WebAssembly asynchronously. Waiting here lets models be built synchronously.
 await MeshoptSimplifier.ready;
@@ -45,18 +45,22 @@ function simplifierOf(meshes: Mesh[], skeleton: Skeleton): (triangles: number, e
   const charts = chartsOf(whole, meshOf);
 
   return (triangles, error) => {
-    const [indices] = MeshoptSimplifier.simplifyWithAttributes(
-      whole.indices,
-      whole.positions,
+    // The simplifier works in place. It moves the vertices that stay, which keeps thin limbs from wasting away.
+    const positions = whole.positions.slice();
+    const reordered = whole.indices.slice();
+    const [count] = MeshoptSimplifier.simplifyWithUpdate(
+      reordered,
+      positions,
       3,
-      values,
+      values.slice(),
       costs.length,
       costs,
       null,
-      Math.ceil(triangles) * 3,
+      Math.min(Math.ceil(triangles) * 3, reordered.length),
       error,
       ["Permissive", "Prune"],
     );
+    const indices = reordered.subarray(0, count);
     const painters = paintersOf(whole, charts, indices);
     return meshes.flatMap((mesh, i) => {
       const inMesh = (_: number, corner: number) => meshOf[painters[corner]] === i;
@@ -64,7 +68,7 @@ function simplifierOf(meshes: Mesh[], skeleton: Skeleton): (triangles: number, e
       if (corners.length === 0) return [];
       const ownPainters = painters.filter(inMesh);
       const order = corners.map((_, corner) => corner);
-      const { uvs: _uvs, colors: _colors, ...shape } = pickVertices(whole, corners, order);
+      const { uvs: _uvs, colors: _colors, ...shape } = pickVertices({ ...whole, positions }, corners, order);
       return weld({
         ...shape,
         material: mesh.material,

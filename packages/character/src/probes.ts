@@ -16,8 +16,8 @@ export interface Probes {
   /** From all over the body. */
   body: Mesh;
   soles: Mesh;
-  /** Those vertices of `soles` that belong to the leftmost (+X) foot. */
-  leftSole: number[];
+  /** The vertices of `soles` that belong to each foot, the leftmost (+X) foot first. */
+  feet: number[][];
 }
 
 export function probesOf({ skeleton, lods }: Model): Probes {
@@ -31,12 +31,13 @@ export function probesOf({ skeleton, lods }: Model): Probes {
 
   // A foot is a chain of joints that carry soles, such as an ankle and its toes, and goes by the highest of them.
   const carriers = soles.map((vertex) => heaviestJoint(whole, vertex));
-  const feet = carriers.map((carrier) => {
+  const footOf = carriers.map((carrier) => {
     let foot = carrier;
     while (carriers.includes(skeleton.parents[foot])) foot = skeleton.parents[foot];
     return foot;
   });
-  const leftmost = soles.reduce((best, vertex, i) => (rest[vertex * 3] > rest[soles[best] * 3] ? i : best), 0);
+  const feet = [...new Set(footOf)].map((foot) => [...footOf.keys()].filter((i) => footOf[i] === foot));
+  const reachOf = (foot: number[]) => Math.max(...foot.map((i) => rest[soles[i] * 3]));
 
   return {
     skeleton,
@@ -44,7 +45,7 @@ export function probesOf({ skeleton, lods }: Model): Probes {
     floor,
     body: pickVertices(whole, thinOut(vertices), new Uint32Array()),
     soles: pickVertices(whole, soles, new Uint32Array()),
-    leftSole: feet.flatMap((foot, i) => (foot === feet[leftmost] ? [i] : [])),
+    feet: feet.sort((a, b) => reachOf(b) - reachOf(a)),
   };
 }
 

@@ -79,7 +79,7 @@ export function matchesAny(name: string, patterns: readonly string[]): boolean {
   return patterns.some((pattern) => matchesPattern(name, pattern));
 }
 
-function warnOfUnmatched(option: string, patterns: string[] | undefined, names: string[], warn: Warn): void {
+export function warnOfUnmatched(option: string, patterns: string[] | undefined, names: string[], warn: Warn): void {
   for (const pattern of patterns ?? []) {
     if (names.some((name) => matchesPattern(name, pattern))) continue;
     warn(`${option}: nothing matches ${quote(pattern)}. ${suggest(pattern, names)}`);

@@ -1,4 +1,5 @@
 export type { AssetFiles } from "./asset-files.ts";
+export { builtinCharacter } from "./builtin.ts";
 export { type CameraOptions, type ImportedCamera, importCamera } from "./camera.ts";
 export { type CharacterOptions, importCharacter } from "./character.ts";
 export { collectAsset } from "./collect.ts";

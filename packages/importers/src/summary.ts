@@ -46,7 +46,7 @@ export type ChanSummary = z.infer<typeof chanSummary>;
 export type TableSummary = z.infer<typeof tableSummary>;
 
 const HUMAN_LIMB_JOINTS = ["Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes"];
-const HUMAN_MATERIALS = ["skin", "hair", "shirt", "trousers", "shoes"];
+const HUMAN_TRIANGLES = { skin: 1370, hair: 600, shirt: 980, trousers: 832, shoes: 336, white: 432 };
 
 /** Written out so that planning builds no model. A test holds them to the models. */
 export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map([
@@ -67,10 +67,10 @@ export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map([
         { name: "run", start: 0, duration: 0.7, speed: 3.4 },
         { name: "cheer", start: 0, duration: 2.4, speed: 0 },
       ],
-      meshes: HUMAN_MATERIALS.map((name) => ({ names: [name], triangles: 1000 })),
-      materials: HUMAN_MATERIALS,
+      meshes: Object.entries(HUMAN_TRIANGLES).map(([name, triangles]) => ({ names: [name], triangles })),
+      materials: Object.keys(HUMAN_TRIANGLES),
       cameras: [],
-      size: [0.6, 1.75, 0.3],
+      size: [0.62, 1.75, 0.32],
       units: "metres",
       warnings: [],
     },
