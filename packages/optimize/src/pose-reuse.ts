@@ -21,7 +21,7 @@ const UNIQUE_ABOVE = 1 / 3;
 
 export interface PoseSharing {
   /** For each frame and agent, the agent whose pose it takes through that frame's exposure; `NO_LEADER` when dead. */
-  leaders: Map<number, Int32Array>;
+  leaders: [frame: number, leaders: Int32Array][];
   /** A bound on how far that moves any vertex in the picture. */
   maxErrorPx: number;
   /** For each character, the bounds of every pose that it can be given. */
@@ -49,7 +49,7 @@ export function sharePoses(crowd: Crowd, lods: Uint8Array, camera: Camera, frame
   const leaders = new Map<number, Int32Array>();
   for (const frame of frames) leaders.set(frame, sharer.share(frame, leaders.get(frame - 1)));
   const sharing: PoseSharing = {
-    leaders,
+    leaders: [...leaders],
     maxErrorPx: sharer.maxErrorPx,
     bounds: sharer.families.map(({ bounds }) => bounds),
   };

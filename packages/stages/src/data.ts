@@ -9,7 +9,7 @@ const FILE = "file:";
 
 const packr = new Packr({ useRecords: false, moreTypes: true });
 
-/** Plain data and typed arrays. */
+/** Plain data and typed arrays. A Map would come back as an object. */
 export function writeData(context: JobContext, value: unknown): Promise<BlobRef> {
   // The packer writes into a buffer that it goes on to use again.
   return context.write(Uint8Array.from(packr.pack([FORMAT, value])));

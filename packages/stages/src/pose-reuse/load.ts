@@ -18,7 +18,7 @@ export async function loadSharedLayer(context: JobContext, layer: number, frames
   const shared: SharedLayer = {
     crowd: await (await openLayer(context, layer)).load(frames, timeOffset),
     lods: (await loadLod(context, layer)).levels,
-    leaders: (await loadPoses(context, layer)).leaders,
+    leaders: new Map((await loadPoses(context, layer)).leaders),
   };
   return shared;
 }

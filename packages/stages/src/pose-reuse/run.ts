@@ -13,9 +13,7 @@ export async function poseReuse(context: JobContext<PoseReuseParams>): Promise<O
   const crowd = await (await openLayer(context)).load(frames, timeOffset);
   const { levels } = await loadLod(context, 0);
   const sharing = sharePoses(crowd, levels, await loadCamera(context), frames, poseErrorPx);
-  const leading = [...sharing.leaders.values()].map(
-    (leaders) => leaders.filter((leader, agent) => leader === agent).length,
-  );
+  const leading = sharing.leaders.map(([, leaders]) => leaders.filter((leader, agent) => leader === agent).length);
   context.log(`${crowd.count} agents take at most ${leading.reduce((a, b) => Math.max(a, b))} poses a frame`);
   return { poses: await writeData(context, sharing) };
 }

@@ -106,8 +106,9 @@ async function agentSubjects(
   const looks = await Promise.all(crowd.models.map(lookOf));
   layer.moveTo(frame, 0);
   return [...crowd.agents.ids].flatMap((id, agent) => {
-    const onScreen = crowd.isAlive(agent, frame) && layer.place(agent, view);
-    if (!onScreen || !onScreen.isIn(view, rect)) return [];
+    if (!crowd.isAlive(agent, frame)) return [];
+    const onScreen = layer.place(agent, view);
+    if (!onScreen.isIn(view, rect)) return [];
     const { pose, meshes } = layer.body(agent);
     const toWorld = identityAffine();
     crowd.matrix(agent, frame, 0, toWorld, 0);

@@ -43,7 +43,7 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
   let maxPoseErrorPx = 0;
   for (let chunk = 0; chunk < params.chunks; chunk++) {
     const sharing = await loadPoses(context, 0, chunk);
-    const assigned: ChunkSlots = [...sharing.leaders].map(([frame, leaders]) => ({ frame, ...slots.assign(leaders) }));
+    const assigned: ChunkSlots = sharing.leaders.map(([frame, leaders]) => ({ frame, ...slots.assign(leaders) }));
     outputs[slotsOutput(chunk)] = await writeData(context, assigned);
     clipStarts.push(assigned[0].frame);
     maxPoseErrorPx = Math.max(maxPoseErrorPx, sharing.maxErrorPx);
