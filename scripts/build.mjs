@@ -38,7 +38,7 @@ for (const file of outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a))) {
 }
 
 // Commands that are already running still load the earlier build's chunks, so only a release clears them away.
-if (process.argv.includes("--clean")) {
+if (["pack", "publish"].includes(process.env.npm_command)) {
   const built = new Set(outputFiles.map((file) => path.basename(file.path)));
   for (const name of await readdir(dist)) if (!built.has(name)) await rm(path.join(dist, name), { recursive: true });
 }

@@ -1,4 +1,5 @@
 // The built services on real PostgreSQL, Redis and S3, called as a studio's own tools would call them.
+import { chmodSync } from "node:fs";
 import { sha256 } from "@crowdfarm/common";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { startFarm } from "../../scripts/servers/farm.ts";
@@ -9,7 +10,10 @@ import { FANS, filesIn, specFile, tinyShot, WALK_CSV, walkers } from "../support
 describeWith(["postgres", "redis", "s3"], "the farm profile", () => {
   let farm;
   beforeAll(async () => {
-    farm = await startFarm({ directory: scratchFolder(), workers: 2 });
+    const directory = scratchFolder();
+    // Under root, PostgreSQL runs as another user.
+    chmodSync(directory, 0o755);
+    farm = await startFarm({ directory, workers: 2 });
   });
   afterAll(() => farm?.stop());
 

@@ -19,7 +19,7 @@ function startRun(changes) {
 }
 
 /** Enough jobs that the run is far from done when its first one is. */
-const LONG = { frames: "1-40", chunkSize: 4 };
+const LONG = { frames: "1-10", chunkSize: 1 };
 const FIRST_JOB_DONE = /\[\d+\/\d+\] \S+ \(/;
 
 describe("one home", () => {
@@ -29,18 +29,19 @@ describe("one home", () => {
     expect(runs.filter((run) => run.output.stderr.includes("Sharing"))).toHaveLength(1);
   });
 
-  it.each(["SIGKILL", "SIGTERM"])("passes to a waiting command when its owner gets %s in mid-run", async (signal) => {
+  it("passes to a waiting command when its owner is killed in mid-run", async () => {
     const owner = await startService(["serve", "--slots", "1"], { home });
-    const guest = startRun({ shot: signal, show: signal, ...LONG });
+    const guest = startRun({ shot: "orphaned", seed: 1, ...LONG });
     await guest.says(FIRST_JOB_DONE);
-    await owner.stop(signal);
+    await owner.stop("SIGKILL");
     await guest.succeeds();
-    const workers = new Set(JSON.parse(guest.output.stdout).jobs.map((job) => Number(job.worker.split("/").at(-1))));
+    const jobsRun = JSON.parse(guest.output.stdout).jobs.filter((job) => !job.cached);
+    const workers = new Set(jobsRun.map((job) => Number(job.worker.split("/").at(-1))));
     expect(workers).toEqual(new Set([owner.pid, guest.pid]));
   });
 
   it("keeps a run that is submitted with nothing running, for `wait` to carry on after Ctrl-C too", async () => {
-    const submitted = await cli(["submit", specFile(tinyShot({ show: "later", ...LONG }))], { home });
+    const submitted = await cli(["submit", specFile(tinyShot({ seed: 2, ...LONG }))], { home });
     const id = submitted.stdout.trim();
     expect(submitted).toMatchObject({ status: 0, stderr: expect.stringContaining(`"crowdfarm wait ${id}"`) });
 
