@@ -6,6 +6,20 @@ export const NOTHING = -1;
 /** Surfaces whose depths differ by less than this share count as level, so rounding never hides anything. */
 const LEVEL = 1 + 1e-5;
 
+/** Neighbouring triangles overlap by a rounding error, so that no crack opens along their edge. */
+const OVERLAP = 1e-9;
+
+/** The least of two numbers and 0, without a branch: on small triangles, mispredicting those is most of the cost. */
+function least(a: number, b: number): number {
+  const twiceLower = a + b - Math.abs(a - b);
+  return (twiceLower - Math.abs(twiceLower)) / 4;
+}
+
+/** The first of `count` columns or rows at or after a position; `count` if there is none. */
+function firstIndexFrom(position: number, count: number): number {
+  return position <= 0 ? 0 : position >= count ? count : Math.ceil(position) | 0;
+}
+
 /** A depth buffer with ids, sampled at pixel centres over a whole-numbered region of the picture plane. */
 export class Raster {
   readonly rect: Rect;
@@ -34,9 +48,12 @@ export class Raster {
 
   draw(mesh: ScreenMesh, id: number, bothSides: boolean): void {
     const { vertices: v, indices, sources } = mesh;
-    const { nearness, ids, triangles, width, rect } = this;
+    const { nearness, ids, triangles, width, height } = this;
+    // From the picture plane to columns and rows, with pixel centres on whole numbers.
+    const originX = this.rect.left + 0.5;
+    const originY = this.rect.top + 0.5;
     // With y downwards, a counter-clockwise triangle has a negative area.
-    const backSign = mesh.mirrored ? -1 : 1;
+    const backSign = bothSides ? 0 : mesh.mirrored ? -1 : 1;
     for (let i = 0; i < indices.length; i += 3) {
       const a = 3 * indices[i];
       const b = 3 * indices[i + 1];
@@ -46,31 +63,37 @@ export class Raster {
       const acX = v[c] - v[a];
       const acY = v[c + 1] - v[a + 1];
       const area = abX * acY - acX * abY;
-      if (area === 0 || (!bothSides && area * backSign > 0)) continue;
+      if (area * backSign > 0 || area === 0) continue;
 
-      const left = Math.max(rect.left, Math.ceil(Math.min(v[a], v[b], v[c]) - 0.5));
-      const right = Math.min(rect.right - 1, Math.floor(Math.max(v[a], v[b], v[c]) - 0.5));
-      if (left > right) continue;
-      const top = Math.max(rect.top, Math.ceil(Math.min(v[a + 1], v[b + 1], v[c + 1]) - 0.5));
-      const bottom = Math.min(rect.bottom - 1, Math.floor(Math.max(v[a + 1], v[b + 1], v[c + 1]) - 0.5));
+      const aX = v[a] - originX;
+      const aY = v[a + 1] - originY;
+      const left = firstIndexFrom(aX + least(abX, acX), width);
+      const right = firstIndexFrom(aX - least(-abX, -acX) + OVERLAP, width);
+      if (left === right) continue;
+      const top = firstIndexFrom(aY + least(abY, acY), height);
+      const bottom = firstIndexFrom(aY - least(-abY, -acY) + OVERLAP, height);
+      if (top === bottom) continue;
 
+      // The weights of corners b and c, and the nearness, all change evenly along a row.
       const perArea = 1 / area;
+      const stepB = acY * perArea;
+      const stepC = -abY * perArea;
       const abNearness = v[b + 2] - v[a + 2];
       const acNearness = v[c + 2] - v[a + 2];
-      for (let y = top; y <= bottom; y++) {
-        const toY = y + 0.5 - v[a + 1];
-        let pixel = ((y - rect.top) * width + left - rect.left) | 0;
-        for (let x = left; x <= right; x++, pixel++) {
-          const toX = x + 0.5 - v[a];
-          const weightB = (toX * acY - acX * toY) * perArea;
-          const weightC = (abX * toY - toX * abY) * perArea;
-          // Neighbours overlap by a rounding error, so that no crack opens along their edge.
-          if (weightB < -1e-9 || weightC < -1e-9 || weightB + weightC > 1 + 1e-9) continue;
-          const here = v[a + 2] + weightB * abNearness + weightC * acNearness;
-          if (here <= nearness[pixel]) continue;
-          nearness[pixel] = here;
-          ids[pixel] = id;
-          if (triangles) triangles[pixel] = sources ? sources[i / 3] : i / 3;
+      const stepNearness = stepB * abNearness + stepC * acNearness;
+      for (let y = top; y < bottom; y++) {
+        let weightB = (left - aX) * stepB - (y - aY) * acX * perArea;
+        let weightC = (left - aX) * stepC + (y - aY) * abX * perArea;
+        let here = v[a + 2] + weightB * abNearness + weightC * acNearness;
+        for (let pixel = y * width + left, end = y * width + right; pixel < end; pixel++) {
+          if (here > nearness[pixel] && weightB > -OVERLAP && weightC > -OVERLAP && weightB + weightC < 1 + OVERLAP) {
+            nearness[pixel] = here;
+            ids[pixel] = id;
+            if (triangles) triangles[pixel] = sources ? sources[i / 3] : i / 3;
+          }
+          weightB += stepB;
+          weightC += stepC;
+          here += stepNearness;
         }
       }
     }

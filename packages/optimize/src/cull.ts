@@ -1,4 +1,3 @@
-import type { Material } from "@crowdfarm/character";
 import type { SetPiece } from "@crowdfarm/crowd";
 import {
   type Camera,
@@ -24,9 +23,9 @@ export interface CullLayer extends SharedLayer {
 
 /** For each agent of a layer. */
 export interface Sightings {
-  /** On how many frames it is seen, at any moment of the exposure. */
+  /** On how many frames it is seen. One that shows only in motion blur counts once. */
   seen: Uint32Array;
-  /** 1 if on some frame it is unseen, but within `keepNear` of an agent that is seen. */
+  /** 1 if it is never seen, but on some frame within `keepNear` of an agent that is seen. */
   near: Uint8Array;
 }
 
@@ -35,37 +34,47 @@ export interface Sightings {
  * no pixel still counts as seen unless its silhouette, grown by a pixel, is outside the view or behind nearer depth.
  */
 export function countSightings(layers: CullLayer[], set: SetPiece[], camera: Camera, frames: number[]): Sightings[] {
-  const culler = new Culler(layers, set, camera);
-  const sightings = layers.map(({ crowd }) => ({
-    seen: new Uint32Array(crowd.count),
+  const index = new AgentIndex(layers);
+  const culler = new Culler(layers, index, set, camera);
+  const sightings = frames.map((frame) => culler.look(frame, 0, () => true));
+  const counts = new Uint32Array(index.count);
+  for (const ids of sightings) for (const id of ids) counts[id]++;
+  // An agent that no frame's own moment shows may still show in a frame's motion blur.
+  frames.forEach((frame, i) => {
+    for (const offset of shutterOffsets(camera.shutter).slice(1)) {
+      const glimpsed = culler.look(frame, offset, (id) => counts[id] === 0);
+      for (const id of glimpsed) counts[id]++;
+      sightings[i] = Uint32Array.from([...sightings[i], ...glimpsed]);
+    }
+  });
+
+  const result = layers.map(({ crowd }, layer) => ({
+    seen: counts.slice(index.starts[layer], index.starts[layer] + crowd.count),
     near: new Uint8Array(crowd.count),
   }));
-  for (const frame of frames) {
-    const seen = culler.seenOn(frame);
-    const reach = Math.max(...layers.map(({ cull }) => (cull ? cull.keepNear : 0)));
-    const seenPlaces = new PointGrid(reach);
-    layers.forEach(({ crowd }, layer) => {
-      const { positions: p } = crowd.frame(frame);
-      for (let agent = 0; agent < crowd.count; agent++) {
-        if (!seen[layer][agent]) continue;
-        sightings[layer].seen[agent]++;
-        if (reach > 0) seenPlaces.add(p[3 * agent], p[3 * agent + 1], p[3 * agent + 2]);
-      }
-    });
-    layers.forEach(({ crowd, cull }, layer) => {
-      const { positions: p } = crowd.frame(frame);
-      const { near } = sightings[layer];
-      for (let agent = 0; cull && agent < crowd.count; agent++) {
-        if (seen[layer][agent] || near[agent] || !crowd.isAlive(agent, frame)) continue;
-        if (seenPlaces.hasNearerThan(cull.keepNear, p[3 * agent], p[3 * agent + 1], p[3 * agent + 2])) near[agent] = 1;
-      }
-    });
-  }
-  return sightings;
+  for (const [i, frame] of frames.entries()) markNear(layers, index, frame, sightings[i], result);
+  return result;
 }
 
-/** The id of the set in the raster. */
-const SET = NOTHING - 1;
+function markNear(layers: CullLayer[], index: AgentIndex, frame: number, seenIds: Uint32Array, result: Sightings[]) {
+  const reach = Math.max(...layers.map(({ cull }) => (cull ? cull.keepNear : 0)));
+  if (reach === 0) return;
+  const positions = layers.map(({ crowd }) => crowd.frame(frame).positions);
+  const seenPlaces = new PointGrid(reach);
+  for (const id of seenIds) {
+    const p = positions[index.layer[id]];
+    const at = 3 * index.agent[id];
+    seenPlaces.add(p[at], p[at + 1], p[at + 2]);
+  }
+  layers.forEach(({ crowd, cull }, layer) => {
+    const { seen, near } = result[layer];
+    const p = positions[layer];
+    for (let agent = 0, at = 0; cull && agent < crowd.count; agent++, at += 3) {
+      if (seen[agent] || near[agent] || !crowd.isAlive(agent, frame)) continue;
+      if (seenPlaces.hasNearerThan(cull.keepNear, p[at], p[at + 1], p[at + 2])) near[agent] = 1;
+    }
+  });
+}
 
 class Culler {
   readonly #layers: PosedLayer[];
@@ -78,37 +87,35 @@ class Culler {
   readonly #screenMesh = new ScreenMesh();
   readonly #depths: Float64Array;
 
-  constructor(layers: CullLayer[], set: SetPiece[], camera: Camera) {
+  constructor(layers: CullLayer[], index: AgentIndex, set: SetPiece[], camera: Camera) {
     const margins = layers.map(({ cull }) => (cull ? cull.margin : 0));
     this.#layers = layers.map((layer) => new PosedLayer(layer));
     this.#set = set;
     this.#camera = camera;
-    this.#index = new AgentIndex(layers);
+    this.#index = index;
     this.#rects = margins.map((margin) => pictureRect(camera, margin));
     this.#raster = new Raster(pictureRect(camera, Math.max(...margins)));
     this.#depths = new Float64Array(this.#index.count);
   }
 
-  /** For each layer, 1 for each agent that is seen. */
-  seenOn(frame: number): Uint8Array[] {
-    const seen = new Uint8Array(this.#index.count);
-    for (const offset of shutterOffsets(this.#camera.shutter)) {
-      const view = viewAt(this.#camera, frame + offset);
-      for (const layer of this.#layers) layer.moveTo(frame, offset);
-      const inView = this.#nearToFar(frame, view);
-      if (inView.every((id) => seen[id])) continue;
-      this.#raster.clear(view.far);
-      this.#drawSet(frame, offset, view);
-      // After the frame's own moment few agents are in doubt, and only those that overlap them are drawn.
-      const overlapsDoubt = this.#doubtMap(
-        inView.filter((id) => !seen[id]),
-        view,
-      );
-      for (const id of inView) if (overlapsDoubt(id)) this.#drawAgent(id, view);
-      if (offset === 0) this.#markDrawn(seen);
-      for (const id of inView) if (!seen[id] && this.#couldShow(id, view)) seen[id] = 1;
+  /** Which of the agents that are `inDoubt` are seen at a moment. */
+  look(frame: number, offset: number, inDoubt: (id: number) => boolean): Uint32Array {
+    const view = viewAt(this.#camera, frame + offset);
+    for (const layer of this.#layers) layer.moveTo(frame, offset);
+    const inView = this.#nearToFar(frame, view);
+    const doubted = inView.filter(inDoubt);
+    if (doubted.length === 0) return doubted;
+
+    this.#raster.clear(view.far);
+    this.#drawSet(frame, offset, view);
+    // Only the agents that overlap one in doubt, which the set does not hide already, can decide anything.
+    const tiles = new TileMask(this.#raster.rect);
+    for (const id of doubted) {
+      if (this.#boxCouldShow(id, view, this.#raster.rect)) tiles.mark(growRect(this.#place(id, view).footprint, 2));
     }
-    return this.#index.starts.map((start, layer) => seen.subarray(start, start + this.#layers[layer].crowd.count));
+    for (const id of inView) if (tiles.touches(this.#place(id, view).footprint)) this.#drawAgent(id, view);
+    const drawn = this.#drawn();
+    return doubted.filter((id) => drawn[id] || this.#couldShow(id, view));
   }
 
   #place(id: number, view: View) {
@@ -128,23 +135,18 @@ class Culler {
     return inView.sort((a, b) => depths[a] - depths[b] || a - b);
   }
 
-  /** Whether an agent's footprint shares a tile with that of one in doubt which the set does not hide. */
-  #doubtMap(inDoubt: Uint32Array, view: View): (id: number) => boolean {
-    const tiles = new TileMask(this.#raster.rect);
-    for (const id of inDoubt) {
-      if (this.#boxCouldShow(id, view, this.#raster.rect)) tiles.mark(growRect(this.#place(id, view).footprint, 2));
-    }
-    return (id) => tiles.touches(this.#place(id, view).footprint);
-  }
-
-  #drawSet(frame: number, offset: number, view: View): void {
+  /** What is see-through hides nothing, and nor does a back face that a renderer may leave out. */
+  #drawSet(frame: number, offset: number, { toScreen, near }: View): void {
     for (const piece of this.#set) {
       for (const { mesh, positions } of piece.meshes(frame, offset)) {
-        this.#drawMesh(view.toScreen, positions, mesh.indices, piece.model.materials[mesh.material], SET, view);
+        const { alphaMode, doubleSided } = piece.model.materials[mesh.material];
+        if (alphaMode !== "opaque") continue;
+        this.#raster.draw(this.#screenMesh.project(toScreen, 0, positions, mesh.indices, near), NOTHING, doubleSided);
       }
     }
   }
 
+  /** A body's back faces are half the work and hide next to nothing more, so they are left out. */
   #drawAgent(id: number, view: View): void {
     if (!this.#boxCouldShow(id, view, this.#raster.rect)) return;
     const layer = this.#layers[this.#index.layer[id]];
@@ -152,33 +154,24 @@ class Culler {
     const { materials } = layer.crowd.modelOf(agent);
     const { toScreen } = layer.place(agent, view);
     for (const { mesh, positions } of layer.meshes(agent)) {
-      this.#drawMesh(toScreen, positions, mesh.indices, materials[mesh.material], id, view);
+      if (materials[mesh.material].alphaMode !== "opaque") continue;
+      this.#raster.draw(this.#screenMesh.project(toScreen, 0, positions, mesh.indices, view.near), id, false);
     }
   }
 
-  /** What is see-through hides nothing, and nor does a back face that a renderer may leave out. */
-  #drawMesh(
-    toScreen: Float64Array,
-    positions: Float32Array,
-    indices: Uint32Array,
-    material: Material,
-    id: number,
-    view: View,
-  ) {
-    if (material.alphaMode !== "opaque") return;
-    this.#raster.draw(this.#screenMesh.project(toScreen, 0, positions, indices, view.near), id, material.doubleSided);
-  }
-
-  #markDrawn(seen: Uint8Array): void {
+  /** 1 for each agent that holds a pixel of its layer's view. */
+  #drawn(): Uint8Array {
     const { ids, rect, width } = this.#raster;
+    const drawn = new Uint8Array(this.#index.count);
     for (let pixel = 0; pixel < ids.length; pixel++) {
       const id = ids[pixel];
-      if (id < 0 || seen[id]) continue;
+      if (id === NOTHING || drawn[id]) continue;
       const { left, top, right, bottom } = this.#rects[this.#index.layer[id]];
       const x = rect.left + (pixel % width);
       const y = rect.top + Math.floor(pixel / width);
-      if (x >= left && x < right && y >= top && y < bottom) seen[id] = 1;
+      if (x >= left && x < right && y >= top && y < bottom) drawn[id] = 1;
     }
+    return drawn;
   }
 
   #boxCouldShow(id: number, view: View, within: Rect): boolean {

@@ -1,0 +1,61 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { canonicalJson, sha256 } from "@crowdfarm/common";
+import { assetFields, checkShot } from "@crowdfarm/spec";
+import { planShot, RESULT_JOB, storeAsset } from "@crowdfarm/stages";
+import { collectAsset, probeAsset } from "@crowdfarm/stages/probe";
+import { runJob } from "@crowdfarm/stages/run";
+
+// The real stages, one after another in this process, for tests of the crowd that have no need of a farm.
+
+const blobs = new Map();
+const finished = new Map();
+
+async function write(bytes) {
+  const blob = { sha256: sha256(bytes), bytes: bytes.length };
+  blobs.set(blob.sha256, Buffer.from(bytes));
+  return blob;
+}
+
+/** Assets are paths, found among `files` or else from `folder`. */
+export async function planSpec(original, { files = {}, folder = "." } = {}) {
+  const spec = structuredClone(original);
+  const summaries = new Map();
+  for (const { value, replace } of assetFields(spec)) {
+    if (value.startsWith("builtin:")) continue;
+    const asset = await collectAsset(path.basename(value), async (name) =>
+      name in files
+        ? Buffer.from(files[name])
+        : readFile(path.resolve(folder, value, "..", name)).catch(() => undefined),
+    );
+    const id = await storeAsset(asset, write);
+    summaries.set(id, await probeAsset(asset));
+    replace(id);
+  }
+  return planShot(checkShot(spec, summaries));
+}
+
+export async function runStages(spec, options = {}) {
+  const jobs = await planSpec(spec, options);
+  const outputs = new Map();
+  for (const { name, stage, params, inputs: names } of jobs) {
+    const inputs = Object.fromEntries(Object.entries(names).map(([role, job]) => [role, outputs.get(job)]));
+    // Through JSON with sorted keys, as a database would hand them back.
+    const key = canonicalJson({ stage, params, inputs });
+    const context = { ...JSON.parse(key), read: async (hash) => Buffer.from(blobs.get(hash)), write, log() {} };
+    if (!finished.has(key)) finished.set(key, await runJob(stage, context));
+    outputs.set(name, finished.get(key));
+  }
+  const files = new Map(Object.entries(outputs.get(RESULT_JOB)).map(([file, blob]) => [file, blobs.get(blob.sha256)]));
+  return { jobs, outputs, files, manifest: JSON.parse(files.get("manifest.json")) };
+}
+
+/** Runs a shot and writes its files. */
+export async function runInto(out, spec, options) {
+  const run = await runStages(spec, options);
+  for (const [file, bytes] of run.files) {
+    await mkdir(path.dirname(path.join(out, file)), { recursive: true });
+    await writeFile(path.join(out, file), bytes);
+  }
+  return { ...run, out };
+}
