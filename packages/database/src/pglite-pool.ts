@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { Duplex } from "node:stream";
-import { Worker } from "node:worker_threads";
+import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import { messageOf } from "@crowdfarm/common";
 import pg from "pg";
 
@@ -50,14 +50,18 @@ class PglitePool extends pg.Pool {
 /** The wire protocol's goodbye. PGlite has one session, which must outlive any one connection. */
 const TERMINATE = "X".charCodeAt(0);
 
-/** As much of a socket as `pg` uses. It writes whole messages, so each write can be passed on as it is. */
+/**
+ * As much of a socket as `pg` uses. It writes whole messages, so each write can be passed on as it is. The pool drops
+ * a connection after an error, so each has a channel of its own: late answers must not reach the next one.
+ */
 class ThreadSocket extends Duplex {
-  readonly #thread: Worker;
-  readonly #receive = (bytes: Uint8Array) => this.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  readonly #port: MessagePort;
 
   constructor(thread: Worker) {
     super();
-    this.#thread = thread.on("message", this.#receive);
+    const { port1, port2 } = new MessageChannel();
+    thread.postMessage(port2, [port2]);
+    this.#port = port1.on("message", (bytes: Uint8Array) => this.push(Buffer.from(bytes.buffer)));
   }
 
   connect(): void {
@@ -71,17 +75,17 @@ class ThreadSocket extends Duplex {
   override _read(): void {}
 
   override _write(message: Buffer, _encoding: string, done: () => void): void {
-    if (message[0] !== TERMINATE) this.#thread.postMessage(new Uint8Array(message));
+    if (message[0] !== TERMINATE) this.#port.postMessage(new Uint8Array(message));
     done();
   }
 
   override _final(done: () => void): void {
-    this.push(null);
     done();
+    this.destroy();
   }
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
-    this.#thread.off("message", this.#receive);
+    this.#port.close();
     done(error);
   }
 }

@@ -63,6 +63,7 @@ CREATE TABLE "edges" (
     "job_id" TEXT NOT NULL,
     "role" TEXT NOT NULL,
     "input_id" TEXT NOT NULL,
+    "ready" BOOLEAN NOT NULL,
 
     CONSTRAINT "edges_pkey" PRIMARY KEY ("job_id","role")
 );
@@ -147,6 +148,9 @@ CREATE INDEX "run_jobs_job_id_idx" ON "run_jobs"("job_id");
 
 -- CreateIndex
 CREATE INDEX "jobs_state_due_at_idx" ON "jobs"("state", "due_at");
+
+-- CreateIndex
+CREATE INDEX "edges_job_id_ready_idx" ON "edges"("job_id", "ready");
 
 -- CreateIndex
 CREATE INDEX "edges_input_id_idx" ON "edges"("input_id");

@@ -2,7 +2,7 @@ import { canonicalJson } from "@crowdfarm/common";
 import { Prisma, type Transaction } from "@crowdfarm/database";
 import type { Outputs } from "../graph.ts";
 import { type AttemptId, endAttempt, type Usage } from "./end-attempt.ts";
-import { INPUTS_HAVE_SUCCEEDED, RUN_IS_LIVE } from "./show-lock.ts";
+import { RUN_IS_LIVE } from "./show-lock.ts";
 
 /** running → succeeded. Returns the dependants that this makes ready, or undefined when the attempt was over. */
 export async function finishJob(
@@ -21,9 +21,13 @@ export async function finishJob(
         finished_at = CASE WHEN done + links = total THEN clock_timestamp() END
       FROM (SELECT run_id, count(*) AS links FROM run_jobs WHERE job_id = ${id.jobId} GROUP BY run_id) AS linked
       WHERE runs.id = linked.run_id AND ${RUN_IS_LIVE}
+    ), fed AS (
+      UPDATE edges SET ready = true WHERE input_id = ${id.jobId} RETURNING job_id
     )
     UPDATE jobs SET state = 'ready', due_at = now()
-    WHERE id IN (SELECT job_id FROM edges WHERE input_id = ${id.jobId}) AND state = 'waiting' AND ${INPUTS_HAVE_SUCCEEDED}
+    WHERE id = ANY(ARRAY(SELECT job_id FROM fed)) AND state = 'waiting'
+      -- This statement does not see its own change to the edges.
+      AND (SELECT true FROM edges WHERE job_id = jobs.id AND NOT ready AND input_id <> ${id.jobId} LIMIT 1) IS NULL
     RETURNING id`;
   return released.map((job) => job.id);
 }

@@ -5,7 +5,7 @@
 //   of a run cannot each miss the other, and why submissions cannot deadlock.
 // - Only `due_at` is written outside the lock, by statements that never wait while they hold a row.
 // - A job is waiting, ready or running only while a live run links to it.
-// - A job is ready only if the input on each of its edges has succeeded. No count is kept, so none can go wrong.
+// - A job is ready only if each of its edges is, and an edge once its input has succeeded. No count is kept, so none can go wrong.
 // - A worker's word counts only while its attempt is the job's latest and the job is running.
 
 import { type Database, Prisma, type Transaction } from "@crowdfarm/database";
@@ -15,11 +15,6 @@ const SHOW_LOCKS = 0x63726f77;
 
 /** Of the table `runs`: the run has not ended. */
 export const RUN_IS_LIVE = Prisma.sql`runs.state IN ('queued', 'running', 'paused')`;
-
-/** Of the table `jobs`. */
-export const INPUTS_HAVE_SUCCEEDED = Prisma.sql`NOT EXISTS (
-  SELECT FROM edges JOIN jobs AS input ON input.id = edges.input_id
-  WHERE edges.job_id = jobs.id AND input.state <> 'succeeded')`;
 
 /** By the database's clock, which is the only one that all processes share. */
 export function fromNow(milliseconds: number): Prisma.Sql {

@@ -5,7 +5,6 @@ import type { KeyedJob } from "../keys.ts";
 import { succeededAmong } from "../queries/preview.ts";
 import { describeRun, type Run } from "../queries/runs.ts";
 import { PRIORITY } from "../queue/rank.ts";
-import { INPUTS_HAVE_SUCCEEDED } from "./show-lock.ts";
 
 export interface SubmitOptions {
   /** A whole number from 0 to 100; the higher goes first. */
@@ -24,7 +23,8 @@ export async function submitRun(
   }
   const cached = await succeededAmong(tx, graph);
   const toRun = [...new Map(graph.filter(({ id }) => !cached.has(id)).map((job) => [job.id, job])).values()];
-  const { ready, isUnderWay } = toRun.length > 0 ? await openJobs(tx, show, toRun) : { ready: [], isUnderWay: false };
+  const { ready, isUnderWay } =
+    toRun.length > 0 ? await openJobs(tx, show, toRun, cached) : { ready: [], isUnderWay: false };
 
   const id = randomUUID();
   const state = toRun.length === 0 ? "succeeded" : isUnderWay ? "running" : "queued";
@@ -43,12 +43,12 @@ export async function submitRun(
   return { run: describeRun(await tx.run.findUniqueOrThrow({ where: { id } })), ready };
 }
 
-async function openJobs(tx: Transaction, show: string, jobs: readonly KeyedJob[]) {
+async function openJobs(tx: Transaction, show: string, jobs: readonly KeyedJob[], cached: ReadonlySet<string>) {
   const rows = jobs.map(({ id, stage, version, params, tag, memoryMb }) => {
     return { id, stage, version, tag, params: canonicalJson(params ?? null), memory_mb: Math.ceil(memoryMb) };
   });
   const edges = jobs.flatMap(({ id, inputIds }) =>
-    Object.entries(inputIds).map(([role, input]) => ({ id, role, input })),
+    Object.entries(inputIds).map(([role, input]) => ({ id, role, input, ready: cached.has(input) })),
   );
   await tx.$executeRaw`
     WITH opened AS (
@@ -60,15 +60,17 @@ async function openJobs(tx: Transaction, show: string, jobs: readonly KeyedJob[]
       SET state = 'waiting', faults = 0, error = NULL, tag = excluded.tag, memory_mb = excluded.memory_mb
       WHERE jobs.state IN ('failed', 'cancelled')
     )
-    INSERT INTO edges (job_id, role, input_id)
-    SELECT id, role, input FROM json_to_recordset(${JSON.stringify(edges)}::json) AS edge (id text, role text, input text)
+    INSERT INTO edges (job_id, role, input_id, ready)
+    SELECT id, role, input, ready
+    FROM json_to_recordset(${JSON.stringify(edges)}::json) AS edge (id text, role text, input text, ready boolean)
     ON CONFLICT DO NOTHING`;
 
   const ids = jobs.map(({ id }) => id);
   const open = await tx.$queryRaw<{ id: string; running: boolean }[]>`
     WITH released AS (
       UPDATE jobs SET state = 'ready', due_at = now()
-      WHERE id = ANY(${ids}::text[]) AND state = 'waiting' AND ${INPUTS_HAVE_SUCCEEDED}
+      WHERE id = ANY(${ids}::text[]) AND state = 'waiting'
+        AND NOT EXISTS (SELECT FROM edges WHERE job_id = jobs.id AND NOT ready)
       RETURNING id
     )
     SELECT id, false AS running FROM released
