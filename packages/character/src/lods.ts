@@ -3,6 +3,7 @@ import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import { inverseOf } from "./matrix.ts";
 import { joinMeshes, pickRows, pickVertices, triangleCount, vertexCount } from "./mesh.ts";
 import type { Mesh, Model, Skeleton } from "./model.ts";
+import { piecesOf, tipsOf } from "./pieces.ts";
 import { firstEqual, weld } from "./weld.ts";
 
 /**
@@ -14,6 +15,8 @@ const LEVELS = [
   { share: 0.12, error: 0.02 },
   { share: 0.04, error: 0.04 },
 ];
+
+const MOST_RETRIES = 4;
 
 /** What a change in each attribute costs, against moving the surface by the model's size. */
 const COST = { normal: 0.08, uv: 0.5, color: 0.5, material: 0.5, skin: 0.5 };
@@ -42,9 +45,15 @@ function simplifierOf(meshes: Mesh[], skeleton: Skeleton): (triangles: number, e
   const whole = joinMeshes(meshes);
   const meshOf = Uint32Array.from(meshes.flatMap((mesh, i) => new Array<number>(vertexCount(mesh)).fill(i)));
   const { values, costs } = attributesOf(whole, meshOf, skeleton);
-  const charts = chartsOf(whole, meshOf);
+  // A chart is a connected piece of one material, with no uv seam inside it.
+  const charts = piecesOf(whole.indices, firstEqual(meshOf.length, [whole.positions, whole.uvs, meshOf]));
+  // Error is measured across a surface, so a flat thing such as a sword can lose its length, or vanish, at little cost.
+  // Tips are therefore locked, and a level that still loses one is made again with less error.
+  const pointOf = firstEqual(meshOf.length, [whole.positions]);
+  const tips = new Set(tipsOf(whole, pointOf));
+  const locks = Uint8Array.from(pointOf, (point) => (tips.has(point) ? 1 : 0));
 
-  return (triangles, error) => {
+  const collapse = (triangles: number, error: number, retries: number): Pick<Mesh, "positions" | "indices"> => {
     // The simplifier works in place. It moves the vertices that stay, which keeps thin limbs from wasting away.
     const positions = whole.positions.slice();
     const reordered = whole.indices.slice();
@@ -55,12 +64,19 @@ function simplifierOf(meshes: Mesh[], skeleton: Skeleton): (triangles: number, e
       values.slice(),
       costs.length,
       costs,
-      null,
+      locks,
       Math.min(Math.ceil(triangles) * 3, reordered.length),
       error,
       ["Permissive", "Prune"],
     );
     const indices = reordered.subarray(0, count);
+    const kept = new Set(indices.map((vertex) => pointOf[vertex]));
+    const isWhole = [...tips].every((tip) => kept.has(tip));
+    return isWhole || retries === 0 ? { positions, indices } : collapse(triangles, error * 0.8, retries - 1);
+  };
+
+  return (triangles, error) => {
+    const { positions, indices } = collapse(triangles, error, MOST_RETRIES);
     const painters = paintersOf(whole, charts, indices);
     return meshes.flatMap((mesh, i) => {
       const inMesh = (_: number, corner: number) => meshOf[painters[corner]] === i;
@@ -109,28 +125,6 @@ function attributesOf(mesh: Mesh, meshOf: Uint32Array, skeleton: Skeleton): { va
     for (const { data, width } of columns) for (let i = 0; i < width; i++) values[at++] = data[vertex * width + i];
   }
   return { values, costs };
-}
-
-/** For each vertex, the vertices of its chart: a connected piece of one material, with no uv seam inside it. */
-function chartsOf({ positions, uvs, indices }: Mesh, meshOf: Uint32Array): number[][] {
-  const links = firstEqual(meshOf.length, [positions, uvs, meshOf]);
-  const rootOf = (start: number) => {
-    let vertex = start;
-    while (links[vertex] !== vertex) {
-      links[vertex] = links[links[vertex]];
-      vertex = links[vertex];
-    }
-    return vertex;
-  };
-  indices.forEach((vertex, corner) => {
-    links[rootOf(vertex)] = rootOf(indices[corner - (corner % 3)]);
-  });
-  const members = Array.from(links, (): number[] => []);
-  return Array.from(links, (_, vertex) => {
-    const chart = members[rootOf(vertex)];
-    chart.push(vertex);
-    return chart;
-  });
 }
 
 /**

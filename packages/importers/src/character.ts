@@ -35,13 +35,14 @@ export async function importCharacter(files: AssetFiles, options: CharacterOptio
   const meshNames = levels.flatMap(({ parts }) => parts.flatMap((part) => part.names));
   warnOfUnmatched("hide", options.hide, meshNames, warn);
   const shown = levels.map(({ file, parts }) => shownParts(file, parts, options.hide));
-  const model = withGaits(fit(scene.file, assemble(scene, shown, scene.animations), options, warn));
+  const fitted = fit(scene.file, assemble(scene, shown, scene.animations), options, warn);
+  const model = withGaits(fitted);
 
   const height = restSize(model)[1];
   if (options.height === undefined && (height > 20 || height < 0.05)) {
     warn(`${quote(scene.file)} is ${Number(height.toPrecision(3))} m tall. If it is in other units, set "height".`);
   }
-  if (!model.clips.some((clip) => clip.gait) && groundSpeeds(model).some((speed) => speed > 0)) {
+  if (!model.clips.some((clip) => clip.gait) && groundSpeeds(fitted).some((speed) => speed > 0)) {
     warn(`${quote(scene.file)} has clips that walk, but none towards +Z. If it faces another way, set "rotation".`);
   }
   // Three levels from the artist are a whole set.

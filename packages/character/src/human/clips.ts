@@ -135,7 +135,7 @@ function stepping({ speed, period, stance, reach, track, pitch, lift }: Stride, 
   const swing = (phase - stance) / (1 - stance);
   // The foot leaves and meets the ground already moving backwards, so that it neither jerks nor stamps.
   const groundSlope = -length * (1 - stance);
-  const swung = hermite(reach - length * stance, groundSlope * 0.8, reach, groundSlope * 0.5, swing);
+  const swung = hermite(reach - length * stance, groundSlope, reach, groundSlope * 0.5, swing);
   return {
     out: track,
     forward: swing <= 0 ? reach - length * phase : swung,

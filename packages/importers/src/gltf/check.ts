@@ -4,6 +4,8 @@ import type { GltfJson } from "./container.ts";
 
 /** An accessor that has no data behind it can claim any length. */
 const MOST_ELEMENTS = 100_000_000;
+/** Import takes time in proportion to the square of the depth. */
+const MOST_DEPTH = 1000;
 
 /** Finds the faults that glTF-Transform would pass over in silence, or report as a TypeError. */
 export function checkStructure(file: string, json: GltfJson): void {
@@ -77,10 +79,15 @@ export function hierarchyOrder(file: string, { nodes }: GltfJson): number[] {
     hasParent.add(child);
   }
   const order = new Set<number>();
+  const depths = nodes.map(() => 1);
   const pending = [...nodes.keys()].filter((node) => !hasParent.has(node)).reverse();
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     order.add(node);
-    for (const child of nodes[node].children.toReversed()) pending.push(child);
+    if (depths[node] > MOST_DEPTH) throw fileFault(file, `its nodes nest more than ${MOST_DEPTH} deep. Flatten them.`);
+    for (const child of nodes[node].children.toReversed()) {
+      depths[child] = depths[node] + 1;
+      pending.push(child);
+    }
   }
   const unreached = nodes.findIndex((_, node) => !order.has(node));
   if (unreached >= 0) throw fileFault(file, `the nodes above nodes[${unreached}] form a cycle. Export it again.`);

@@ -51,15 +51,16 @@ export async function readParts(
   let triangles = 0;
   for (const node of shown) {
     const source = node.getMesh();
-    if (!source) continue;
+    const place = indexOf.get(node);
+    if (!source || place === undefined) continue;
     const names = [...new Set([node.getName(), source.getName()])].filter((name) => name !== "");
-    if (names.length === 0) names.push(`mesh${gltf.document.getRoot().listMeshes().indexOf(source)}`);
+    if (names.length === 0) names.push(`mesh${gltf.json.nodes[gltf.order[place]].mesh}`);
     const label = `mesh ${quote(names[0])}`;
     const morphWeights = node.getWeights().length > 0 ? node.getWeights() : source.getWeights();
     // Exporters leave a skin on meshes that have no weights. Those stay rigid.
     const hasWeights = source.listPrimitives().some((primitive) => primitive.getAttribute("WEIGHTS_0"));
-    const skin = hasWeights ? node.getSkin() : null;
-    const binds = skin ? bindsOf(gltf, skin, indexOf) : [{ node: indexOf.get(node) ?? -1, matrix: identityAffine() }];
+    const skin = hasWeights && node.getSkin()?.listJoints().length ? node.getSkin() : null;
+    const binds = skin ? bindsOf(gltf, skin, indexOf) : [{ node: place, matrix: identityAffine() }];
 
     const meshes: Mesh[] = [];
     for (const primitive of source.listPrimitives()) {
