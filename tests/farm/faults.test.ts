@@ -136,6 +136,17 @@ describeWith(["postgres", "redis"], "a farm", () => {
     ]);
   });
 
+  it("does not hold a job for ever when the database keeps refusing its result", async () => {
+    const { submit, addWorker, ended, attemptStates } = await workingFarm(profile, { timing: SHORT_LEASE });
+    const { db } = profile;
+    await db.$executeRaw`ALTER TABLE attempts ADD CONSTRAINT refuse CHECK (number > 1 OR state <> 'succeeded') NOT VALID`;
+    onTestFinished(() => db.$executeRaw`ALTER TABLE attempts DROP CONSTRAINT refuse`);
+    addWorker({ slots: 1 });
+    const run = await submit([job("a")]);
+    await ended(run);
+    expect(await attemptStates(run, "a")).toEqual(["lost", "succeeded"]);
+  });
+
   it("counts no attempt while S3 is down, even when the stage blames the input", async () => {
     let refusals = 4;
     const s3 = createServer((request, response) => {

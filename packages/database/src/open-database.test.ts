@@ -35,6 +35,19 @@ describe("PGlite", () => {
     expect(await catalogue(pool)).toEqual(described);
   });
 
+  it("vacuums after a busy session, having no autovacuum", async () => {
+    const directory = path.join(scratch, "busy");
+    const busy = await openPool({ directory });
+    await busy.query("CREATE TABLE counter AS SELECT 0 AS value");
+    for (let n = 0; n < 500; n++) await busy.query("UPDATE counter SET value = $1", [n]);
+    await busy.end();
+    const pool = await openPool({ directory });
+    onTestFinished(() => pool.end());
+    expect((await pool.query("SELECT reltuples FROM pg_class WHERE relname = 'counter'")).rows).toEqual([
+      { reltuples: 1 },
+    ]);
+  });
+
   it("keeps its rows under a long path, after a first start that was cut short", async () => {
     const directory = path.join(scratch, "a long é path ".repeat(12).trim(), "database");
     mkdirSync(`${directory}.new`, { recursive: true });

@@ -5,6 +5,12 @@ import { parentPort, workerData } from "node:worker_threads";
 import { brotliDecompressSync } from "node:zlib";
 import { PGlite } from "@electric-sql/pglite";
 
+/** PGlite has no autovacuum. These count protocol messages, of which a job takes about 50. */
+const VACUUM_AFTER = { onClose: 2_000, whileOpen: 100_000 };
+
+/** Sync, and a simple query. */
+const END_OF_QUERY = Buffer.from("SQ");
+
 const { directory, emptyCluster } = workerData;
 const startParams = [...PGlite.defaultStartParams, "-c", "shared_buffers=32MB", "-c", "max_wal_size=64MB"];
 
@@ -20,6 +26,7 @@ if (emptyCluster) {
 const database = await PGlite.create({ dataDir: directory, startParams });
 await database.exec("SET TIME ZONE 'UTC'");
 
+let sinceVacuum = 0;
 let previous = Promise.resolve();
 function inTurn(step) {
   previous = previous.then(step);
@@ -39,9 +46,20 @@ async function answer(port, request) {
   // The pieces are views of memory that PGlite reuses.
   await database.execProtocolRawStream(request, { onRawData: (piece) => pieces.push(piece.slice()) });
   if (pieces.length > 0) port.postMessage(new Uint8Array(Buffer.concat(pieces)));
+  if (++sinceVacuum > VACUUM_AFTER.whileOpen && END_OF_QUERY.includes(request[0])) await vacuum();
+}
+
+async function vacuum() {
+  if (database.isInTransaction()) return;
+  sinceVacuum = 0;
+  const { rows } = await database.query(
+    "SELECT format('%I', tablename) AS name FROM pg_tables WHERE schemaname = 'public'",
+  );
+  await database.exec(`VACUUM (ANALYZE) ${rows.map(({ name }) => name).join(", ")}`);
 }
 
 async function close() {
+  if (sinceVacuum > VACUUM_AFTER.onClose) await vacuum();
   await database.close();
   process.exit(0);
 }

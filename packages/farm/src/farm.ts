@@ -78,6 +78,13 @@ export class Farm {
 
   // Watching
 
+  isReachable(): Promise<boolean> {
+    return this.#db.$executeRaw`SELECT`.then(
+      () => true,
+      () => false,
+    );
+  }
+
   getRun(id: string) {
     return getRun(this.#db, id);
   }

@@ -7,6 +7,8 @@ import { AttemptLog } from "./attempt-log.ts";
 import type { ChildPool } from "./child-pool.ts";
 import type { Outcome } from "./messages.ts";
 
+const MOST_REFUSALS = 10;
+
 export interface AttemptContext {
   farm: Farm;
   pool: ChildPool;
@@ -62,14 +64,19 @@ function report(farm: Farm, offer: Offer, outcome: Outcome): Promise<boolean> {
   return fault === "outage" ? farm.handBack(offer, error) : farm.fail(offer, { fault, error, usage });
 }
 
-/** Tries until the database answers, so that an outage throws no work away. */
+/**
+ * Tries for as long as the database is away, so that an outage throws no work away. A call that keeps failing while
+ * the database answers is given up, and the lease left to run out: it would otherwise hold its job and slot for ever.
+ */
 async function persist<T>(call: () => Promise<T>, { farm, log, abandon }: AttemptContext): Promise<T> {
+  let refusals = 0;
   for (let tries = 1; ; tries++) {
     try {
       return await call();
     } catch (error) {
       if (abandon.aborted) throw error;
       if (tries === 1) log.warn({ reason: messageOf(error).trim() }, "cannot reach the database; still trying");
+      if ((await farm.isReachable()) && ++refusals >= MOST_REFUSALS) throw error;
       await sleep(farm.timing.renewMs, undefined, { signal: abandon }).catch(() => {});
     }
   }
