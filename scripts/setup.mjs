@@ -24,7 +24,9 @@ function isInstalled() {
 
 if (!isInstalled()) {
   // `npm i -g git+…` passes --global on to this install, and NODE_ENV=production would leave out the build tools.
-  const flags = ["--global=false", "--prefix=.", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  const place = ["--global=false", "--prefix=.", "--include=dev"];
+  const flags = [...place, "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+  console.error("Installing dependencies…");
   execFileSync(process.execPath, [process.env.npm_execpath, "ci", ...flags], { cwd: root, stdio: ["ignore", 2, 2] });
 }
 await import("./build.mjs");

@@ -68,10 +68,11 @@ async function occupantOf(folder: string, file: string): Promise<Occupant> {
 /** By path, the hashes that earlier outputs, whole or interrupted, may have left there. */
 async function earlierFiles(folder: string): Promise<Map<string, string[]>> {
   const earlier = new Map<string, string[]>();
-  for (const place of [".", ...(await stagingFolders(folder))]) {
+  // In this order, a manifest that another fetch is moving into place is seen in one or the other.
+  for (const place of [...(await stagingFolders(folder)), "."]) {
     const manifest = path.join(folder, place, MANIFEST);
-    if (!(await unlessMissing(lstat(manifest)))?.isFile()) continue;
-    for (const file of filesOf(await readFile(manifest)) ?? []) {
+    const bytes = (await unlessMissing(lstat(manifest)))?.isFile() && (await unlessMissing(readFile(manifest)));
+    for (const file of (bytes && filesOf(bytes)) || []) {
       if (staysInside(file.path)) earlier.set(file.path, [...(earlier.get(file.path) ?? []), file.sha256]);
     }
   }
