@@ -20,8 +20,11 @@ export interface SpecFile {
 const NOT_A_PATH = /^(sha256:|builtin:|lib:|\w+:\/\/)/;
 
 export async function readSpecFile(file: string): Promise<SpecFile> {
+  const text = decodeText(await readUserFile(file));
+  if (text.includes("\0"))
+    throw new InputError(`${file} is not text. A spec is a YAML or JSON file, such as shot.yaml.`);
   try {
-    return { file, spec: parseSpecText(decodeText(await readUserFile(file))) };
+    return { file, spec: parseSpecText(text) };
   } catch (error) {
     throw error instanceof SpecError ? new SpecFileError(file, error.faults) : error;
   }

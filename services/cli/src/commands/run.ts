@@ -99,7 +99,8 @@ async function download(connection: Connection, runId: string, manifest: Uint8Ar
   try {
     await connection.call((client) => writeOutput(out, manifest, (file) => client.file(runId, file)));
   } catch (error) {
-    note(`The run succeeded, and its files are kept: crowdfarm fetch ${runId} --out DIR`);
+    if (error instanceof InputError)
+      note(`The run succeeded, and its files are kept: crowdfarm fetch ${runId} --out DIR`);
     throw error;
   }
 }
