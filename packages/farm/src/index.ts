@@ -1,6 +1,7 @@
 export type { NewLogLine } from "./append-log.ts";
 export { Farm, type FarmOptions, type FarmTransaction } from "./farm.ts";
 export type * from "./graph.ts";
+export { keyGraph } from "./keys.ts";
 export { ATTEMPT_STATES, type Attempt, type LogLine } from "./queries/attempts.ts";
 export { JOB_STATES, type Job } from "./queries/jobs.ts";
 export type { Offer } from "./queries/offer.ts";

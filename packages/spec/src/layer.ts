@@ -46,8 +46,9 @@ export const layerSchema = z
   .discriminatedUnion("solver", [firstKind, ...otherKinds], {
     error: ({ input }) => {
       if (!isRecord(input)) return undefined;
-      const cause = input.solver === undefined ? "is required." : `there is no solver ${quote(String(input.solver))}.`;
-      return `${cause} ${suggest(String(input.solver ?? ""), Object.keys(solverPlans))}`;
+      const name = typeof input.solver === "string" ? input.solver : "";
+      const cause = name ? `there is no solver ${quote(name)}.` : "must name a solver.";
+      return `${cause} ${suggest(name, Object.keys(solverPlans))}`;
     },
   })
   .transform(({ name, solver, characters, clips, seed, time, optimize, ...params }): LayerSpec => {

@@ -2,10 +2,14 @@ import { messageOf } from "@crowdfarm/common";
 import { isPair, isScalar, parseDocument, type Scalar, visit } from "yaml";
 import { SpecError } from "./faults.ts";
 
-/** Fields whose values, or whose lists' entries, are text even when they look like numbers. */
-const TEXT_FIELDS = new Set(
-  "show sequence shot name frames range characters clips hide tintMaterials ground animation".split(" "),
-);
+/** Where a value, or a list's entry, is text even when it looks like a number. `*` is a name of the user's. */
+const TEXT_FIELDS = [
+  ["show", "sequence", "shot", "frames", "preview.frames", "camera.name", "set.name", "set.animation"],
+  ["characters.*.hide", "characters.*.tintMaterials", "characters.*.clips.*", "characters.*.clips.*.name"],
+  ["layers.name", "layers.characters", "layers.clips", "layers.time.range", "layers.area.ground"],
+]
+  .flat()
+  .map((field) => field.split("."));
 
 /** Reads a spec from YAML or JSON, without checking it. Names keep their spelling, so `shot: 0010` is "0010". */
 export function parseSpecText(text: string): unknown {
@@ -32,9 +36,9 @@ export function parseSpecText(text: string): unknown {
 function isText({ value, source }: Scalar, fields: string[]): boolean {
   // The studio's own values stay numbers unless that would lose a leading zero or a digit.
   if (fields[0] === "meta") return /^\d+$/.test(source ?? "") && String(value) !== source;
-  // Directly under `characters` or `clips`, a key is the user's name and its number a weight; but an alias names a clip.
-  if (["characters", "clips"].includes(fields.at(-2) ?? "")) return fields[0] === "characters";
-  return TEXT_FIELDS.has(fields.at(-1) ?? "");
+  return TEXT_FIELDS.some(
+    (steps) => steps.length === fields.length && steps.every((step, i) => step === "*" || step === fields[i]),
+  );
 }
 
 function unreadable(cause: string) {

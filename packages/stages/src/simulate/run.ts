@@ -1,8 +1,10 @@
 import { gaitAtSpeed, type Model } from "@crowdfarm/character";
+import { quote } from "@crowdfarm/common";
 import { packChunk } from "@crowdfarm/crowd";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { readTable } from "@crowdfarm/importers";
 import { type CastClip, makeRandom, solvers } from "@crowdfarm/solvers";
+import { tintedMaterials } from "@crowdfarm/usd";
 import { loadAsset } from "../assets.ts";
 import { gatherWarnings, writeData } from "../data.ts";
 import { loadModel, loadSet } from "../prepare/load.ts";
@@ -17,14 +19,20 @@ export async function simulate(context: JobContext<SimulateParams>): Promise<Out
     context,
     set.map(({ use }) => use),
   );
-  const members = cast.map(async ({ name, weight, clips }, character) => {
-    const model = await loadModel(context, role.character(0, character));
+  const models = await Promise.all(cast.map((_, character) => loadModel(context, role.character(0, character))));
+  const members = cast.map(({ name, weight, clips }, character) => {
+    const model = models[character];
+    if (params.tint !== undefined && tintedMaterials(model).length === 0) {
+      warnings.warn(
+        `${quote(name)} has no untextured material to tint, so the tint shows only where your own shader reads primvars:tint`,
+      );
+    }
     return { name, weight, model, clips: clips.map((clip) => castClip(model, clip)) };
   });
   const { agents, frameAt } = await solvers[solver]({
     // The solver's own schema parsed these before the shot was planned.
     params: params as never,
-    cast: await Promise.all(members),
+    cast: members,
     first,
     last,
     fps,

@@ -1,0 +1,34 @@
+import { expect, it } from "vitest";
+import { makeFrame } from "./cache.ts";
+import { packChunk, unpackFrame } from "./chunk.ts";
+
+const agents = {
+  ids: Float64Array.of(7, 8, 9),
+  born: [0, 20, 4],
+  dies: [9, 30, 9],
+  stackDepth: 2,
+  frameAttributes: [],
+};
+
+/** A solver may hand back one object, changed in place. */
+function solver() {
+  const state = makeFrame(agents);
+  state.positions.set([1, 2, 3, 4, 5, 6, 7, 8, 9]);
+  return (frame) => {
+    state.times.set([frame, 0, 0, 0, 0, -frame]);
+    return state;
+  };
+}
+
+it("stores only the agents with a state in the chunk, and only the columns that change", () => {
+  const chunk = packChunk(agents, 1, 3, solver());
+  expect([...chunk.rows]).toEqual([0, 2]);
+  expect(chunk.frames.slice(1).map(Object.keys)).toEqual([["times"], ["times"]]);
+});
+
+it("gives each frame back with a row for every agent", () => {
+  const { positions, orientations, times } = unpackFrame(agents, packChunk(agents, 1, 3, solver()), 1);
+  expect([...positions]).toEqual([1, 2, 3, 0, 0, 0, 7, 8, 9]);
+  expect([...orientations.subarray(4, 8)]).toEqual([0, 0, 0, 1]);
+  expect([...times]).toEqual([2, 0, 0, 0, 0, -2]);
+});

@@ -1,0 +1,44 @@
+import { expect, it } from "vitest";
+import { halfBits } from "./crate-bytes.ts";
+import { withoutRepeats } from "./layer.ts";
+import { folderName, identifier, uniqueIdentifiers } from "./names.ts";
+
+// OpenUSD judges whole files in tests/crowd.
+
+it.each([
+  [0, 0x0000],
+  [1, 0x3c00],
+  [-2, 0xc000],
+  [1 / 3, 0x3555],
+  [0.99999, 0x3c00],
+  [2 ** -24, 0x0001],
+  [2 ** -14, 0x0400],
+  [1e9, 0x7bff],
+])("writes %d in half precision", (value, bits) => {
+  expect(halfBits(value)).toBe(bits);
+});
+
+it("drops only the samples that interpolation gives back", () => {
+  const times = (values) => withoutRepeats(values.map((value, time) => [time, [value]])).map(([time]) => time);
+  expect(times([5, 5, 5])).toEqual([0]);
+  expect(times([5, 5, 5, 6, 7, 7, 7])).toEqual([0, 2, 3, 4]);
+});
+
+it("keeps plain names, and keeps all others apart", () => {
+  const names = ["fans", "Fans", "a b", "a/b", "a_b", "é", "e", "0010", "_0010", "群衆", "観客", "con"];
+  expect(new Set(names.map((name) => identifier(name))).size).toBe(names.length);
+  expect(new Set(names.map(folderName)).size).toBe(names.length);
+  expect([identifier("Fans"), folderName("fans")]).toEqual(["Fans", "fans"]);
+  for (const name of names)
+    expect(`${identifier(name)} ${folderName(name)}`).toMatch(/^[A-Za-z_]\w* (?!con$)[a-z_][a-z\d_-]*$/);
+});
+
+it("numbers joints whose names would meet", () => {
+  expect(uniqueIdentifiers(["hand.l", "hand:l", "1st", "", "hand_l_2"])).toEqual([
+    "hand_l",
+    "hand_l_2",
+    "_1st",
+    "_",
+    "hand_l_2_2",
+  ]);
+});

@@ -1,0 +1,27 @@
+import { execFile } from "node:child_process";
+import { realpathSync } from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import { onPath, root } from "../support/needs.ts";
+
+/** With the Python that stands beside OpenUSD's tools. */
+async function python(script, args) {
+  const bin = path.dirname(realpathSync(onPath("usdchecker")));
+  const options = { maxBuffer: 2 ** 28, env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" } };
+  const command = [path.join(root, "tests/crowd", script), ...args.map(String)];
+  return promisify(execFile)(path.join(bin, "python"), command, options).catch((error) => {
+    if (!error.stdout) throw error;
+    return error;
+  });
+}
+
+/** The judge's last line: its figure, or "fault: …". */
+export async function judge(...args) {
+  return (await python("judge_scene.py", args)).stdout.trim().split("\n").at(-1);
+}
+
+/** Each moment is a frame, or [frame, offset]. */
+export async function readScene(out, ...moments) {
+  const { stdout, stderr } = await python("read_scene.py", [out, ...moments]);
+  return { ...JSON.parse(stdout), complaints: stderr };
+}

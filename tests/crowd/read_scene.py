@@ -1,0 +1,89 @@
+"""Prints what OpenUSD finds in an output folder, as JSON: read_scene.py DIR FRAME[,OFFSET]..."""
+
+import json
+import sys
+
+import numpy as np
+from judge_scene import Scene, transform
+from pxr import Sdf, Usd, UsdGeom, UsdShade
+
+
+def bounds(points):
+    return [points.min(axis=0).tolist(), points.max(axis=0).tolist()]
+
+
+def plain(value):
+    return [list(item) if hasattr(item, "dimension") else item for item in value]
+
+
+def name_of(prim):
+    return prim.GetDisplayName() or prim.GetName()
+
+
+def read_layer(scene, layer, frame, offset):
+    prototypes = scene.prototypes(layer)
+    project = scene.projector(frame + offset)
+    ids = list(layer.GetIdsAttr().Get(frame))
+    primvars = {p.GetPrimvarName(): plain(p.Get(frame)) for p in UsdGeom.PrimvarsAPI(layer).GetAuthoredPrimvars()}
+    posed, agents = {}, {}
+    for agent, (index, matrix) in scene.agents(layer, frame, offset).items():
+        if index not in posed:
+            posed[index] = scene.points(prototypes[index], frame + offset)
+        points = transform(posed[index], matrix)
+        agents[agent] = {
+            "position": matrix[3, :3].tolist(),
+            "forward": matrix[2, :3].tolist(),
+            "prototype": str(prototypes[index].GetPath()),
+            "bounds": bounds(points),
+            "pixels": bounds(project(points)[0]),
+            "primvars": {name: values[ids.index(agent)] for name, values in primvars.items()},
+        }
+    return agents
+
+
+def read_moment(scene, frame, offset=0.0):
+    time = frame + offset
+    camera = scene.camera().GetCamera(time)
+    pieces = scene.stage.GetPrimAtPath("/World/Set").GetChildren()
+    to_world = UsdGeom.XformCache(time).GetLocalToWorldTransform
+    return {
+        "camera": {
+            "position": list(camera.frustum.position),
+            "forward": list(camera.frustum.ComputeViewDirection()),
+            "up": list(camera.frustum.ComputeUpVector()),
+            "verticalFov": camera.verticalFieldOfView,
+            "horizontalFov": camera.horizontalFieldOfView,
+        },
+        "set": {name_of(p): bounds(transform(scene.points(p, time), to_world(p))) for p in pieces},
+        "layers": {name_of(layer.GetPrim()): read_layer(scene, layer, frame, offset) for layer in scene.layers.values()},
+    }
+
+
+def materials_in(stage):
+    """The material of each mesh, and those that the stage defines."""
+    prims = list(stage.Traverse())
+    bound = (UsdShade.MaterialBindingAPI(p).ComputeBoundMaterial()[0] for p in prims if p.IsA(UsdGeom.Mesh))
+    return {
+        "bound": sorted({str(material.GetPath()) for material in bound}),
+        "defined": sorted(str(p.GetPath()) for p in prims if p.IsA(UsdShade.Material)),
+    }
+
+
+def in_another_scene(scene):
+    """crowd.usda, referenced as a lighter would."""
+    stage = Usd.Stage.CreateInMemory()
+    stage.SetTimeCodesPerSecond(scene.manifest["fps"])
+    stage.DefinePrim("/Shot/Extras").GetReferences().AddReference(Sdf.Reference(str(scene.folder / "crowd.usda")))
+    layers = [UsdGeom.PointInstancer(p) for p in stage.Traverse() if p.IsA(UsdGeom.PointInstancer)]
+    return {**materials_in(stage), "agents": sum(len(scene.agents(layer, scene.frames[0])) for layer in layers)}
+
+
+def main():
+    scene = Scene(sys.argv[1])
+    moments = [read_moment(scene, *np.array(moment.split(","), float)) for moment in sys.argv[2:]]
+    errors = [str(error) for error in scene.stage.GetCompositionErrors()]
+    found = {"moments": moments, "errors": errors, "materials": materials_in(scene.stage)}
+    json.dump({**found, "referenced": in_another_scene(scene)}, sys.stdout)
+
+
+main()

@@ -1,0 +1,56 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { canonicalJson, sha256 } from "@crowdfarm/common";
+import { expect, it } from "vitest";
+import { runStages } from "../support/run-stages.ts";
+import { csv, fans, GROUND, runners, shot } from "./shots.ts";
+
+// Jobs are reused by key, so a stage whose output changes must raise its version. This keeps a record of what each
+// job of one shot was given and what it made. Bytes are promised for one Node major and architecture.
+
+const RECORD = new URL("stage-outputs.json", import.meta.url);
+const platform = `node${process.versions.node.split(".")[0]}-${process.arch}`;
+const digest = (value) => sha256(canonicalJson(value)).slice(0, 16);
+
+const spec = shot({
+  chunkSize: 2,
+  set: [GROUND, { name: "ramp", asset: "ramp.obj", opacity: 0.5 }],
+  layers: [fans({ count: 40, area: { size: [40, 30], ground: "ground" } }), runners()],
+  preview: { frames: 2 },
+});
+const files = {
+  "ramp.obj": "v 0 0 0\nv 4 0 0\nv 4 2 -3\nv 0 2 -3\nf 1 2 3 4\n",
+  "runners.csv": csv("id,frame,x,y,z", [
+    [1, 0, 0, 0, 9],
+    [1, 9, 0.8, 0, 9],
+    [2, 2, 3, 0, 9],
+    [2, 3, 3, 0, 9.02],
+  ]),
+};
+
+const records = JSON.parse(readFileSync(RECORD, "utf8"));
+const isRecording = Boolean(process.env.CROWDFARM_TEST_RECORD);
+
+it.runIf(platform in records || isRecording)(
+  `changes no stage's output without its version, on ${platform}`,
+  async () => {
+    const { jobs, outputs } = await runStages(spec, { files });
+    const entries = jobs.map(({ name, version, params, inputs }) => {
+      const given = digest([version, params, Object.entries(inputs).map(([role, job]) => [role, outputs.get(job)])]);
+      return [name, `${given} ${digest(outputs.get(name))}`];
+    });
+    const stale = entries.filter(([name, now]) => {
+      const before = records[platform]?.[name];
+      return before !== now && before?.split(" ")[0] === now.split(" ")[0];
+    });
+    expect(
+      stale.map(([name]) => name),
+      "these jobs make something else from the same input: raise their stages' versions",
+    ).toEqual([]);
+
+    if (isRecording) {
+      records[platform] = Object.fromEntries(entries);
+      writeFileSync(RECORD, `${JSON.stringify(records, null, 2)}\n`);
+    }
+    expect(Object.fromEntries(entries), "run again with CROWDFARM_TEST_RECORD=1").toEqual(records[platform]);
+  },
+);
