@@ -55,7 +55,7 @@ def read_moment(scene, frame, offset=0.0):
             "horizontalFov": camera.horizontalFieldOfView,
         },
         "set": {name_of(p): bounds(transform(scene.points(p, time), to_world(p))) for p in pieces},
-        "layers": {name_of(layer.GetPrim()): read_layer(scene, layer, frame, offset) for layer in scene.layers.values()},
+        "layers": {name_of(each.GetPrim()): read_layer(scene, each, frame, offset) for each in scene.layers.values()},
     }
 
 
