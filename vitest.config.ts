@@ -7,5 +7,7 @@ export default defineConfig({
     testTimeout: 240_000,
     hookTimeout: 240_000,
     maxWorkers: 2,
+    // three.js says so of every small file that the importers' tests build.
+    onConsoleLog: (line) => !line.includes("Missing min/max properties"),
   },
 });

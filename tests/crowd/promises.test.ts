@@ -32,6 +32,11 @@ describeWith(["openusd"], "pose reuse", () => {
   it.each([
     ["across chunks, with a moving and zooming camera", 1, {}],
     [
+      "among statues, whose slots change only between chunks",
+      1,
+      { layers: [fans({ count: 90, clips: ["cheer"], speed: 0, area: { center: [0, 0, -30], size: [30, 50] } })] },
+    ],
+    [
       "on scattered frames at 30 fps, with the shutter open for a whole frame",
       3,
       { frames: "1,3-5,9", fps: 30, shutter: [-0.5, 0.5] },
@@ -87,6 +92,12 @@ describeWith(["openusd"], "level of detail", () => {
     const agents = Object.values((await readScene(out, 1)).moments[0].layers.runners);
     expect(agents.map(({ prototype }) => /lod(\d)/.exec(prototype)[1]).join("")).toBe("01230");
   });
+
+  it("is as fine anywhere within the cull's margin as in the picture", async () => {
+    const spec = shot({ layers: [runners()], optimize: { cull: { margin: 1 } } });
+    const { manifest } = await run(spec, { files: standing([[4, 2, 21]]) });
+    expect(manifest.layers[0]).toMatchObject({ stats: { inCamera: 0 }, lods: [1, 0, 0, 0] });
+  });
 });
 
 describeWith(["openusd"], "the cull", () => {
@@ -132,6 +143,16 @@ describeWith(["openusd"], "the cull", () => {
     ];
     const table = rows.flatMap(([id, ...rest]) => [0, 9].map((frame) => [id, frame, ...rest]));
     expect(await kept([], {}, { "runners.csv": csv("id,frame,x,y,z,scale", table) })).toEqual([0, 2]);
+  });
+
+  it("keeps an agent behind a fence whose gaps all fall between pixel centres", async () => {
+    // 14 m from the camera, a pixel is 3 cm wide.
+    const slats = Array.from({ length: 80 }, (_, i) => {
+      const [left, right] = [0.25, 0.75].map((side) => 0.03 * (i - 40 + side));
+      return `v ${left} 0 10\nv ${right} 0 10\nv ${right} 3 10\nv ${left} 3 10\nf -4 -3 -2 -1\n`;
+    });
+    const files = { ...standing([[0, 0, 0]]), "fence.obj": slats.join("") };
+    expect(await kept([], { set: [{ name: "fence", asset: "fence.obj" }] }, files)).toEqual([0]);
   });
 
   it("keeps an agent that shows only in motion blur", async () => {

@@ -55,6 +55,7 @@ def read_moment(scene, frame, offset=0.0):
             "horizontalFov": camera.horizontalFieldOfView,
         },
         "set": {name_of(p): bounds(transform(scene.points(p, time), to_world(p))) for p in pieces},
+        "extents": {name: plain(each.GetExtentAttr().Get(time)) for name, each in scene.layers.items()},
         "layers": {name_of(each.GetPrim()): read_layer(scene, each, frame, offset) for each in scene.layers.values()},
     }
 

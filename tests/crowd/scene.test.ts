@@ -1,41 +1,15 @@
 import { renameSync } from "node:fs";
 import path from "node:path";
-import { Document, NodeIO } from "@gltf-transform/core";
+import { DEGREES } from "@crowdfarm/geometry";
 import sharp from "sharp";
 import { expect, it } from "vitest";
 import { scratchFolder } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
 import { judge, readScene } from "./openusd.ts";
+import { risingGlb } from "./rising-glb.ts";
 import { csv, fans, GROUND, near, run, runners, shot, standing } from "./shots.ts";
 
-const DEGREES = Math.PI / 180;
 const unculled = { cull: false };
-
-/** A triangle and a camera on a node that rises 10 m over one second, from `start`. */
-async function risingGlb(start) {
-  const document = new Document();
-  const buffer = document.createBuffer();
-  const floats = (type, values) =>
-    document.createAccessor().setType(type).setArray(new Float32Array(values)).setBuffer(buffer);
-  const triangle = document.createPrimitive().setAttribute("POSITION", floats("VEC3", [0, 0, 0, 1, 0, 0, 0, 1, 0]));
-  const camera = document
-    .createCamera("shotCam")
-    .setYFov(30 * DEGREES)
-    .setAspectRatio(1.5);
-  const node = document.createNode("shotCam").setMesh(document.createMesh().addPrimitive(triangle)).setCamera(camera);
-  document.createScene().addChild(node);
-  const sampler = document
-    .createAnimationSampler()
-    .setInput(floats("SCALAR", [start, start + 1]))
-    .setOutput(floats("VEC3", [0, 0, 20, 0, 10, 20]));
-  const channel = document
-    .createAnimationChannel()
-    .setTargetNode(node)
-    .setTargetPath("translation")
-    .setSampler(sampler);
-  document.createAnimation("rise").addSampler(sampler).addChannel(channel);
-  return new NodeIO().writeBinary(document);
-}
 
 describeWith(["openusd"], "the scene, as OpenUSD reads it", () => {
   it("is sound under any names, wherever it is moved, and its crowd can be referenced", async () => {
@@ -144,6 +118,54 @@ describeWith(["openusd"], "the scene, as OpenUSD reads it", () => {
     });
   });
 
+  it("takes a layout file whose camera alone moves as a still set piece, to stand on", async () => {
+    const files = { "layout.glb": await risingGlb(0, { carries: false }) };
+    const set = [{ name: "floor", asset: "layout.glb", position: [0, 3, 0], rotation: [-90, 0, 0], scale: 20 }];
+    const spec = shot({
+      camera: { asset: "layout.glb" },
+      set,
+      layers: [fans({ area: { ground: "floor" } })],
+      optimize: unculled,
+    });
+    const [moment] = (await readScene((await run(spec, { files })).out, 3)).moments;
+    expect(moment.set.floor).toEqual([near([0, 3, -20]), near([20, 3, 0])]);
+    expect(Object.values(moment.layers.fans).map(({ position }) => position[1])).toEqual(near(Array(8).fill(3)));
+  });
+
+  it("holds what stands still through a chunk, whatever the next one starts with", async () => {
+    const rows = [
+      [1, 1, 10, 0, 0, 0],
+      [1, 5, 10, 0, 0, 0],
+      [1, 20, 0, 0, 0, 2 ** 30 + 1],
+      [1, 30, 0, 0, 0, 2 ** 30 + 1],
+    ];
+    const spec = shot({ frames: "1-4,21-24", chunkSize: 4, layers: [runners()] });
+    const { out } = await run(spec, { files: { "runners.csv": csv("id,frame,x,y,z,heat", rows) } });
+    const { moments } = await readScene(out, 3, "4,0.25", 22);
+    const agents = moments.map(({ layers }) => layers.runners[1]);
+    expect(agents.map(({ position, primvars }) => [position[0], primvars.heat])).toEqual([
+      [10, 0],
+      [10, 0],
+      [0, 2 ** 30 + 1],
+    ]);
+    moments.forEach(({ extents: { runners } }, i) => {
+      expect(runners[0][0]).toBeLessThanOrEqual(agents[i].bounds[0][0]);
+      expect(runners[1][0]).toBeGreaterThanOrEqual(agents[i].bounds[1][0]);
+    });
+  });
+
+  it("warns of a clip that does not loop, and of a tint that cannot show", async () => {
+    const spec = shot({
+      characters: { person: { asset: "kite.glb" } },
+      layers: [fans({ clips: ["rise"], tint: 0.5 })],
+    });
+    const { manifest } = await run(spec, { files: { "kite.glb": await risingGlb(0) } });
+    expect(manifest.warnings).toEqual([
+      expect.stringMatching(/^simulate.fans: "person" has no untextured material/),
+      expect.stringMatching(/^simulate.fans: the clip "rise" of "person" does not end in its first pose/),
+    ]);
+  });
+
   it("reads a .chan camera with its zoom", async () => {
     const files = { "cam.chan": "1 0 2 20 0 0 0 40\n5 4 2 20 0 90 0 20\n" };
     const { out } = await run(shot({ frames: "101-105", camera: { asset: "cam.chan" } }), { files });
@@ -186,7 +208,10 @@ describeWith(["openusd"], "the scene, as OpenUSD reads it", () => {
       shot({ layers: [fans({ area: { center: [0, 0, 90], size: [9, 9] } }), fans({ name: "none", count: 0 })] }),
     );
     expect(manifest.stats).toEqual({ simulated: 8, inCamera: 0, delivered: 0, prototypes: 0, maxPoseErrorPx: 0 });
-    expect(manifest.warnings).toEqual([expect.stringContaining("no agent enters the picture")]);
+    expect(manifest.warnings).toEqual([
+      expect.stringContaining('no agent of "fans" enters the picture'),
+      expect.stringContaining('no agent of "none" lives'),
+    ]);
     expect(await readScene(out, 1)).toMatchObject({
       errors: [],
       complaints: "",

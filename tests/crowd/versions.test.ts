@@ -1,7 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { canonicalJson, sha256 } from "@crowdfarm/common";
 import { expect, it } from "vitest";
+import { describeWith } from "../support/needs.ts";
 import { runStages } from "../support/run-stages.ts";
+import { risingGlb } from "./rising-glb.ts";
 import { csv, fans, GROUND, runners, shot } from "./shots.ts";
 
 // Jobs are reused by key, so a stage whose output changes must raise its version. This keeps a record of what each
@@ -13,11 +15,22 @@ const digest = (value) => sha256(canonicalJson(value)).slice(0, 16);
 
 const spec = shot({
   chunkSize: 2,
-  set: [GROUND, { name: "ramp", asset: "ramp.obj", opacity: 0.5 }],
-  layers: [fans({ count: 40, area: { size: [40, 30], ground: "ground" } }), runners()],
+  set: [
+    GROUND,
+    { name: "ramp", asset: "ramp.obj", opacity: 0.5 },
+    { name: "lift", asset: "rising.glb", position: [0, 0, -20] },
+  ],
+  camera: { asset: "shot.chan", resolution: [480, 270] },
+  characters: { person: { asset: "builtin:human" }, kite: { asset: "rising.glb", height: 2 } },
+  layers: [
+    fans({ count: 40, area: { size: [40, 30], ground: "ground" } }),
+    runners({ characters: ["person", "kite"] }),
+  ],
   preview: { frames: 2 },
 });
 const files = {
+  "rising.glb": await risingGlb(0),
+  "shot.chan": "1 0 3 24 -5 0 0 32\n4 1 3 24 -5 2 1 30\n",
   "ramp.obj": "v 0 0 0\nv 4 0 0\nv 4 2 -3\nv 0 2 -3\nf 1 2 3 4\n",
   "runners.csv": csv("id,frame,x,y,z", [
     [1, 0, 0, 0, 9],
@@ -30,9 +43,13 @@ const files = {
 const records = JSON.parse(readFileSync(RECORD, "utf8"));
 const isRecording = Boolean(process.env.CROWDFARM_TEST_RECORD);
 
-it.runIf(platform in records || isRecording)(
-  `changes no stage's output without its version, on ${platform}`,
-  async () => {
+const record = {
+  met: () => platform in records || isRecording,
+  what: `a record for ${platform} (CROWDFARM_TEST_RECORD=1)`,
+};
+
+describeWith([record], "stage versions", () => {
+  it("go up whenever a stage's output changes", async () => {
     const { jobs, outputs } = await runStages(spec, { files });
     const entries = jobs.map(({ name, version, params, inputs }) => {
       const given = digest([version, params, Object.entries(inputs).map(([role, job]) => [role, outputs.get(job)])]);
@@ -52,5 +69,5 @@ it.runIf(platform in records || isRecording)(
       writeFileSync(RECORD, `${JSON.stringify(records, null, 2)}\n`);
     }
     expect(Object.fromEntries(entries), "run again with CROWDFARM_TEST_RECORD=1").toEqual(records[platform]);
-  },
-);
+  });
+});

@@ -38,7 +38,7 @@ const NEEDS = {
 
 /** A suite that needs more than Node. Without it the suite says so and is skipped, or fails under CROWDFARM_TEST_NO_SKIP. */
 export function describeWith(needs, name, suite) {
-  const missing = needs.filter((need) => !NEEDS[need].met()).map((need) => NEEDS[need].what);
+  const missing = needs.map((need) => NEEDS[need] ?? need).flatMap(({ met, what }) => (met() ? [] : [what]));
   if (missing.length === 0) return describe(name, suite);
   const reason = `"${name}" needs ${missing.join(", ")}`;
   if (process.env.CROWDFARM_TEST_NO_SKIP) {

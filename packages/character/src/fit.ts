@@ -1,9 +1,13 @@
 import {
   AFFINE,
+  addPointsToBounds,
+  emptyBounds,
   type Floats,
   invertAffine,
   makeTransform,
+  matrixOf,
   multiplyQuats,
+  productOf,
   type Quat,
   ROTATION,
   SCALE,
@@ -12,7 +16,6 @@ import {
   type Vec3,
   vec3At,
 } from "@crowdfarm/geometry";
-import { matrixOf, productOf } from "./matrix.ts";
 import { transformMesh } from "./mesh.ts";
 import type { Model } from "./model.ts";
 import { skinningMatrices, skinPositions } from "./skin.ts";
@@ -21,15 +24,9 @@ import { skinningMatrices, skinPositions } from "./skin.ts";
 export function restSize({ skeleton, lods }: Model): Vec3 {
   if (lods[0].length === 0) return [0, 0, 0];
   const skinning = skinningMatrices(skeleton, skeleton.restPose);
-  const low = [Infinity, Infinity, Infinity];
-  const high = [-Infinity, -Infinity, -Infinity];
-  for (const mesh of lods[0]) {
-    skinPositions(mesh, skinning).forEach((value, i) => {
-      low[i % 3] = Math.min(low[i % 3], value);
-      high[i % 3] = Math.max(high[i % 3], value);
-    });
-  }
-  return [high[0] - low[0], high[1] - low[1], high[2] - low[2]];
+  const bounds = emptyBounds();
+  for (const mesh of lods[0]) addPointsToBounds(skinPositions(mesh, skinning), bounds);
+  return [bounds[3] - bounds[0], bounds[4] - bounds[1], bounds[5] - bounds[2]];
 }
 
 /** Puts the transform at `at` under a parent, in place. Exact only if the parent scales evenly. */

@@ -34,6 +34,12 @@ export function gaitAtSpeed(model: Model, clip: Clip, speed: number): Gait {
   return { ...(clip.gait ?? rhythmOf(probesOf(model), clip)), speed };
 }
 
+/** Whether each of some clips ends in the pose in which it began. */
+export function whichLoop(model: Model, clips: Clip[]): boolean[] {
+  const probes = probesOf(model);
+  return clips.map((clip) => clip.duration === 0 || loopTravel(probes, clip) !== undefined);
+}
+
 function velocityOf(probes: Probes, clip: Clip): Vec3 {
   const travel = loopTravel(probes, clip);
   if (!travel) return [0, 0, 0];

@@ -3,7 +3,6 @@ export * from "./fit.ts";
 export * from "./gait.ts";
 export * from "./human/build-human.ts";
 export * from "./lods.ts";
-export * from "./matrix.ts";
 export * from "./mesh.ts";
 export * from "./model.ts";
 export * from "./normals.ts";

@@ -1,6 +1,5 @@
-import { AFFINE, dot, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import { AFFINE, dot, inverseOf, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
 import { MeshoptSimplifier } from "meshoptimizer/simplifier";
-import { inverseOf } from "./matrix.ts";
 import { joinMeshes, pickRows, pickVertices, triangleCount, vertexCount } from "./mesh.ts";
 import type { Mesh, Model, Skeleton } from "./model.ts";
 import { piecesOf, tipsOf } from "./pieces.ts";

@@ -9,3 +9,6 @@ export class InputError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Tells the user of something that does not stop the work. */
+export type Warn = (message: string) => void;

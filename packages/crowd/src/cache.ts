@@ -28,12 +28,12 @@ export interface CrowdFrame {
   orientations: Float32Array;
   /** The stack, `stackDepth` entries an agent: an index into its character's clips, seconds into it, and a weight. */
   clips: Uint16Array;
-  /** Not wrapped: clips loop. */
+  /** Clips loop, so a time may lie past the end. */
   times: Float32Array;
   /** Relative to one another. With none above 0, the agent is in its rest pose. */
   weights: Float32Array;
-  /** One float an agent for each of `frameAttributes`. */
-  attributes: Float32Array;
+  /** One number an agent for each of `frameAttributes`. */
+  attributes: Float64Array;
 }
 
 /** Everyone at the origin, in the rest pose. */
@@ -45,6 +45,6 @@ export function makeFrame({ ids, stackDepth, frameAttributes }: Agents): CrowdFr
     clips: new Uint16Array(stackDepth * count),
     times: new Float32Array(stackDepth * count),
     weights: new Float32Array(stackDepth * count),
-    attributes: new Float32Array(frameAttributes.length * count),
+    attributes: new Float64Array(frameAttributes.length * count),
   };
 }

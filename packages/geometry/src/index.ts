@@ -3,6 +3,7 @@ export * from "./box.ts";
 export * from "./camera.ts";
 export * from "./color.ts";
 export * from "./keys.ts";
+export * from "./matrix.ts";
 export * from "./point-grid.ts";
 export * from "./quaternion.ts";
 export * from "./raster.ts";

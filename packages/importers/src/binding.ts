@@ -1,5 +1,5 @@
-import { inverseOf, type Mesh, matrixOf, productOf, transformMesh } from "@crowdfarm/character";
-import { identityAffine } from "@crowdfarm/geometry";
+import { type Mesh, transformMesh } from "@crowdfarm/character";
+import { identityAffine, inverseOf, matrixOf, productOf } from "@crowdfarm/geometry";
 import type { Bind, Part, SceneNode } from "./scene.ts";
 
 /** How far two bind matrices may differ and still be one, as a part of their largest term. */

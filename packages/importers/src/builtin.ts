@@ -1,4 +1,5 @@
 import { buildHuman, type Model, withGaits } from "@crowdfarm/character";
+import type { Warn } from "@crowdfarm/common";
 import { InputError, quote, suggest } from "@crowdfarm/common";
 import { type CharacterOptions, fit, matchesAny, warnOfUnmatched } from "./character.ts";
 import { fileFault } from "./faults.ts";
@@ -6,11 +7,7 @@ import { fileFault } from "./faults.ts";
 const BUILDERS = new Map([["builtin:human", buildHuman]]);
 
 /** `name` is as in a spec, with or without its `builtin:`. A built-in character's meshes are named by material. */
-export async function builtinCharacter(
-  name: string,
-  options: CharacterOptions,
-  warn: (line: string) => void,
-): Promise<Model> {
+export async function builtinCharacter(name: string, options: CharacterOptions, warn: Warn): Promise<Model> {
   const id = name.startsWith("builtin:") ? name : `builtin:${name}`;
   const build = BUILDERS.get(id);
   if (!build) throw new InputError(`There is no built-in character ${quote(id)}. ${suggest(id, [...BUILDERS.keys()])}`);

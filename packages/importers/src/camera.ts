@@ -1,4 +1,3 @@
-import { matrixOf, productOf } from "@crowdfarm/character";
 import { quote, suggest } from "@crowdfarm/common";
 import {
   clamp,
@@ -7,7 +6,9 @@ import {
   lastAtOrBefore,
   lerp,
   lerpVec3,
+  matrixOf,
   normalize,
+  productOf,
   type Quat,
   quatFromAxes,
   quatFromEuler,
@@ -72,7 +73,7 @@ function chanCamera(keys: ChanKey[], order: RotationOrder): ImportedCamera {
 function chosenCamera({ file, cameras }: Scene, name?: string): SceneCamera {
   if (cameras.length === 0) throw fileFault(file, "it has no camera. Export it with cameras included.");
   if (name === undefined) return cameras[0];
-  const named = cameras.find((camera) => camera.name === name) ?? cameras.find((camera) => camera.alias === name);
+  const named = cameras.find((camera) => camera.name === name);
   if (named) return named;
   const names = cameras.map((camera) => camera.name);
   throw fileFault(file, `it has no camera ${quote(name)}. ${suggest(name, names)}`);

@@ -203,7 +203,7 @@ describe("clips", () => {
     const summary = await probeAsset(gltf.files());
     expect(clips.map((clip) => clip.name)).toEqual(["bend", "bend_3", "clip2", "bend_2"]);
     expect(summary.clips.map((clip) => clip.name)).toEqual(clips.map((clip) => clip.name));
-    expect(summary.clips[0]).toEqual({ name: "bend", start: 0.5, duration: 1.5, speed: 0 });
+    expect(summary.clips[0]).toEqual({ name: "bend", start: 0.5, duration: 1.5, speed: 0, movesMeshes: true });
     expect([...clips[0].times].map((time) => time.toFixed(3))).toEqual(["0.000", "0.200", "0.500", "0.800", "1.500"]);
   });
 

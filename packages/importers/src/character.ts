@@ -1,4 +1,5 @@
 import { groundSpeeds, type Model, restSize, transformModel, withGaits, withLods } from "@crowdfarm/character";
+import type { Warn } from "@crowdfarm/common";
 import { matchesPattern, quote, suggest } from "@crowdfarm/common";
 import { quatFromEuler, type Vec3 } from "@crowdfarm/geometry";
 import { adoptLod } from "./artist-lod.ts";
@@ -20,8 +21,6 @@ export interface CharacterOptions {
   /** Coarser versions on the same skeleton, finest first. */
   lods?: AssetFiles[];
 }
-
-type Warn = (line: string) => void;
 
 export async function importCharacter(files: AssetFiles, options: CharacterOptions, warn: Warn): Promise<Model> {
   const scene = await readScene(files);

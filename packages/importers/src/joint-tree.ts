@@ -1,6 +1,6 @@
-import { type Clip, inverseOf, prependTransform, type Skeleton } from "@crowdfarm/character";
+import { type Clip, prependTransform, type Skeleton } from "@crowdfarm/character";
 import { quote } from "@crowdfarm/common";
-import { identityAffine, makeTransform, SCALE, TRANSFORM, vec3At } from "@crowdfarm/geometry";
+import { identityAffine, inverseOf, makeTransform, SCALE, TRANSFORM, vec3At } from "@crowdfarm/geometry";
 import { liftBind } from "./binding.ts";
 import { fileFault } from "./faults.ts";
 import type { Animation, Bind, Scene, SceneNode } from "./scene.ts";

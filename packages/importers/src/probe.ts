@@ -7,6 +7,7 @@ import { readChan } from "./chan.ts";
 import { formatOf } from "./formats.ts";
 import { readScene } from "./read-scene.ts";
 import type { Scene } from "./scene.ts";
+import { movesMeshes } from "./set-piece.ts";
 import type { AssetSummary, ModelSummary } from "./summary.ts";
 import { readTable } from "./table.ts";
 
@@ -16,7 +17,9 @@ export async function probeAsset(files: AssetFiles): Promise<AssetSummary> {
   const format = formatOf(file);
   if (format === "table") {
     const { columns, rows } = readTable(files);
-    return { kind: "table", file, columns, rows: rows.length };
+    const id = columns.findIndex((name) => name.toLowerCase() === "id");
+    const ids = id < 0 ? 0 : new Set(rows.map((cells) => cells[id])).size;
+    return { kind: "table", file, columns, rows: rows.length, ids };
   }
   if (format === "chan") {
     const keys = readChan(files);
@@ -32,6 +35,7 @@ function summarize(scene: Scene, format: ModelSummary["format"]): ModelSummary {
   // A set can have an animation for each of a thousand nodes, and no feet to measure.
   const model = assemble(scene, [parts], skinned ? animations : []);
   const speeds = skinned ? groundSpeeds(model) : [];
+  const moves = movesMeshes(scene);
   const size = restSize(model);
   const orthographic = cameras.filter(({ lens }) => !lens);
   return {
@@ -45,6 +49,7 @@ function summarize(scene: Scene, format: ModelSummary["format"]): ModelSummary {
       start,
       duration: Math.fround(end - start),
       speed: speeds[i] ?? 0,
+      movesMeshes: moves(animations[i]),
     })),
     meshes: parts.map(({ names, meshes }) => ({ names, triangles: triangleCount(meshes) })),
     materials: model.materials.map((material) => material.name),

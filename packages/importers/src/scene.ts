@@ -60,8 +60,6 @@ export interface Channel {
 export interface SceneCamera {
   /** Unique within the file. */
   name: string;
-  /** The name of the camera itself, where `name` is that of its node. */
-  alias: string;
   node: number;
   /** Absent from an orthographic camera. Angles are in radians. */
   lens?: { verticalFov: number; fovTrack?: Track; aspectRatio?: number; near: number; far?: number };

@@ -108,10 +108,10 @@ describe("an animated piece", () => {
     }
   });
 
-  it("has one clip when it is skinned and has no animation", async () => {
+  it("is still when it is skinned and has no animation", async () => {
     const { gltf } = bender();
     gltf.json.animations = [];
-    expect((await importSetPiece(gltf.files(), {}, noWarning)).clips).toMatchObject([{ duration: 0 }]);
+    expect((await importSetPiece(gltf.files(), {}, noWarning)).clips).toEqual([]);
   });
 
   it("suggests the animation that was meant", async () => {

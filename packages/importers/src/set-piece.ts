@@ -1,4 +1,5 @@
 import { type Model, stillModel } from "@crowdfarm/character";
+import type { Warn } from "@crowdfarm/common";
 import { quote, suggest } from "@crowdfarm/common";
 import { assemble } from "./assemble.ts";
 import type { AssetFiles } from "./asset-files.ts";
@@ -12,12 +13,8 @@ export interface SetPieceOptions {
   animation?: string | false;
 }
 
-/** A still piece has one joint and no clip. One that is animated or skinned has exactly one clip. */
-export async function importSetPiece(
-  files: AssetFiles,
-  { animation }: SetPieceOptions,
-  warn: (line: string) => void,
-): Promise<Model> {
+/** A still piece has one joint and no clip. One that is animated has exactly one clip. */
+export async function importSetPiece(files: AssetFiles, { animation }: SetPieceOptions, warn: Warn): Promise<Model> {
   const scene = await readScene(files);
   const { file, parts } = scene;
   if (parts.length === 0) throw fileFault(file, "it has no meshes.");
@@ -30,15 +27,16 @@ export async function importSetPiece(
     warn(`${quote(file)}: Several animations move the same node, and the first wins. Choose one with "animation".`);
   }
 
-  // A file's camera may move while its meshes do not.
-  const carriers = new Set(parts.flatMap(({ binds }) => binds.flatMap(({ node }) => lineageOf(scene.nodes, node))));
-  const moves = channels.some(({ node }) => carriers.has(node));
-  if (animation === false || !(moves || parts.some((part) => part.skinned))) {
-    return stillModel(assemble(scene, [parts], []));
-  }
+  if (!playing.some(movesMeshes(scene))) return stillModel(assemble(scene, [parts], []));
   const [start, end] = keyedRange(channels.map(({ track }) => track)) ?? [0, 0];
   const name = playing.length === 1 ? playing[0].name : "all";
   return assemble(scene, [parts], [{ name, start, end, channels }]);
+}
+
+/** An animation may move only the file's camera. */
+export function movesMeshes({ parts, nodes }: Scene): (animation: Animation) => boolean {
+  const carriers = new Set(parts.flatMap(({ binds }) => binds.flatMap(({ node }) => lineageOf(nodes, node))));
+  return ({ channels }) => channels.some(({ node }) => carriers.has(node));
 }
 
 function chosenAnimations({ file, animations }: Scene, name?: string): Animation[] {

@@ -1,7 +1,8 @@
 import { z } from "zod";
 
 // What is known of an asset from its upload on. Shots are checked and planned from summaries alone, so this module
-// loads no importer. Summaries are stored and served: add to them freely, but keep what is there.
+// loads no importer. Summaries are stored and served: keep what is there, and make a new field optional, since
+// earlier uploads lack it.
 
 const modelSummary = z.object({
   kind: z.literal("model"),
@@ -10,7 +11,15 @@ const modelSummary = z.object({
   skinned: z.boolean(),
   joints: z.array(z.string()),
   /** `start` is the time of the first key in the file, and `speed` the ground speed in its units a second. */
-  clips: z.array(z.object({ name: z.string(), start: z.number(), duration: z.number(), speed: z.number() })),
+  clips: z.array(
+    z.object({
+      name: z.string(),
+      start: z.number(),
+      duration: z.number(),
+      speed: z.number(),
+      movesMeshes: z.boolean(),
+    }),
+  ),
   /** `names` holds every name by which `hide` can pick the mesh, its usual one first. */
   meshes: z.array(z.object({ names: z.array(z.string()), triangles: z.number() })),
   materials: z.array(z.string()),
@@ -36,6 +45,8 @@ const tableSummary = z.object({
   file: z.string(),
   columns: z.array(z.string()),
   rows: z.number(),
+  /** How many different values the column `id` has. */
+  ids: z.number(),
 });
 
 export const assetSummarySchema = z.discriminatedUnion("kind", [modelSummary, chanSummary, tableSummary]);
@@ -62,10 +73,10 @@ export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map([
         ...["Left", "Right"].flatMap((side) => HUMAN_LIMB_JOINTS.map((joint) => side + joint)),
       ],
       clips: [
-        { name: "idle", start: 0, duration: 6, speed: 0 },
-        { name: "walk", start: 0, duration: 1.05, speed: 1.3 },
-        { name: "run", start: 0, duration: 0.7, speed: 3.4 },
-        { name: "cheer", start: 0, duration: 2.4, speed: 0 },
+        { name: "idle", start: 0, duration: 6, speed: 0, movesMeshes: true },
+        { name: "walk", start: 0, duration: 1.05, speed: 1.3, movesMeshes: true },
+        { name: "run", start: 0, duration: 0.7, speed: 3.4, movesMeshes: true },
+        { name: "cheer", start: 0, duration: 2.4, speed: 0, movesMeshes: true },
       ],
       meshes: Object.entries(HUMAN_TRIANGLES).map(([name, triangles]) => ({ names: [name], triangles })),
       materials: Object.keys(HUMAN_TRIANGLES),

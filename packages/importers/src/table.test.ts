@@ -17,7 +17,7 @@ it.for([",", "\t", ";"])("reads cells separated by %j, with the line of each row
 
 it("reads UTF-16", async () => {
   const files = asset({ "p.tsv": Buffer.from("\uFEFFé\tx\n1\t2", "utf16le") });
-  expect(await probeAsset(files)).toEqual({ kind: "table", file: "p.tsv", columns: ["é", "x"], rows: 1 });
+  expect(await probeAsset(files)).toEqual({ kind: "table", file: "p.tsv", columns: ["é", "x"], rows: 1, ids: 0 });
 });
 
 it.for([

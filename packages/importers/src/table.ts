@@ -25,7 +25,8 @@ export function readTable(files: AssetFiles): Table {
   if (!columns || !headerLine) throw fileFault(file, "it has no rows. Its first row must name the columns.");
   const named = new Set<string>();
   for (const column of columns) {
-    if (named.has(column)) throw lineFault(file, headerLine, `there are two columns ${quote(column)}. Rename one.`);
+    if (column !== "" && named.has(column))
+      throw lineFault(file, headerLine, `there are two columns ${quote(column)}. Rename one.`);
     named.add(column);
   }
   const ragged = rows.findIndex((row) => row.length !== columns.length);
@@ -36,7 +37,10 @@ export function readTable(files: AssetFiles): Table {
       `it has ${rows[ragged].length} cells, but there are ${columns.length} columns.`,
     );
   }
-  return { file, columns, rows, lines };
+  if (!named.has("")) return { file, columns, rows, lines };
+  // Trailing commas and a data frame's index make columns with no name.
+  const withNames = (cells: string[]) => cells.filter((_, column) => columns[column] !== "");
+  return { file, columns: withNames(columns), rows: rows.map(withNames), lines };
 }
 
 function parseRows(file: string, text: string): Pick<Table, "rows" | "lines"> {

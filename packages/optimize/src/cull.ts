@@ -5,10 +5,10 @@ import {
   NOTHING,
   PointGrid,
   pictureRect,
+  productOf,
   Raster,
   type Rect,
   ScreenMesh,
-  shutterOffsets,
   type View,
   viewAt,
 } from "@crowdfarm/geometry";
@@ -29,6 +29,16 @@ export interface Sightings {
   near: Uint8Array;
 }
 
+type Shift = [x: number, y: number];
+
+/** In pixels, for the shutter's two ends on even and on odd frames: each pair and the centre sample every third. */
+const SHIFTS: Shift[] = [
+  [1 / 3, 1 / 3],
+  [-1 / 3, -1 / 3],
+  [1 / 3, -1 / 3],
+  [-1 / 3, 1 / 3],
+];
+
 /**
  * Draws the set and the crowd into depth and ids, and counts the frames on which each agent is seen. One that holds
  * no pixel still counts as seen unless its silhouette, grown by a pixel, is outside the view or behind nearer depth.
@@ -36,13 +46,13 @@ export interface Sightings {
 export function countSightings(layers: CullLayer[], set: SetPiece[], camera: Camera, frames: number[]): Sightings[] {
   const index = new AgentIndex(layers);
   const culler = new Culler(layers, index, set, camera);
-  const sightings = frames.map((frame) => culler.look(frame, 0, () => true));
+  const sightings = frames.map((frame) => culler.look(frame, 0, [0, 0], () => true));
   const counts = new Uint32Array(index.count);
   for (const ids of sightings) for (const id of ids) counts[id]++;
-  // An agent that no frame's own moment shows may still show in a frame's motion blur.
+  // An agent that no frame's own moment shows may still show in motion blur, or through a gap between pixel centres.
   frames.forEach((frame, i) => {
-    for (const offset of shutterOffsets(camera.shutter).slice(1)) {
-      const glimpsed = culler.look(frame, offset, (id) => counts[id] === 0);
+    for (const [end, offset] of camera.shutter.entries()) {
+      const glimpsed = culler.look(frame, offset, SHIFTS[(frame & 1) * 2 + end], (id) => counts[id] === 0);
       for (const id of glimpsed) counts[id]++;
       sightings[i] = Uint32Array.from([...sightings[i], ...glimpsed]);
     }
@@ -99,8 +109,9 @@ class Culler {
   }
 
   /** Which of the agents that are `inDoubt` are seen at a moment. */
-  look(frame: number, offset: number, inDoubt: (id: number) => boolean): Uint32Array {
+  look(frame: number, offset: number, [x, y]: Shift, inDoubt: (id: number) => boolean): Uint32Array {
     const view = viewAt(this.#camera, frame + offset);
+    view.toScreen = productOf([1, 0, 0, 0, 1, 0, x, y, 1, 0, 0, 0], view.toScreen);
     for (const layer of this.#layers) layer.moveTo(frame, offset);
     const inView = this.#nearToFar(frame, view);
     const doubted = inView.filter(inDoubt);

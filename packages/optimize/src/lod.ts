@@ -4,9 +4,6 @@ import { type Camera, pictureRect, shutterOffsets, viewAt } from "@crowdfarm/geo
 import { AgentOnScreen } from "./agent-on-screen.ts";
 import { JointBoxes } from "./joint-boxes.ts";
 
-/** An agent just outside the picture may show in a shadow or a reflection, so it is sized as if it were inside. */
-const NEAR_THE_PICTURE = 0.1;
-
 /** Finds each agent's largest size on screen over a shot, from its joint boxes and before any skinning. */
 export class ScreenSizes {
   /** Pixels; 0 for an agent that never comes near the picture. */
@@ -17,9 +14,12 @@ export class ScreenSizes {
   readonly #agents: Agents;
   readonly #models: Model[];
   readonly #camera: Camera;
+  readonly #margin: number;
   readonly #boxes: JointBoxes[];
 
-  constructor(agents: Agents, models: Model[], camera: Camera) {
+  /** An agent within `margin` of the picture may show in overscan or in a shadow, so it is sized as if it were inside. */
+  constructor(agents: Agents, models: Model[], camera: Camera, margin: number) {
+    this.#margin = margin;
     this.largest = new Float32Array(agents.ids.length);
     this.lives = new Uint8Array(agents.ids.length);
     this.inCamera = new Uint8Array(agents.ids.length);
@@ -34,7 +34,7 @@ export class ScreenSizes {
     const offsets = shutterOffsets(camera.shutter);
     const views = offsets.map((offset) => viewAt(camera, frame + offset));
     const picture = pictureRect(camera);
-    const surroundings = pictureRect(camera, NEAR_THE_PICTURE);
+    const surroundings = pictureRect(camera, this.#margin);
     const poses = this.#models.map(({ skeleton }) => skeleton.restPose.slice());
     const onScreen = new AgentOnScreen();
     for (let agent = 0; agent < crowd.count; agent++) {

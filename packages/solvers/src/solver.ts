@@ -1,4 +1,5 @@
 import type { Clip, Gait, Model } from "@crowdfarm/character";
+import type { Warn } from "@crowdfarm/common";
 import type { Agents, CrowdFrame, SetPiece } from "@crowdfarm/crowd";
 import type { Table } from "@crowdfarm/importers";
 import type { Random } from "./random.ts";
@@ -32,7 +33,7 @@ export interface SolverInput<Params> {
   /** These two hold what the solver's plan says that it needs. */
   setPiece(name: string): SetPiece;
   table(asset: string): Promise<Table>;
-  warn(message: string): void;
+  warn: Warn;
 }
 
 export interface Simulation {

@@ -8,7 +8,7 @@ import { Checker, validFields } from "./checker.ts";
 import { fieldName } from "./faults.ts";
 import { formatFrames } from "./frames.ts";
 import { layerFields, simulatedRange } from "./layer.ts";
-import { setPieceSchema } from "./set-piece.ts";
+import { playingClips, setPieceSchema } from "./set-piece.ts";
 import { shotSchema } from "./shot.ts";
 
 // The checks that a schema cannot make: that assets, characters, clips and set pieces exist. They read whatever part
@@ -19,10 +19,12 @@ type Cast = Map<string, { file?: ModelSummary; aliases?: CharacterSpec["clips"] 
 type SetPieces = Map<string, { moves: boolean }>;
 
 const MOST_SIMULATED_FRAMES = 100_000;
+const MOST_JOBS = 20_000;
+const TIMING_FIELDS = shotSchema.pick({ frames: true, preview: true, chunkSize: true }).shape;
 
 export function checkReferences(spec: Record<string, unknown>, summaries: ReadonlyMap<string, AssetSummary>): Checker {
   const checker = new Checker(summaries);
-  const { frames, preview } = validFields({ frames: shotSchema.shape.frames, preview: shotSchema.shape.preview }, spec);
+  const { frames, preview, chunkSize } = validFields(TIMING_FIELDS, spec);
   checkCamera(checker, spec.camera);
   const set = checkSet(checker, entries(spec.set));
   const cast = checkCharacters(checker, isRecord(spec.characters) ? spec.characters : {});
@@ -41,6 +43,12 @@ export function checkReferences(spec: Record<string, unknown>, summaries: Readon
     const outside = preview.frames.filter((frame) => !inShot.has(frame));
     if (outside.length > 0)
       checker.fault("preview.frames", `the shot's frames do not include ${formatFrames(outside)}`);
+  }
+  if (frames && chunkSize && preview) {
+    // Each chunk has a cull, and each layer a pose-reuse and an unroll for it.
+    const jobs = Math.ceil(frames.length / chunkSize) * (1 + 2 * layerNames.size) + (preview.frames || []).length;
+    const message = `the shot would need ${jobs} jobs, over the limit of ${MOST_JOBS}. Raise chunkSize, or preview fewer frames`;
+    if (jobs > MOST_JOBS) checker.fault("chunkSize", message);
   }
   return checker;
 }
@@ -78,7 +86,7 @@ function checkSet(checker: Checker, specs: Record<string, unknown>[]): SetPieces
     if (file && animation) checkName(checker, `set[${i}].animation`, file, "animation", animation, clips);
     if (name === undefined) return;
     if (set.has(name)) checker.fault(`set[${i}].name`, `${quote(name)} names two set pieces`);
-    set.set(name, { moves: keys !== undefined || (clips.length > 0 && animation !== false) });
+    set.set(name, { moves: keys !== undefined || playingClips(file, animation).length > 0 });
   });
   return set;
 }

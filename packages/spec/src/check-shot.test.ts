@@ -72,6 +72,10 @@ it("lists every fault at once, of form and of reference alike", () => {
 
 it.each([
   [{ frames: "1-9:2" }, /^frames: "1-9:2" is not a frame range/],
+  [{ frames: "1-9000", chunkSize: 1 }, /^chunkSize: the shot would need 27000 jobs/],
+  [{ layers: [{ ...valid().layers[0], characters: ["person", "person"] }] }, /characters: names one twice/],
+  [{ layers: [{ ...valid().layers[0], time: { range: "1-9x2" } }] }, /time.range: must be one range with no gaps/],
+  [{ layers: [{ ...valid().layers[0], area: { ground: "floor", center: [1, 1] } }] }, /area.center: goes only with/],
   [{ fps: "24/0" }, /^fps: /],
   [{ shot: "a\u0000b" }, /^shot: must not hold control characters/],
   [{ specVersion: 2 }, /^specVersion: must be 1, not 2/],

@@ -14,6 +14,6 @@ export * from "./frames.ts";
 export { type LayerSpec, simulatedRange } from "./layer.ts";
 export * from "./manifest.ts";
 export { type Optimize, resolveOptimize } from "./optimize.ts";
-export type { SetPieceSpec } from "./set-piece.ts";
+export { playingClips, type SetPieceSpec } from "./set-piece.ts";
 export * from "./shot.ts";
 export * from "./spec-text.ts";

@@ -9,6 +9,10 @@ function choiceOf(name: z.ZodType<string>) {
   const list = z
     .array(name)
     .min(1)
+    .refine(
+      (names) => new Set(names).size === names.length,
+      "names one twice. To favour it, use weights: { a: 2, b: 1 }",
+    )
     .transform((names) => names.map((name) => ({ name, weight: 1 })));
   const weights = z
     .record(name, z.number().min(0).max(1e9))
@@ -23,12 +27,17 @@ function choiceOf(name: z.ZodType<string>) {
   });
 }
 
+const unbrokenRange = frameRangeSchema.refine(
+  (frames) => frames[frames.length - 1] - frames[0] === frames.length - 1,
+  "must be one range with no gaps, such as 1-3200",
+);
+
 export const layerFields = {
   name: nameSchema,
   characters: choiceOf(nameSchema),
   clips: choiceOf(labelSchema).optional(),
   seed: z.int().optional(),
-  time: z.strictObject({ range: frameRangeSchema.optional(), offset: frameSchema.default(0) }).prefault({}),
+  time: z.strictObject({ range: unbrokenRange.optional(), offset: frameSchema.default(0) }).prefault({}),
   optimize: optimizeSchema.prefault({}),
 };
 

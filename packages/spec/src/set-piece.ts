@@ -1,3 +1,4 @@
+import type { ModelSummary } from "@crowdfarm/importers/summary";
 import { assetSchema, colorSchema, labelSchema, nameSchema, positive, vec3 } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { frameSchema, keysOf } from "./time.ts";
@@ -29,3 +30,9 @@ export const setPieceSchema = z
   .refine((piece) => (piece.asset === undefined) !== (piece.box === undefined), "needs either an asset or a box");
 
 export type SetPieceSpec = z.infer<typeof setPieceSchema>;
+
+/** The animations of a piece's file that play. None do where they would move only its camera. */
+export function playingClips(file: ModelSummary | undefined, animation: SetPieceSpec["animation"]) {
+  const chosen = file?.clips.filter(({ name }) => name === (animation ?? name)) ?? [];
+  return chosen.some(({ movesMeshes }) => movesMeshes) ? chosen : [];
+}

@@ -1,9 +1,13 @@
+import type { Warn } from "@crowdfarm/common";
 import type { BlobRef, JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { Packr } from "msgpackr";
 
 // How stages hand data to one another. An output is either data, or a file of the run under `FILE`.
 
-/** Of the encoding. What a stage puts in it is covered by the stage's own version. */
+/**
+ * Of the encoding; what a stage puts in it is covered by the stage's own version. Raise `PREPARE_VERSION` with it, which
+ * gives every job a new key.
+ */
 const FORMAT = 1;
 const FILE = "file:";
 
@@ -38,7 +42,7 @@ export function filesIn(outputs: Outputs): [path: string, blob: BlobRef][] {
 }
 
 /** Gathers what a job has to tell the user. It goes to the log at once, and through the output `warnings` to the manifest. */
-export function gatherWarnings(context: JobContext): { warn(message: string): void; write(): Promise<BlobRef> } {
+export function gatherWarnings(context: JobContext): { warn: Warn; write(): Promise<BlobRef> } {
   const warnings = new Set<string>();
   return {
     warn(message) {

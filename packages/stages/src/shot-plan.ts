@@ -34,6 +34,8 @@ export interface PlannedLayer {
   optimize: Optimize;
   /** At most. */
   agentCount: number;
+  /** Of its largest skeleton. */
+  joints: number;
   /** In the order of the layer's cast. */
   characters: string[];
   simulate: string;
@@ -56,4 +58,13 @@ export const BASE_MEMORY_MB = 400;
 export function crowdMemoryMb(layers: { agentCount: number }[], frames: number): number {
   const agents = layers.reduce((sum, { agentCount }) => sum + agentCount, 0);
   return BASE_MEMORY_MB + (agents * (200 + 60 * (frames + 2))) / 2 ** 20;
+}
+
+/** With any tolerance, a layer's leaders level off near this many. */
+const MOST_LEADERS = 8000;
+
+/** For a job that holds `bytesPerJoint` for every joint of every leader. */
+export function leaderMemoryMb({ agentCount, joints, optimize }: PlannedLayer, bytesPerJoint: number): number {
+  const leaders = optimize.poseErrorPx > 0 ? Math.min(agentCount, MOST_LEADERS) : agentCount;
+  return (leaders * joints * bytesPerJoint) / 2 ** 20;
 }

@@ -20,8 +20,8 @@ it.each([
 
 it("drops only the samples that interpolation gives back", () => {
   const times = (values) => withoutRepeats(values.map((value, time) => [time, [value]])).map(([time]) => time);
-  expect(times([5, 5, 5])).toEqual([0]);
-  expect(times([5, 5, 5, 6, 7, 7, 7])).toEqual([0, 2, 3, 4]);
+  expect(times([5, 5, 5])).toEqual([0, 2]);
+  expect(times([5, 5, 5, 6, 7, 7, 7])).toEqual([0, 2, 3, 4, 6]);
 });
 
 it("keeps plain names, and keeps all others apart", () => {

@@ -11,7 +11,7 @@ export interface ClipFrame {
   protoIndices: Int32Array;
   invisibleIds: Float64Array;
   /** One for each of the clip's `frameAttributes`. */
-  attributes: Float32Array[];
+  attributes: Float64Array[];
 }
 
 /** What a layer does on some frames. Arrays have an entry for each delivered agent. */
@@ -61,10 +61,14 @@ export function clipLayer({ moments, frames, shutter, frameAttributes, bounds, s
     transformPart("orientationsf", "quatf[]", moments, ROTATION, 4),
     { name: "protoIndices", type: "int[]", bulkSamples: held((frame) => frame.protoIndices) },
     { name: "invisibleIds", type: "int64[]", bulkSamples: held((frame) => frame.invisibleIds) },
-    { name: "extent", type: "float3[]", bulkSamples: bounds ? [[frames[0].frame, bounds]] : [] },
+    {
+      name: "extent",
+      type: "float3[]",
+      bulkSamples: bounds ? withoutRepeats(moments.map(([time]) => [time, bounds])) : [],
+    },
     ...frameAttributes.map((name, i) => ({
       name: `primvars:${attributePrimvar(name)}`,
-      type: "float[]",
+      type: "double[]",
       bulkSamples: withoutRepeats(frames.map(({ frame, attributes }) => [frame, attributes[i]])),
     })),
   ];

@@ -138,6 +138,6 @@ function agentAttributes({ agents, delivered, models }: Instancer): Attribute[] 
     { ...primvar("tint", "color3f[]"), bulk: triples((agent, i) => agents.tint[3 * agent + i]) },
     ...tintedColors,
     ...own,
-    ...agents.frameAttributes.map((name) => primvar(attributePrimvar(name), "float[]")),
+    ...agents.frameAttributes.map((name) => primvar(attributePrimvar(name), "double[]")),
   ];
 }

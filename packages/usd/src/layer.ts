@@ -67,11 +67,19 @@ export interface Layer {
 /** Files by their paths in the output folder. */
 export type Files = Map<string, Uint8Array>;
 
-/** Leaves out the samples that lie between equal neighbours, and all but the first if nothing changes. */
+/**
+ * Leaves out the samples that lie between equal neighbours. The last always stays: USD would otherwise interpolate
+ * from an earlier one to whatever the next value clip starts with.
+ */
 export function withoutRepeats<T extends ArrayLike<unknown> | number>(samples: Sample<T>[]): Sample<T>[] {
   const repeats = samples.map(([, value], i) => i > 0 && areEqual(value, samples[i - 1][1]));
-  if (repeats.every((isRepeat, i) => isRepeat || i === 0)) return samples.slice(0, 1);
-  return samples.filter((_, i) => !(repeats[i] && (repeats[i + 1] ?? true)));
+  return samples.filter((_, i) => !(repeats[i] && repeats[i + 1]));
+}
+
+/** One value where nothing changes, and else the samples. */
+export function valueOrSamples(samples: Sample<number | number[]>[]): Pick<Attribute, "value" | "samples"> {
+  const [[, first]] = samples;
+  return samples.every(([, value]) => areEqual(value, first)) ? { value: first } : { samples: withoutRepeats(samples) };
 }
 
 function areEqual(a: ArrayLike<unknown> | number, b: ArrayLike<unknown> | number): boolean {

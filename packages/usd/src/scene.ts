@@ -1,5 +1,5 @@
 import { type Camera, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
-import { type Attribute, type Files, type Prim, type Sample, type Timeline, withoutRepeats } from "./layer.ts";
+import { type Attribute, type Files, type Prim, type Sample, type Timeline, valueOrSamples } from "./layer.ts";
 import { identifier } from "./names.ts";
 import { CROWD_FILE, characterFile, layerFile, SCENE_FILE, setPieceFile } from "./paths.ts";
 import { relativeAsset, writeLayer } from "./write-layer.ts";
@@ -68,7 +68,7 @@ function cameraPrim({
       {
         name: "focalLength",
         type: "float",
-        samples: withoutRepeats(frames.map((frame, i) => [frame, focalLengths[i]])),
+        ...valueOrSamples(frames.map((frame, i) => [frame, focalLengths[i]])),
       },
       { name: "horizontalAperture", type: "float", value: aperture[0] },
       { name: "verticalAperture", type: "float", value: aperture[1] },
@@ -86,7 +86,7 @@ function xformOps(transforms: Sample<number[]>[]): Attribute[] {
   const op = (name: string, type: string, from: number, to: number) => ({
     name: `xformOp:${name}`,
     type,
-    samples: withoutRepeats(transforms.map(([time, transform]) => [time, transform.slice(from, to)])),
+    ...valueOrSamples(transforms.map(([time, transform]) => [time, transform.slice(from, to)])),
   });
   const ops = [
     op("translate", "double3", 0, ROTATION),

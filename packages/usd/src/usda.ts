@@ -59,7 +59,6 @@ function clipLines({ primPath, manifest, clips, end }: ValueClips): string[] {
 function attributeLines({ name, type, uniform, value, samples, connect, interpolation, elementSize }: Attribute) {
   const declaration = `${uniform ? "uniform " : ""}${type} ${name}`;
   if (connect) return [`${declaration}.connect = <${connect}>`];
-  if (samples?.length === 1) return [`${declaration} = ${literal(type, samples[0][1])}`];
   if (samples) {
     return [
       `${declaration}.timeSamples = {`,

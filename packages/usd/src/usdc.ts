@@ -10,7 +10,7 @@ export function writeUsdc(layer: Layer): Uint8Array {
   return new Crate().write(layer);
 }
 
-export function isBulk({ bulk, bulkSamples }: Attribute): boolean {
+function isBulk({ bulk, bulkSamples }: Attribute): boolean {
   return bulk !== undefined || bulkSamples !== undefined;
 }
 

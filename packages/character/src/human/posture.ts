@@ -3,6 +3,7 @@ import {
   cross,
   DEGREES,
   makeTransform,
+  matrixOf,
   multiplyQuats,
   normalize,
   type Quat,
@@ -14,7 +15,6 @@ import {
   transformPoint,
   type Vec3,
 } from "@crowdfarm/geometry";
-import { matrixOf } from "../matrix.ts";
 import type { Pose, Skeleton } from "../model.ts";
 import type { Proportions } from "./proportions.ts";
 import { type JointName, SIDES, type Side, signOf } from "./skeleton.ts";

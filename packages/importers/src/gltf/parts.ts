@@ -1,14 +1,14 @@
-import {
-  inverseOf,
-  type Material,
-  type Mesh,
-  makeMaterial,
-  matrixOf,
-  transformMesh,
-  triangleCount,
-} from "@crowdfarm/character";
+import { type Material, type Mesh, makeMaterial, transformMesh, triangleCount } from "@crowdfarm/character";
 import { quote } from "@crowdfarm/common";
-import { identityAffine, makeTransform, normalizeQuat, ROTATION, SCALE } from "@crowdfarm/geometry";
+import {
+  identityAffine,
+  inverseOf,
+  makeTransform,
+  matrixOf,
+  normalizeQuat,
+  ROTATION,
+  SCALE,
+} from "@crowdfarm/geometry";
 import type { Material as GltfMaterial, Node, Primitive, Skin } from "@gltf-transform/core";
 import type { InstancedMesh } from "@gltf-transform/extensions";
 import { fileFault } from "../faults.ts";

@@ -1,6 +1,5 @@
-import { matrixOf } from "@crowdfarm/character";
 import { quote } from "@crowdfarm/common";
-import { makeTransform, normalizeQuat, ROTATION } from "@crowdfarm/geometry";
+import { makeTransform, matrixOf, normalizeQuat, ROTATION } from "@crowdfarm/geometry";
 import type { Node } from "@gltf-transform/core";
 import type { Visibility } from "@gltf-transform/extensions";
 import type { AssetFiles } from "../asset-files.ts";
@@ -69,7 +68,7 @@ function readNodes(gltf: Gltf, sources: Node[], indexOf: ReadonlyMap<Node, numbe
 function readCameras({ json, order }: Gltf, fovTracks: ReadonlyMap<number, Track>): SceneCamera[] {
   const cameras = json.nodes.flatMap(({ name, camera }, index) => {
     if (camera === undefined) return [];
-    const { name: alias = "", perspective } = json.cameras[camera];
+    const { name: ownName = "", perspective } = json.cameras[camera];
     const lens = perspective && {
       verticalFov: perspective.yfov,
       fovTrack: fovTracks.get(camera),
@@ -77,7 +76,7 @@ function readCameras({ json, order }: Gltf, fovTracks: ReadonlyMap<number, Track
       near: perspective.znear,
       far: perspective.zfar,
     };
-    return [{ name: name || alias || `camera${camera}`, alias, node: order.indexOf(index), lens }];
+    return [{ name: name || ownName || `camera${camera}`, node: order.indexOf(index), lens }];
   });
   const names = uniqueNames(cameras.map(({ name }) => name));
   return cameras.map((camera, i) => ({ ...camera, name: names[i] }));

@@ -107,6 +107,12 @@ it("obeys the columns character and heading, and keeps a code as text", async ()
   expect(agents.attributes).toEqual([{ name: "badge", values: ["007"] }]);
 });
 
+it("refuses a gap in a column of numbers, and ignores columns with no name", async () => {
+  const gap = particles(["1,1,0,0,0,5", "1,2,0,0,0,"], {}, "id,frame,x,y,z,heat");
+  await expect(gap).rejects.toThrow("line 3: heat must be a number, as on other lines");
+  expect((await particles(["0,1,1,0,0,0,,"], {}, ",id,frame,x,y,z,,")).agents.attributes).toEqual([]);
+});
+
 it.each([
   [["1,1,0,0,0", "1,2,nan,0,0"], '"t.csv", line 3: x must be a number'],
   [["1,1,,0,0"], 'line 2: x must be a number from -10000000 to 10000000, not ""'],

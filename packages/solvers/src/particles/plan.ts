@@ -43,5 +43,5 @@ export const particlesPlan: SolverPlan<typeof fields> = {
   fields,
   defaultClips: [/idle/i, /walk/i, /run|jog/i],
   needs: ({ asset }) => (asset === undefined ? {} : { tables: [{ field: "asset", asset, fault: missingColumns }] }),
-  agentCount: ({ asset }, table) => table(asset).rows,
+  agentCount: ({ asset }, table) => table(asset).ids,
 };

@@ -69,7 +69,9 @@ export function readParticles(table: Table, characters: string[]): Particles {
     attributes: table.columns.flatMap((name, column) => {
       if (known.includes(column)) return [];
       const cells = table.rows.map((row) => row[column]);
-      return [{ name, values: cells.every(isQuantity) ? Float64Array.from(cells, Number) : cells }];
+      // A gap in a column of numbers is a fault, not a reason to make it text.
+      const isNumeric = cells.some(isQuantity) && cells.every((cell) => cell === "" || isQuantity(cell));
+      return [{ name, values: isNumeric ? numbers(column, "a number, as on other lines", () => true) : cells }];
     }),
   };
 }

@@ -19,18 +19,19 @@ function outlines(shape: Shape): number {
   return [shape.size, shape.radius, shape.polygon].filter((outline) => outline !== undefined).length;
 }
 
+const centerIsUsed = ({ center, size, radius }: Shape) => !center || size !== undefined || radius !== undefined;
+const UNUSED_CENTER = { path: ["center"], message: "goes only with a size or a radius" };
+
+const excluded = z
+  .strictObject(shapeFields)
+  .refine((shape) => outlines(shape) === 1, "needs one of size, radius or polygon")
+  .refine(centerIsUsed, UNUSED_CENTER);
+
 const area = z
-  .strictObject({
-    ...shapeFields,
-    exclude: z
-      .array(
-        z.strictObject(shapeFields).refine((shape) => outlines(shape) === 1, "needs one of size, radius or polygon"),
-      )
-      .default([]),
-    ground: nameSchema.optional(),
-  })
+  .strictObject({ ...shapeFields, exclude: z.array(excluded).default([]), ground: nameSchema.optional() })
   .refine((shape) => outlines(shape) <= 1, "takes only one of size, radius and polygon")
-  .refine((shape) => outlines(shape) > 0 || shape.ground !== undefined, "needs a size, radius, polygon or ground");
+  .refine((shape) => outlines(shape) > 0 || shape.ground !== undefined, "needs a size, radius, polygon or ground")
+  .refine(centerIsUsed, UNUSED_CENTER);
 
 const fields = {
   count: z.int().min(0).max(MOST_AGENTS),

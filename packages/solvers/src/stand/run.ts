@@ -1,4 +1,4 @@
-import { restSize } from "@crowdfarm/character";
+import { loopTime, restSize } from "@crowdfarm/character";
 import { makeFrame } from "@crowdfarm/crowd";
 import { DEGREES } from "@crowdfarm/geometry";
 import { drawAgents, setHeading } from "../agents.ts";
@@ -41,9 +41,12 @@ export const stand: Solver<StandParams> = async (input) => {
   return {
     agents,
     frameAt(frame) {
-      const seconds = (frame - input.first) / fps;
-      for (let agent = 0; agent < params.count; agent++)
-        state.times[agent] = startTimes[agent] + speeds[agent] * seconds;
+      const seconds = frame / fps;
+      for (let agent = 0; agent < params.count; agent++) {
+        // Wrapped here, in double precision, since frame numbers can be large.
+        const clip = cast[agents.character[agent]].model.clips.at(state.clips[agent]);
+        if (clip) state.times[agent] = loopTime(clip, startTimes[agent] + speeds[agent] * seconds);
+      }
       return state;
     },
   };

@@ -87,6 +87,14 @@ it("draws characters by weight, and speeds and scales from their ranges", async 
   expect([0, 1, 2].map((character) => mean(agents.character.map((drawn) => drawn === character)))).toEqual(
     [0.75, 0, 0.25].map((share) => expect.closeTo(share, 1.5)),
   );
-  expect(mean(crowd.frame(25).times) - mean(crowd.frame(1).times)).toBeCloseTo(1.5, 1.5);
+  const played = crowd.frame(25).times.map((time, agent) => time - crowd.frame(24).times[agent]);
+  expect(24 * mean(played.filter((seconds) => seconds > 0))).toBeCloseTo(1.5, 1.5);
   expect(mean(agents.scale)).toBeCloseTo(2.5, 1.5);
+});
+
+it("poses a frame the same wherever the simulation starts", async () => {
+  const [early, late] = await Promise.all(
+    [1, 5].map((first) => simulate("stand", { count: 9, area }, { first, last: 6 })),
+  );
+  expect(late.crowd.frame(6).times).toEqual(early.crowd.frame(6).times);
 });

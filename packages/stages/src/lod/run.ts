@@ -8,9 +8,9 @@ import { CACHE_CHUNK } from "../simulate/plan.ts";
 import type { LodParams, LodResult } from "./plan.ts";
 
 export async function lod(context: JobContext<LodParams>): Promise<Outputs> {
-  const { frames, timeOffset, pixels } = context.params;
+  const { frames, timeOffset, pixels, margin } = context.params;
   const layer = await openLayer(context);
-  const sizes = new ScreenSizes(layer.agents, layer.models, await loadCamera(context));
+  const sizes = new ScreenSizes(layer.agents, layer.models, await loadCamera(context), margin);
   for (const chunk of chunkFrames(parseFrames(frames), CACHE_CHUNK)) {
     const crowd = await layer.load(chunk, timeOffset);
     for (const frame of chunk) sizes.measure(crowd, frame);

@@ -1,3 +1,4 @@
+import type { Warn } from "@crowdfarm/common";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import {
   type Camera,
@@ -27,7 +28,7 @@ interface Source {
   far?: number;
 }
 
-export async function prepareCamera(context: JobContext, params: CameraParams, warn: (message: string) => void) {
+export async function prepareCamera(context: JobContext, params: CameraParams, warn: Warn) {
   const { camera: spec } = params;
   const aperture = apertureOf(spec);
   const source = spec.asset === undefined ? keyed(spec) : await imported(context, spec.asset, params, aperture, warn);
@@ -74,7 +75,7 @@ async function imported(
   asset: string,
   { camera: spec, fps }: CameraParams,
   [width, height]: [number, number],
-  warn: (message: string) => void,
+  warn: Warn,
 ): Promise<Source> {
   const { name, rotationOrder, startFrame = 0 } = spec;
   const file = await importCamera(await loadAsset(context, asset), { name, rotationOrder, fps });

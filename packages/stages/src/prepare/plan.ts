@@ -1,7 +1,7 @@
 import type { Placement } from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
 import type { Color } from "@crowdfarm/solvers/plan";
-import { type CameraSpec, type CharacterSpec, formatFrames, type SetPieceSpec } from "@crowdfarm/spec";
+import { type CameraSpec, type CharacterSpec, formatFrames, playingClips, type SetPieceSpec } from "@crowdfarm/spec";
 import { BASE_MEMORY_MB, type ShotPlan } from "../shot-plan.ts";
 
 export const PREPARE_VERSION = "1";
@@ -81,8 +81,7 @@ function placementOf(plan: ShotPlan, piece: SetPieceSpec): Placement {
       scale: typeof scale === "number" ? ([scale, scale, scale] satisfies Vec3) : scale,
     };
   });
-  const all = piece.asset === undefined ? [] : plan.summary(piece.asset, "model").clips;
-  const clips = all.filter(({ name }) => name === (piece.animation ?? name));
+  const clips = piece.asset === undefined ? [] : playingClips(plan.summary(piece.asset, "model"), piece.animation);
   if (clips.length === 0) return { keys };
   const first = Math.min(...clips.map(({ start }) => start * fps));
   const last = Math.max(...clips.map(({ start, duration }) => (start + duration) * fps));

@@ -1,12 +1,11 @@
 import { boxModel, type Model, triangleCount } from "@crowdfarm/character";
+import type { Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { builtinCharacter, importCharacter, importSetPiece } from "@crowdfarm/importers";
 import { loadAsset } from "../assets.ts";
 import { gatherWarnings, writeData } from "../data.ts";
 import { prepareCamera } from "./camera.ts";
 import type { CharacterParams, PrepareParams, SetPieceParams } from "./plan.ts";
-
-type Warn = (message: string) => void;
 
 export async function prepare(context: JobContext<PrepareParams>): Promise<Outputs> {
   const { params } = context;

@@ -1,4 +1,4 @@
-import { compareText } from "@crowdfarm/common";
+import { compareText, quote } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { chunkFrames, formatFrames, frameRuns, type Manifest, parseFrames } from "@crowdfarm/spec";
 import { CAMERA_PATH, layerPath, SCENE_FILE } from "@crowdfarm/usd";
@@ -44,22 +44,27 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
       maxPoseErrorPx: Math.max(...layers.map(({ stats }) => stats.maxPoseErrorPx)),
     },
     layers,
-    warnings: (await Promise.all(warnings)).flat(),
+    warnings: [...(await Promise.all(warnings)).flat(), ...layers.flatMap(absenceOf)],
     render: {
       chunks: chunkFrames(frames, chunkSize).map((chunk) => ({
         frames: formatFrames(chunk),
-        command: recordCommand(chunk, resolution[0]),
+        command: recordCommand(chunk, Math.round(resolution[0] * Math.max(1, pixelAspect))),
       })),
     },
     files: files.map(([path, { sha256, bytes }]) => ({ path, sha256, bytes })),
   };
-  if (manifest.stats.inCamera === 0)
-    manifest.warnings.push("no agent enters the picture. Check the camera and the layers' areas");
   const text = `${JSON.stringify(manifest, null, 2)}\n`;
   return { ...Object.fromEntries(files), "manifest.json": await context.write(new TextEncoder().encode(text)) };
 }
 
-/** To run in the output folder. */
+function absenceOf({ name, stats }: Manifest["layers"][number]): string[] {
+  if (stats.simulated === 0) return [`no agent of ${quote(name)} lives on the shot's frames. Check its time.offset`];
+  return stats.inCamera === 0
+    ? [`no agent of ${quote(name)} enters the picture. Check the camera and the layer's place`]
+    : [];
+}
+
+/** To run in the output folder. usdrecord draws square pixels, so `width` is that of the unsqueezed picture. */
 function recordCommand(frames: number[], width: number): string[] {
   const ranges = frameRuns(frames).map(({ first, last, step }) =>
     first === last ? `${first}` : `${first}:${last}${step === 1 ? "" : `x${step}`}`,

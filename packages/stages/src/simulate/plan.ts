@@ -41,6 +41,9 @@ export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared
     spec,
     optimize: resolveOptimize(shot.optimize, spec.optimize),
     agentCount: solver.agentCount(spec.params, (asset) => plan.summary(asset, "table")),
+    joints: Math.max(
+      ...spec.characters.map(({ name }) => plan.summary(shot.characters[name].asset, "model").joints.length),
+    ),
     characters: spec.characters.flatMap(({ name }) => prepared.characters.get(name) ?? []),
   };
   const simulate = plan.add<SimulateParams>(spec.name, {

@@ -1,9 +1,9 @@
-import { gaitAtSpeed, type Model } from "@crowdfarm/character";
-import { quote } from "@crowdfarm/common";
+import { gaitAtSpeed, type Model, whichLoop } from "@crowdfarm/character";
+import { quote, type Warn } from "@crowdfarm/common";
 import { packChunk } from "@crowdfarm/crowd";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { readTable } from "@crowdfarm/importers";
-import { type CastClip, makeRandom, solvers } from "@crowdfarm/solvers";
+import { type CastClip, type CastMember, makeRandom, solvers } from "@crowdfarm/solvers";
 import { tintedMaterials } from "@crowdfarm/usd";
 import { loadAsset } from "../assets.ts";
 import { gatherWarnings, writeData } from "../data.ts";
@@ -22,13 +22,9 @@ export async function simulate(context: JobContext<SimulateParams>): Promise<Out
   const models = await Promise.all(cast.map((_, character) => loadModel(context, role.character(0, character))));
   const members = cast.map(({ name, weight, clips }, character) => {
     const model = models[character];
-    if (params.tint !== undefined && tintedMaterials(model).length === 0) {
-      warnings.warn(
-        `${quote(name)} has no untextured material to tint, so the tint shows only where your own shader reads primvars:tint`,
-      );
-    }
     return { name, weight, model, clips: clips.map((clip) => castClip(model, clip)) };
   });
+  for (const member of members) checkMember(member, params.tint !== undefined, warnings.warn);
   const { agents, frameAt } = await solvers[solver]({
     // The solver's own schema parsed these before the shot was planned.
     params: params as never,
@@ -58,4 +54,17 @@ function castClip(model: Model, { name, speed, weight }: SimulateParams["cast"][
   const clip = model.clips[index];
   if (speed === undefined) return { index, clip, weight, gait: clip.gait };
   return { index, clip, weight, gait: speed > 0 && clip.duration > 0 ? gaitAtSpeed(model, clip, speed) : undefined };
+}
+
+function checkMember({ name, model, clips }: CastMember, isTinted: boolean, warn: Warn): void {
+  if (isTinted && tintedMaterials(model).length === 0) {
+    warn(`${quote(name)} has no untextured material, so its tint shows only where your own shader reads primvars:tint`);
+  }
+  const played = clips.map(({ clip }) => clip);
+  for (const [i, loops] of whichLoop(model, played).entries()) {
+    if (loops) continue;
+    warn(
+      `the clip ${quote(played[i].name)} of ${quote(name)} does not end in its first pose, so it pops as it repeats`,
+    );
+  }
 }

@@ -45,7 +45,7 @@ export async function unrollClip(context: JobContext, { name, chunk, timeOffset 
         (agent) => ids[agent],
       ),
       attributes: frameAttributes.map((_, i) =>
-        Float32Array.from(delivered, (agent) => crowd.frame(frame).attributes[agent * frameAttributes.length + i]),
+        Float64Array.from(delivered, (agent) => crowd.frame(frame).attributes[agent * frameAttributes.length + i]),
       ),
     })),
     slots: layout.slotCharacters.map((character, slot) => {

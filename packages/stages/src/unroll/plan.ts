@@ -2,9 +2,19 @@ import type { Placement } from "@crowdfarm/crowd";
 import { formatFrames } from "@crowdfarm/spec";
 import type { PieceUse, Prepared } from "../prepare/plan.ts";
 import { crowdInputs, type Inputs, numbered, role } from "../roles.ts";
-import { BASE_MEMORY_MB, chunkLabel, crowdMemoryMb, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
+import {
+  BASE_MEMORY_MB,
+  chunkLabel,
+  crowdMemoryMb,
+  leaderMemoryMb,
+  type SharedLayerPlan,
+  type ShotPlan,
+} from "../shot-plan.ts";
 
 export const UNROLL_VERSION = "1";
+
+/** A pose is held as it is sampled, split into attributes, and twice as bytes. */
+const BYTES_PER_JOINT_SAMPLE = 200;
 
 interface Timed {
   frames: string;
@@ -93,6 +103,7 @@ export function planUnroll(
     const { name, time } = layer.spec;
     const common = { ...crowdInputs(layer), [role.camera]: camera };
     const memoryMb = crowdMemoryMb([layer], 4 * chunks[0].length);
+    const clipMb = memoryMb + leaderMemoryMb(layer, (chunks[0].length + 2) * BYTES_PER_JOINT_SAMPLE);
     const culledBy = layer.optimize.cull ? cull : undefined;
     const layout = add(
       `layer/${name}`,
@@ -107,7 +118,7 @@ export function planUnroll(
     );
     chunks.forEach((frames, chunk) => {
       const params: ClipPart = { part: "clip", name, chunk, timeOffset: time.offset };
-      add(`clip/${name}/${chunkLabel(frames)}`, params, { ...common, [unrollRole.layer]: layout }, memoryMb);
+      add(`clip/${name}/${chunkLabel(frames)}`, params, { ...common, [unrollRole.layer]: layout }, clipMb);
     });
     return layout;
   });

@@ -1,11 +1,5 @@
-import {
-  AFFINE,
-  affineFromTransform,
-  type Floats,
-  identityAffine,
-  invertAffine,
-  multiplyAffines,
-} from "@crowdfarm/geometry";
+import { AFFINE, affineFromTransform, identityAffine, invertAffine, multiplyAffines } from "./affine.ts";
+import type { Floats } from "./vector.ts";
 
 // Affine matrices as values, for code that runs once for each joint or part rather than in a hot loop.
 
