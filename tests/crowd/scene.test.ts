@@ -154,7 +154,7 @@ describeWith(["openusd"], "the scene, as OpenUSD reads it", () => {
     });
   });
 
-  it("warns of a clip that does not loop, and of a tint that cannot show", async () => {
+  it("warns of a clip that does not loop, of a tint that cannot show, and of a layer out of view", async () => {
     const spec = shot({
       characters: { person: { asset: "kite.glb" } },
       layers: [fans({ clips: ["rise"], tint: 0.5 })],
@@ -163,6 +163,7 @@ describeWith(["openusd"], "the scene, as OpenUSD reads it", () => {
     expect(manifest.warnings).toEqual([
       expect.stringMatching(/^simulate.fans: "person" has no untextured material/),
       expect.stringMatching(/^simulate.fans: the clip "rise" of "person" does not end in its first pose/),
+      expect.stringMatching(/^no agent of "fans" enters the picture/),
     ]);
   });
 

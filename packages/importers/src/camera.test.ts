@@ -37,10 +37,10 @@ describe("a glTF camera", () => {
     }
   });
 
-  it("is listed with its keys, and picked by its node's name or its own", async () => {
+  it("is listed with its keys, and picked by its node's name", async () => {
     const files = crane().files();
     expect((await probeAsset(files)).cameras).toEqual([{ name: "shotCam", keyed: [1, 4] }, { name: "top" }]);
-    for (const name of ["shotCam", "lens"]) expect((await importCamera(files, { name, fps: 24 })).far).toBe(900);
+    expect((await importCamera(files, { name: "shotCam", fps: 24 })).far).toBe(900);
     await expect(importCamera(files, { name: "shotcam", fps: 24 })).rejects.toMatchObject(fault(/mean "shotCam"/));
     await expect(importCamera(files, { name: "top", fps: 24 })).rejects.toMatchObject(fault(/"top" is orthographic/));
   });
