@@ -56,7 +56,7 @@ describeWith(["postgres", "redis", "s3"], "the farm profile", () => {
     const runs = await Promise.all(posts);
     expect(runs.map((run) => run.revision).sort()).toEqual([1, 1, 2, 2, 3, 3, 4, 4]);
     const rivals = await Promise.all(["one", "two", "three", "four"].map((show) => post(show, "contested")));
-    expect(rivals.map((response) => response.status).sort()).toEqual([202, 409, 409, 409]);
+    expect(rivals.map((response) => response.status).sort()).toEqual([202, 202, 202, 202]);
   });
 
   it.each(["", "wrong"])("refuses a command with the token %j", async (token) => {

@@ -1,7 +1,8 @@
 import { quote } from "@crowdfarm/common";
 import type { AssetSummary } from "@crowdfarm/spec";
 import { type AssetFiles, storeAsset } from "@crowdfarm/stages";
-import { NotFoundError } from "./errors.ts";
+import { type Caller, checkShow, visibleShows } from "./caller.ts";
+import { ForbiddenError, NotFoundError } from "./errors.ts";
 import type { Studio } from "./studio.ts";
 
 /** In place of a show, for an asset that every show may use. No show has this name. */
@@ -10,6 +11,14 @@ const WHOLE_STUDIO = "";
 function describeAsset(row: { id: string; show: string; summary: string; createdAt: Date }) {
   const summary: AssetSummary = JSON.parse(row.summary);
   return { id: row.id, show: row.show === WHOLE_STUDIO ? null : row.show, summary, createdAt: row.createdAt };
+}
+
+/** Ask before reading an upload. */
+export function checkUploader(caller: Caller, show: string | undefined): void {
+  if (show !== undefined) checkShow(caller, show);
+  else if (caller.shows !== null) {
+    throw new ForbiddenError("A token that is limited to shows cannot upload for the whole studio. Add ?show=NAME.");
+  }
 }
 
 /** Files that cannot be read are refused before any of them is stored. */
@@ -25,9 +34,10 @@ export async function uploadAsset({ db, store, prober }: Studio, files: AssetFil
 }
 
 /** With a show, only if that show may use it. */
-export async function getAsset({ db }: Studio, id: string, show?: string) {
+export async function getAsset({ db }: Studio, caller: Caller, id: string, show?: string) {
+  const shows = visibleShows(caller, show);
   const row = await db.asset.findFirst({
-    where: { id, show: show === undefined ? undefined : { in: [WHOLE_STUDIO, show] } },
+    where: { id, show: shows && { in: [WHOLE_STUDIO, ...shows.in] } },
     orderBy: { show: "asc" },
   });
   if (row) return describeAsset(row);

@@ -2,6 +2,12 @@ import { InputError } from "@crowdfarm/common";
 
 export class NotFoundError extends InputError {}
 
+/** The caller's token does not allow it. */
+export class ForbiddenError extends InputError {}
+
+/** It was there, until `crowdfarm gc` removed it. */
+export class GoneError extends InputError {}
+
 /** The request is well formed, but does not fit what has happened so far. */
 export class ConflictError extends InputError {}
 

@@ -3,9 +3,11 @@ import type { Prisma } from "@crowdfarm/database";
 import { describeRun, type Run } from "@crowdfarm/farm";
 import type { Fault } from "@crowdfarm/spec";
 import { RESULT_JOB } from "@crowdfarm/stages";
+import { type Caller, maySee, visibleShows } from "./caller.ts";
 import { ConflictError, NotFoundError } from "./errors.ts";
 import { type MetaFilter, whereMeta } from "./meta.ts";
-import type { PageRequest, Studio } from "./studio.ts";
+import type { PageRequest } from "./page.ts";
+import type { Studio } from "./studio.ts";
 
 /** The columns of a revision that describe its run. */
 export const RUN_COLUMNS = {
@@ -13,7 +15,7 @@ export const RUN_COLUMNS = {
   sequence: true,
   meta: true,
   warnings: true,
-  shot: { select: { name: true } },
+  shot: { select: { name: true, approvedRunId: true } },
   run: true,
 } satisfies Prisma.RevisionSelect;
 
@@ -21,12 +23,14 @@ export function describeShotRun(revision: Prisma.RevisionGetPayload<{ select: ty
   const meta: Record<string, unknown> = JSON.parse(revision.meta);
   const warnings: Fault[] = JSON.parse(revision.warnings);
   const { sequence, number, shot, run } = revision;
-  return { ...describeRun(run), sequence, shot: shot.name, revision: number, meta, warnings };
+  const approved = shot.approvedRunId === run.id;
+  const unknown = { user: null, collectedAt: null, etaSeconds: null, waitingFor: null };
+  return { ...unknown, ...describeRun(run), sequence, shot: shot.name, revision: number, meta, warnings, approved };
 }
 
-export async function getRun({ db }: Studio, id: string) {
+export async function getRun({ db }: Studio, caller: Caller, id: string) {
   const revision = await db.revision.findUnique({ where: { runId: id }, select: RUN_COLUMNS });
-  if (!revision) throw new NotFoundError(`There is no run ${quote(id)}.`);
+  if (!revision || !maySee(caller, revision.run.show)) throw new NotFoundError(`There is no run ${quote(id)}.`);
   return describeShotRun(revision);
 }
 
@@ -39,9 +43,12 @@ interface RunFilter extends PageRequest {
 }
 
 /** Newest first. */
-export async function listRuns({ db, farm }: Studio, filter: RunFilter) {
+export async function listRuns({ db, farm }: Studio, caller: Caller, filter: RunFilter) {
   const { show, sequence, shot, state, meta, cursor, limit } = filter;
-  const where = { revision: { is: { sequence, shot: { is: { name: shot } }, ...whereMeta(meta) } } };
+  const where = {
+    show: visibleShows(caller),
+    revision: { is: { sequence, shot: { is: { name: shot } }, ...whereMeta(meta) } },
+  };
   const page = await farm.listRuns({ show, state, where, after: cursor, limit });
   const revisions = await db.revision.findMany({
     where: { runId: { in: page.items.map((run) => run.id) } },
@@ -55,10 +62,10 @@ export async function listRuns({ db, farm }: Studio, filter: RunFilter) {
 }
 
 /** The blob of one of a run's files. */
-export async function findResult(studio: Studio, runId: string, path: string) {
+export async function findResult(studio: Studio, caller: Caller, runId: string, path: string) {
+  const { state, failure } = await getRun(studio, caller, runId);
   const files = await studio.farm.getOutputs(runId, RESULT_JOB);
   if (!files) {
-    const { state, failure } = await getRun(studio, runId);
     const cause = failure ? `its job ${quote(failure.job)} failed: ${failure.error}` : `it is ${state}.`;
     throw new ConflictError(`Run ${runId} has no files, since ${cause}`);
   }

@@ -1,10 +1,11 @@
-import { InputError, quote } from "@crowdfarm/common";
+import { quote } from "@crowdfarm/common";
 import type { Prisma } from "@crowdfarm/database";
-import type { Page } from "@crowdfarm/farm";
+import { type Caller, maySee, visibleShows } from "./caller.ts";
 import { NotFoundError } from "./errors.ts";
 import { type MetaFilter, whereMeta } from "./meta.ts";
+import { badCursor, cutPage, type PageRequest, readCursor } from "./page.ts";
 import { describeShotRun, RUN_COLUMNS } from "./runs.ts";
-import type { PageRequest, Studio } from "./studio.ts";
+import type { Studio } from "./studio.ts";
 
 type ShotRow = Prisma.ShotGetPayload<object>;
 
@@ -13,9 +14,9 @@ export interface ShotName {
   shot: string;
 }
 
-async function findShot({ db }: Studio, { show, shot }: ShotName): Promise<ShotRow> {
+async function findShot({ db }: Studio, caller: Caller, { show, shot }: ShotName): Promise<ShotRow> {
   const row = await db.shot.findUnique({ where: { show_name: { show, name: shot } } });
-  if (!row) throw new NotFoundError(`The show ${quote(show)} has no shot ${quote(shot)}.`);
+  if (!row || !maySee(caller, show)) throw new NotFoundError(`The show ${quote(show)} has no shot ${quote(shot)}.`);
   return row;
 }
 
@@ -43,19 +44,20 @@ async function describeShots({ db }: Studio, shots: ShotRow[]) {
   });
 }
 
-export async function getShot(studio: Studio, name: ShotName) {
-  const [shot] = await describeShots(studio, [await findShot(studio, name)]);
+export async function getShot(studio: Studio, caller: Caller, name: ShotName) {
+  const [shot] = await describeShots(studio, [await findShot(studio, caller, name)]);
   return shot;
 }
 
 /** In order of name. */
 export async function listShots(
   studio: Studio,
+  caller: Caller,
   { show, sequence, meta, cursor, limit }: PageRequest & { show: string; sequence?: string; meta: MetaFilter },
 ) {
-  const after = cursor === undefined ? undefined : await shotAt(studio, show, cursor);
+  const after = cursor === undefined ? undefined : await shotAt(studio, caller, show, cursor);
   const rows = await studio.db.shot.findMany({
-    where: { show, sequence, name: { gt: after?.name }, ...whereMeta(meta) },
+    where: { show: visibleShows(caller, show), sequence, name: { gt: after?.name }, ...whereMeta(meta) },
     orderBy: { name: "asc" },
     take: limit + 1,
   });
@@ -63,22 +65,30 @@ export async function listShots(
   return { items: await describeShots(studio, items), next };
 }
 
-async function shotAt({ db }: Studio, show: string, cursor: string): Promise<ShotRow> {
+async function shotAt({ db }: Studio, caller: Caller, show: string, cursor: string): Promise<ShotRow> {
   const shot = await db.shot.findUnique({ where: { id: readCursor(cursor), show } });
-  if (!shot) throw badCursor(cursor);
+  if (!shot || !maySee(caller, show)) throw badCursor(cursor);
   return shot;
 }
 
-const REVISION_COLUMNS = { ...RUN_COLUMNS, spec: true, createdAt: true } satisfies Prisma.RevisionSelect;
+const REVISION_COLUMNS = { ...RUN_COLUMNS, spec: true, forced: true, createdAt: true } satisfies Prisma.RevisionSelect;
 
 function describeRevision(row: Prisma.RevisionGetPayload<{ select: typeof REVISION_COLUMNS }>) {
   const run = describeShotRun(row);
   const spec: Record<string, unknown> = JSON.parse(row.spec);
-  return { show: run.show, shot: run.shot, revision: row.number, spec, run, createdAt: row.createdAt };
+  return {
+    show: run.show,
+    shot: run.shot,
+    revision: row.number,
+    spec,
+    forced: row.forced,
+    run,
+    createdAt: row.createdAt,
+  };
 }
 
-export async function getRevision(studio: Studio, name: ShotName, number: number) {
-  const shot = await findShot(studio, name);
+export async function getRevision(studio: Studio, caller: Caller, name: ShotName, number: number) {
+  const shot = await findShot(studio, caller, name);
   if (number > shot.revision) {
     throw new NotFoundError(`The shot ${quote(shot.name)} has no revision ${number}. Its latest is ${shot.revision}.`);
   }
@@ -87,27 +97,13 @@ export async function getRevision(studio: Studio, name: ShotName, number: number
 }
 
 /** Newest first. */
-export async function listRevisions(studio: Studio, name: ShotName, { cursor, limit }: PageRequest) {
-  const shot = await findShot(studio, name);
+export async function listRevisions(studio: Studio, caller: Caller, name: ShotName, { cursor, limit }: PageRequest) {
+  const shot = await findShot(studio, caller, name);
   const rows = await studio.db.revision.findMany({
-    where: { shotId: shot.id, number: { lt: cursor === undefined ? undefined : readCursor(cursor) } },
+    where: { shotId: shot.id, number: { lt: readCursor(cursor) } },
     select: REVISION_COLUMNS,
     orderBy: { number: "desc" },
     take: limit + 1,
   });
   return cutPage(rows.map(describeRevision), limit, (item) => item.revision);
-}
-
-/** Takes one row more than a page holds, which tells whether another page follows. */
-function cutPage<Item>(rows: Item[], limit: number, cursorOf: (item: Item) => number): Page<Item> {
-  return { items: rows.slice(0, limit), next: rows.length > limit ? String(cursorOf(rows[limit - 1])) : null };
-}
-
-function readCursor(cursor: string): number {
-  if (!/^\d{1,9}$/.test(cursor)) throw badCursor(cursor);
-  return Number(cursor);
-}
-
-function badCursor(cursor: string): InputError {
-  return new InputError(`${quote(cursor)} is not a cursor of this list. Pass the "next" of the page before.`);
 }

@@ -12,8 +12,3 @@ export interface Studio {
   /** Throws `InputError` for files that cannot be imported. */
   prober: { probe(files: AssetFiles): Promise<AssetSummary> };
 }
-
-export interface PageRequest {
-  cursor?: string;
-  limit: number;
-}

@@ -1,8 +1,10 @@
 import { canonicalJson, isRecord, quote } from "@crowdfarm/common";
-import { Prisma, type Transaction } from "@crowdfarm/database";
+import type { Transaction } from "@crowdfarm/database";
 import { assetFields, checkShot, nameSchema } from "@crowdfarm/spec";
 import { planShot } from "@crowdfarm/stages";
 import { usableSummaries } from "./assets.ts";
+import { record } from "./audit.ts";
+import { type Caller, checkShow } from "./caller.ts";
 import { ConflictError, StaleRevisionError } from "./errors.ts";
 import { metaTerms } from "./meta.ts";
 import { describeShotRun, RUN_COLUMNS } from "./runs.ts";
@@ -18,8 +20,9 @@ export interface Submission {
   basedOn?: number[] | "any";
 }
 
-async function checkAndPlan(studio: Studio, spec: unknown) {
+async function checkAndPlan(studio: Studio, caller: Caller, spec: unknown) {
   const show = nameSchema.safeParse(isRecord(spec) ? spec.show : undefined).data;
+  if (show !== undefined) checkShow(caller, show);
   const ids = assetFields(spec)
     .map(({ value }) => value)
     .filter((value) => /^sha256:\w+$/.test(value));
@@ -37,9 +40,12 @@ async function nextRevision(db: Transaction, { show, shot }: ShotName, basedOn: 
   );
 }
 
-async function findRepeat(db: Transaction, { spec, idempotencyKey }: Submission) {
+async function findRepeat(db: Transaction, show: string, { spec, idempotencyKey }: Submission) {
   if (idempotencyKey === undefined) return undefined;
-  const earlier = await db.revision.findUnique({ where: { idempotencyKey }, select: { ...RUN_COLUMNS, spec: true } });
+  const earlier = await db.revision.findUnique({
+    where: { show_idempotencyKey: { show, idempotencyKey } },
+    select: { ...RUN_COLUMNS, spec: true },
+  });
   if (!earlier) return undefined;
   if (canonicalJson(JSON.parse(earlier.spec)) !== canonicalJson(spec)) throw keyReused(idempotencyKey);
   return describeShotRun(earlier);
@@ -52,37 +58,46 @@ function keyReused(key: string): ConflictError {
 }
 
 /** What submitting would do. Writes nothing. */
-export async function planSubmission(studio: Studio, { spec, basedOn }: Submission) {
-  const { shot, warnings, graph } = await checkAndPlan(studio, spec);
+export async function planSubmission(studio: Studio, caller: Caller, { spec, basedOn }: Submission) {
+  const { shot, warnings, graph } = await checkAndPlan(studio, caller, spec);
   const revision = await nextRevision(studio.db, shot, basedOn);
   return { show: shot.show, shot: shot.shot, revision, jobs: await studio.farm.preview(shot.show, graph), warnings };
 }
 
 /** Makes the shot's next revision and its run together, or neither. */
-export async function submitShot(studio: Studio, submission: Submission) {
+export async function submitShot(studio: Studio, caller: Caller, submission: Submission) {
   const { spec, idempotencyKey, basedOn } = submission;
-  const { shot, warnings, graph } = await checkAndPlan(studio, spec);
+  const { shot, warnings, graph } = await checkAndPlan(studio, caller, spec);
   const meta = shot.meta ?? {};
   const filterable = { sequence: shot.sequence ?? null, metaTerms: metaTerms(meta) };
-  try {
-    // The transaction holds the show's lock, so no other submission comes between these reads and the writes.
-    return await studio.farm.transaction(shot.show, async (tx) => {
-      const repeated = await findRepeat(tx.db, submission);
-      if (repeated) return repeated;
-      const number = await nextRevision(tx.db, shot, basedOn);
-      const { id: shotId } = await tx.db.shot.upsert({
-        where: { show_name: { show: shot.show, name: shot.shot } },
-        create: { show: shot.show, name: shot.shot, revision: number, ...filterable },
-        update: { revision: number, ...filterable },
-      });
-      const run = await tx.submit(graph);
-      const texts = { spec: JSON.stringify(spec), meta: JSON.stringify(meta), warnings: JSON.stringify(warnings) };
-      const data = { shotId, number, runId: run.id, idempotencyKey, ...texts, ...filterable };
-      return describeShotRun(await tx.db.revision.create({ data, select: RUN_COLUMNS }));
+  // The transaction holds the show's lock, so no other submission comes between these reads and the writes.
+  return await studio.farm.transaction(shot.show, async (tx) => {
+    const repeated = await findRepeat(tx.db, shot.show, submission);
+    if (repeated) return repeated;
+    const number = await nextRevision(tx.db, shot, basedOn);
+    const { id: shotId } = await tx.db.shot.upsert({
+      where: { show_name: { show: shot.show, name: shot.shot } },
+      create: { show: shot.show, name: shot.shot, revision: number, ...filterable },
+      update: { revision: number, ...filterable },
     });
-  } catch (error) {
-    // Only a submission to another show, under another lock, can have taken the key meanwhile.
-    const isDuplicate = error instanceof Prisma.PrismaClientKnownRequestError && error.code === "P2002";
-    throw isDuplicate && idempotencyKey !== undefined ? keyReused(idempotencyKey) : error;
-  }
+    const run = await tx.submit(graph);
+    await record(tx.db, caller, {
+      action: "submit",
+      show: shot.show,
+      target: run.id,
+      detail: { shot: shot.shot, revision: number },
+    });
+    const texts = { spec: JSON.stringify(spec), meta: JSON.stringify(meta), warnings: JSON.stringify(warnings) };
+    const data = {
+      shotId,
+      number,
+      runId: run.id,
+      show: shot.show,
+      salts: "{}",
+      idempotencyKey,
+      ...texts,
+      ...filterable,
+    };
+    return describeShotRun(await tx.db.revision.create({ data, select: RUN_COLUMNS }));
+  });
 }

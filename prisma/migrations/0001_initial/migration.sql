@@ -1,4 +1,7 @@
 -- CreateEnum
+CREATE TYPE "role" AS ENUM ('read', 'submit', 'admin');
+
+-- CreateEnum
 CREATE TYPE "run_state" AS ENUM ('queued', 'running', 'paused', 'succeeded', 'failed', 'cancelled', 'superseded');
 
 -- CreateEnum
@@ -6,6 +9,34 @@ CREATE TYPE "job_state" AS ENUM ('waiting', 'ready', 'running', 'succeeded', 'fa
 
 -- CreateEnum
 CREATE TYPE "attempt_state" AS ENUM ('running', 'succeeded', 'failed', 'lost', 'returned', 'cancelled');
+
+-- CreateTable
+CREATE TABLE "tokens" (
+    "id" TEXT NOT NULL,
+    "serial" SERIAL NOT NULL,
+    "hash" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" "role" NOT NULL,
+    "shows" TEXT[],
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "revoked_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "tokens_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "audit_entries" (
+    "id" TEXT NOT NULL,
+    "serial" BIGSERIAL NOT NULL,
+    "time" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "user" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "show" TEXT,
+    "target" TEXT NOT NULL,
+    "detail" TEXT NOT NULL,
+
+    CONSTRAINT "audit_entries_pkey" PRIMARY KEY ("id")
+);
 
 -- CreateTable
 CREATE TABLE "runs" (
@@ -114,6 +145,7 @@ CREATE TABLE "shots" (
     "sequence" TEXT,
     "meta_terms" TEXT[],
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "approved_run_id" TEXT,
 
     CONSTRAINT "shots_pkey" PRIMARY KEY ("id")
 );
@@ -127,12 +159,30 @@ CREATE TABLE "revisions" (
     "meta" TEXT NOT NULL,
     "meta_terms" TEXT[],
     "warnings" TEXT NOT NULL,
+    "forced" TEXT[],
+    "salts" TEXT NOT NULL,
+    "show" TEXT NOT NULL,
     "idempotency_key" TEXT,
     "run_id" TEXT NOT NULL,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "revisions_pkey" PRIMARY KEY ("shot_id","number")
 );
+
+-- CreateIndex
+CREATE UNIQUE INDEX "tokens_serial_key" ON "tokens"("serial");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "tokens_hash_key" ON "tokens"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "audit_entries_serial_key" ON "audit_entries"("serial");
+
+-- CreateIndex
+CREATE INDEX "audit_entries_show_serial_idx" ON "audit_entries"("show", "serial");
+
+-- CreateIndex
+CREATE INDEX "audit_entries_target_idx" ON "audit_entries"("target");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "runs_serial_key" ON "runs"("serial");
@@ -156,19 +206,22 @@ CREATE INDEX "edges_job_id_ready_idx" ON "edges"("job_id", "ready");
 CREATE INDEX "edges_input_id_idx" ON "edges"("input_id");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "shots_approved_run_id_key" ON "shots"("approved_run_id");
+
+-- CreateIndex
 CREATE INDEX "shots_meta_terms_idx" ON "shots" USING GIN ("meta_terms");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "shots_show_name_key" ON "shots"("show", "name");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "revisions_idempotency_key_key" ON "revisions"("idempotency_key");
-
--- CreateIndex
 CREATE UNIQUE INDEX "revisions_run_id_key" ON "revisions"("run_id");
 
 -- CreateIndex
 CREATE INDEX "revisions_meta_terms_idx" ON "revisions" USING GIN ("meta_terms");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "revisions_show_idempotency_key_key" ON "revisions"("show", "idempotency_key");
 
 -- AddForeignKey
 ALTER TABLE "run_jobs" ADD CONSTRAINT "run_jobs_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -87,7 +87,8 @@ describe("submitting", () => {
     const responses = await Promise.all(Array.from({ length: 4 }, () => api.post(spec, { headers })));
     expect(responses.map((response) => response.statusCode)).toEqual([202, 202, 202, 202]);
     expect(new Set(responses.map((response) => response.json().id)).size).toBe(1);
-    for (const other of [{ seed: 1 }, { show: "another" }]) {
+    expect((await api.post({ ...spec, show: "another" }, { headers })).json()).toMatchObject({ show: "another" });
+    for (const other of [{ seed: 1 }, { shot: "another" }]) {
       expect(problemOf(await api.post({ ...spec, ...other }, { headers }), 409).detail).toContain("publish 17");
     }
     expect((await api.get("/v1/runs?show=repeated")).items).toHaveLength(1);

@@ -1,15 +1,17 @@
 import type { Studio } from "@crowdfarm/production";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import { serializerCompiler } from "fastify-type-provider-zod";
-import { type Access, guard } from "./access.ts";
+import { type Access, guardRoutes } from "./access.ts";
 import { describeApi } from "./openapi.ts";
 import { explainOutage, HttpError, sendProblem } from "./problems.ts";
 import { assetRoutes } from "./routes/assets.ts";
+import { auditRoutes } from "./routes/audit.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { shotRoutes } from "./routes/shots.ts";
 import { submissionRoutes } from "./routes/submissions.ts";
+import { tokenRoutes } from "./routes/tokens.ts";
 import { refuseNul, validatorCompiler } from "./validation.ts";
 
 export interface AppOptions {
@@ -44,13 +46,13 @@ export async function buildApp({ studio, access, log, version }: AppOptions): Pr
   });
   // Each route that takes a body adds the parser for it.
   app.removeAllContentTypeParsers();
-  app.addHook("onRequest", guard(access));
+  await guardRoutes(app, studio, access);
   app.addHook("onRequest", refuseNul);
 
   await describeApi(app, access, version);
   await app.register(operationRoutes, { studio });
-  for (const routes of [assetRoutes, submissionRoutes, shotRoutes, runRoutes, resultRoutes]) {
-    await app.register(routes, { prefix: "/v1", studio });
+  for (const routes of [assetRoutes, submissionRoutes, shotRoutes, runRoutes, resultRoutes, tokenRoutes, auditRoutes]) {
+    await app.register(routes, { prefix: "/v1", studio, access });
   }
   return app;
 }

@@ -1,6 +1,13 @@
 import { STATUS_CODES } from "node:http";
 import { InputError, isRecord, messageOf } from "@crowdfarm/common";
-import { ConflictError, NotFoundError, StaleRevisionError, type Studio } from "@crowdfarm/production";
+import {
+  ConflictError,
+  ForbiddenError,
+  GoneError,
+  NotFoundError,
+  StaleRevisionError,
+  type Studio,
+} from "@crowdfarm/production";
 import { type Fault, SpecError } from "@crowdfarm/spec";
 import type { Problem } from "@crowdfarm/spec/api";
 import { CorruptBlobError, MissingBlobError, StorageUnavailableError } from "@crowdfarm/storage";
@@ -28,6 +35,8 @@ function explain(error: unknown): HttpError | undefined {
   const message = messageOf(error);
   if (error instanceof HttpError) return error;
   if (error instanceof SpecError) return faultsError(422, error.faults);
+  if (error instanceof ForbiddenError) return new HttpError(403, message);
+  if (error instanceof GoneError) return new HttpError(410, message);
   if (error instanceof NotFoundError) return new HttpError(404, message);
   if (error instanceof ConflictError) return new HttpError(409, message);
   if (error instanceof StaleRevisionError) return new HttpError(412, message);

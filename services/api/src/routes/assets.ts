@@ -1,6 +1,6 @@
 import path from "node:path";
 import { InputError, messageOf, quote } from "@crowdfarm/common";
-import { getAsset, uploadAsset } from "@crowdfarm/production";
+import { checkUploader, getAsset, uploadAsset } from "@crowdfarm/production";
 import { nameSchema } from "@crowdfarm/spec";
 import { assetSchema } from "@crowdfarm/spec/api";
 import multipart from "@fastify/multipart";
@@ -37,9 +37,13 @@ export const assetRoutes: Routes = async (app, { studio }) => {
         querystring: showQuery("The show that it belongs to. Without one, every show may use it."),
         response: { 201: assetSchema },
       },
-      config: documented({ consumes: ["multipart/form-data"], body: z.object({ file: z.array(z.file()) }) }),
+      config: {
+        role: "submit",
+        ...documented({ consumes: ["multipart/form-data"], body: z.object({ file: z.array(z.file()) }) }),
+      },
     },
     async (request, reply) => {
+      checkUploader(request.caller, request.query.show);
       const asset = await uploadAsset(studio, await readUpload(request), request.query.show).catch((error: unknown) => {
         throw error instanceof InputError ? fileFault(422, error.message) : error;
       });
@@ -59,8 +63,9 @@ export const assetRoutes: Routes = async (app, { studio }) => {
         querystring: showQuery("Find it only if this show may use it."),
         response: { 200: assetSchema },
       },
+      config: { role: "read" },
     },
-    ({ params, query }) => getAsset(studio, params.id, query.show),
+    ({ caller, params, query }) => getAsset(studio, caller, params.id, query.show),
   );
 };
 

@@ -44,7 +44,10 @@ export const operationRoutes: Routes = async (app, { studio: { db, store } }) =>
 
   app.get(
     "/metrics",
-    { schema: { tags, operationId: "metrics", summary: "Runs and jobs by state, for Prometheus" } },
+    {
+      schema: { tags, operationId: "metrics", summary: "Runs and jobs by state, for Prometheus" },
+      config: { role: "read", wholeFarm: true },
+    },
     async (_request, reply) => {
       const runs = await db.run.groupBy({ by: ["state"], _count: true });
       const jobs = await db.job.groupBy({ by: ["state"], _count: true });

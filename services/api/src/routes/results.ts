@@ -23,7 +23,7 @@ const CONTENT_TYPES: Record<string, string> = {
 
 export const resultRoutes: Routes = async (app, { studio }) => {
   async function sendFile(reply: FastifyReply, runId: string, file: string) {
-    const { sha256, bytes } = await findResult(studio, runId, file);
+    const { sha256, bytes } = await findResult(studio, reply.request.caller, runId, file);
     const etag = `"${sha256}"`;
     if (reply.request.headers["if-none-match"]?.includes(etag)) return reply.code(304).header("etag", etag).send();
     const stream = await studio.store.stream(sha256);
@@ -43,7 +43,7 @@ export const resultRoutes: Routes = async (app, { studio }) => {
     "/runs/:id/manifest",
     {
       schema: { tags, operationId: "getManifest", summary: "A succeeded run's manifest.json", params: runParams },
-      config: documented({ response: { 200: manifestSchema } }),
+      config: { role: "read", ...documented({ response: { 200: manifestSchema } }) },
     },
     ({ params }, reply) => sendFile(reply, params.id, "manifest.json"),
   );
@@ -57,10 +57,13 @@ export const resultRoutes: Routes = async (app, { studio }) => {
         summary: "A file of a succeeded run",
         params: runParams.extend({ "*": z.string() }),
       },
-      config: documented({
-        params: runParams.extend({ path: z.string().describe("As the manifest lists it.") }),
-        response: { 200: { description: "The file", content: { [BYTES]: { schema: z.file() } } } },
-      }),
+      config: {
+        role: "read",
+        ...documented({
+          params: runParams.extend({ path: z.string().describe("As the manifest lists it.") }),
+          response: { 200: { description: "The file", content: { [BYTES]: { schema: z.file() } } } },
+        }),
+      },
     },
     ({ params }, reply) => sendFile(reply, params.id, params["*"]),
   );

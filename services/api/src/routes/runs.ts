@@ -1,5 +1,5 @@
 import { quote } from "@crowdfarm/common";
-import { getRun, listRuns, NotFoundError } from "@crowdfarm/production";
+import { type Caller, getRun, listRuns, NotFoundError } from "@crowdfarm/production";
 import {
   attemptSchema,
   jobSchema,
@@ -21,8 +21,8 @@ export const runRoutes: Routes = async (app, { studio }) => {
   const { farm } = studio;
 
   /** A job is reached only through a run that has it. */
-  async function getJob({ id, jobId }: z.infer<typeof jobParams>) {
-    await getRun(studio, id);
+  async function getJob(caller: Caller, { id, jobId }: z.infer<typeof jobParams>) {
+    await getRun(studio, caller, id);
     const job = await farm.getJob(id, { id: jobId });
     if (!job) throw new NotFoundError(`Run ${id} has no job with the id ${quote(jobId)}.`);
     return job;
@@ -38,14 +38,18 @@ export const runRoutes: Routes = async (app, { studio }) => {
         querystring: runsQuerySchema,
         response: { 200: pageOf(runSchema) },
       },
+      config: { role: "read" },
     },
-    ({ query }) => listRuns(studio, query),
+    ({ caller, query }) => listRuns(studio, caller, query),
   );
 
   app.get(
     "/runs/:id",
-    { schema: { tags, operationId: "getRun", summary: "A run", params: runParams, response: { 200: runSchema } } },
-    ({ params }) => getRun(studio, params.id),
+    {
+      schema: { tags, operationId: "getRun", summary: "A run", params: runParams, response: { 200: runSchema } },
+      config: { role: "read" },
+    },
+    ({ caller, params }) => getRun(studio, caller, params.id),
   );
 
   app.get(
@@ -57,11 +61,12 @@ export const runRoutes: Routes = async (app, { studio }) => {
         summary: "A run's jobs, each after those that it needs",
         params: runParams,
         querystring: jobsQuerySchema,
-        response: { 200: pageOf(jobSchema) },
+        response: { 200: pageOf(jobSchema.omit({ updatedAt: true })) },
       },
+      config: { role: "read" },
     },
-    async ({ params, query: { state, cursor, limit } }) => {
-      await getRun(studio, params.id);
+    async ({ caller, params, query: { state, cursor, limit } }) => {
+      await getRun(studio, caller, params.id);
       return farm.listJobs(params.id, { state, after: cursor, limit });
     },
   );
@@ -74,10 +79,16 @@ export const runRoutes: Routes = async (app, { studio }) => {
         operationId: "getJob",
         summary: "A job, with the history of its attempts",
         params: jobParams,
-        response: { 200: jobSchema.extend({ history: z.array(attemptSchema) }) },
+        response: {
+          200: jobSchema.omit({ updatedAt: true }).extend({ history: z.array(attemptSchema.omit({ fault: true })) }),
+        },
       },
+      config: { role: "read" },
     },
-    async ({ params }) => ({ ...(await getJob(params)), history: await farm.listAttempts(params.jobId) }),
+    async ({ caller, params }) => ({
+      ...(await getJob(caller, params)),
+      history: await farm.listAttempts(params.jobId),
+    }),
   );
 
   app.get(
@@ -91,9 +102,10 @@ export const runRoutes: Routes = async (app, { studio }) => {
         querystring: pageQuerySchema.extend({ attempt: z.coerce.number().pipe(z.int32().min(1)).optional() }),
         response: { 200: pageOf(logLineSchema) },
       },
+      config: { role: "read" },
     },
-    async ({ params, query: { attempt, cursor, limit } }) => {
-      const job = await getJob(params);
+    async ({ caller, params, query: { attempt, cursor, limit } }) => {
+      const job = await getJob(caller, params);
       return farm.readLog(job.id, { attempt, after: cursor, limit });
     },
   );

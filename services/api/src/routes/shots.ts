@@ -21,8 +21,9 @@ export const shotRoutes: Routes = async (app, { studio }) => {
         querystring: shotsQuerySchema,
         response: { 200: pageOf(shotStatusSchema) },
       },
+      config: { role: "read" },
     },
-    ({ params, query }) => listShots(studio, { ...query, show: params.show }),
+    ({ caller, params, query }) => listShots(studio, caller, { ...query, show: params.show }),
   );
 
   app.get(
@@ -35,9 +36,10 @@ export const shotRoutes: Routes = async (app, { studio }) => {
         params: shotParams,
         response: { 200: shotStatusSchema },
       },
+      config: { role: "read" },
     },
-    async ({ params }, reply) => {
-      const shot = await getShot(studio, params);
+    async ({ caller, params }, reply) => {
+      const shot = await getShot(studio, caller, params);
       // The tag is for If-Match. It stays the same while the runs move on, so no cache may go by it.
       return reply.headers({ etag: revisionTag(shot.revision), "cache-control": "no-store" }).send(shot);
     },
@@ -54,8 +56,9 @@ export const shotRoutes: Routes = async (app, { studio }) => {
         querystring: pageQuerySchema,
         response: { 200: pageOf(revisionSchema) },
       },
+      config: { role: "read" },
     },
-    ({ params, query }) => listRevisions(studio, params, query),
+    ({ caller, params, query }) => listRevisions(studio, caller, params, query),
   );
 
   app.get(
@@ -68,7 +71,8 @@ export const shotRoutes: Routes = async (app, { studio }) => {
         params: shotParams.extend({ n: z.coerce.number().int().min(1) }),
         response: { 200: revisionSchema },
       },
+      config: { role: "read" },
     },
-    ({ params }) => getRevision(studio, params, params.n),
+    ({ caller, params }) => getRevision(studio, caller, params, params.n),
   );
 };

@@ -43,7 +43,10 @@ export const submissionRoutes: Routes = async (app, { studio }) => {
         headers,
         response: { 200: planSchema, 202: runSchema },
       },
-      config: documented({ consumes: ["application/json", "application/yaml"], body: shotSchema }),
+      config: {
+        role: "submit",
+        ...documented({ consumes: ["application/json", "application/yaml"], body: shotSchema }),
+      },
     },
     async (request, reply) => {
       const submission = {
@@ -51,8 +54,9 @@ export const submissionRoutes: Routes = async (app, { studio }) => {
         idempotencyKey: request.headers["idempotency-key"],
         basedOn: readIfMatch(request.headers["if-match"]),
       };
-      if (request.query.dryRun === "true") return reply.code(200).send(await planSubmission(studio, submission));
-      const run = await submitShot(studio, submission);
+      if (request.query.dryRun === "true")
+        return reply.code(200).send(await planSubmission(studio, request.caller, submission));
+      const run = await submitShot(studio, request.caller, submission);
       request.log.info({ runId: run.id, show: run.show, shot: run.shot, revision: run.revision }, "Shot submitted");
       reply.headers({ location: `/v1/runs/${run.id}`, etag: revisionTag(run.revision) });
       return reply.code(202).send(run);

@@ -1,0 +1,36 @@
+import { randomUUID } from "node:crypto";
+import type { Transaction } from "@crowdfarm/database";
+import { type Caller, visibleShows } from "./caller.ts";
+import { badCursor, cutPage, type PageRequest } from "./page.ts";
+import type { Studio } from "./studio.ts";
+
+interface Deed {
+  action: string;
+  show: string | null;
+  target: string;
+  detail?: Record<string, unknown>;
+}
+
+/** Call it in the control's own transaction, so that neither is committed without the other. */
+export async function record(tx: Transaction, { user }: Caller, { detail = {}, ...deed }: Deed): Promise<void> {
+  await tx.auditEntry.create({ data: { id: randomUUID(), user, ...deed, detail: JSON.stringify(detail) } });
+}
+
+/** Newest first. What concerns the whole farm is for its admins alone. */
+export async function listAudit(
+  { db }: Studio,
+  caller: Caller,
+  { show, user, run, cursor, limit }: PageRequest & { show?: string; user?: string; run?: string },
+) {
+  const visible = { show: visibleShows(caller, show) ?? (caller.role === "admin" ? undefined : { not: null }) };
+  const after = cursor === undefined ? undefined : await db.auditEntry.findFirst({ where: { ...visible, id: cursor } });
+  if (cursor !== undefined && !after) throw badCursor(cursor);
+  const rows = await db.auditEntry.findMany({
+    where: { ...visible, user, target: run, serial: { lt: after?.serial } },
+    omit: { serial: true },
+    orderBy: { serial: "desc" },
+    take: limit + 1,
+  });
+  const entries = rows.map((row) => ({ ...row, detail: JSON.parse(row.detail) as Record<string, unknown> }));
+  return cutPage(entries, limit, (entry) => entry.id);
+}

@@ -1,0 +1,32 @@
+import { compareText, InputError, quote } from "@crowdfarm/common";
+import type { Page } from "@crowdfarm/farm";
+
+export interface PageRequest {
+  cursor?: string;
+  limit: number;
+}
+
+/** Takes one row more than a page holds, which tells whether another page follows. */
+export function cutPage<Item>(rows: Item[], limit: number, cursorOf: (item: Item) => number | string): Page<Item> {
+  return { items: rows.slice(0, limit), next: rows.length > limit ? String(cursorOf(rows[limit - 1])) : null };
+}
+
+/** For lists whose cursor is a number. */
+export function readCursor(cursor: string | undefined): number | undefined {
+  if (cursor === undefined) return undefined;
+  if (!/^\d{1,9}$/.test(cursor)) throw badCursor(cursor);
+  return Number(cursor);
+}
+
+export function badCursor(cursor: string): InputError {
+  return new InputError(`${quote(cursor)} is not a cursor of this list. Pass the "next" of the page before.`);
+}
+
+/** For a short list that is at hand whole, in order of name. */
+export function pageByName<Item>(items: Item[], { cursor, limit }: PageRequest, nameOf: (item: Item) => string) {
+  const after = Buffer.from(cursor ?? "", "base64url").toString();
+  const encode = (name: string) => Buffer.from(name).toString("base64url");
+  if (cursor !== undefined && encode(after) !== cursor) throw badCursor(cursor);
+  const rest = items.filter((item) => nameOf(item) > after).sort((a, b) => compareText(nameOf(a), nameOf(b)));
+  return cutPage(rest, limit, (item) => encode(nameOf(item)));
+}

@@ -1,0 +1,9 @@
+// What the REST API takes and gives. Add to these freely, but keep what is there.
+// The types are those of the documents as they travel, with times as text.
+export * from "./access.ts";
+export * from "./assets.ts";
+export * from "./common.ts";
+export * from "./jobs.ts";
+export * from "./runs.ts";
+export * from "./shots.ts";
+export * from "./workers.ts";
