@@ -1,5 +1,5 @@
 import { keyGraph } from "@crowdfarm/farm";
-import { versionOf } from "@crowdfarm/stages";
+import { STAGE_VERSIONS } from "@crowdfarm/stages";
 import { describe, expect, it } from "vitest";
 import { planSpec } from "../support/run-stages.ts";
 import { fans, GROUND, shot } from "./shots.ts";
@@ -27,9 +27,17 @@ const ofStage = (names, stage) => names.filter((name) => name.startsWith(stage))
 
 describe("a shot's graph", () => {
   it("is of jobs that this release can run", async () => {
-    for (const { stage, params, version } of await planSpec(base)) expect(versionOf(stage, params)).toBe(version);
-    expect(versionOf("simulate", { solver: "flock" })).toBeUndefined();
-    expect(versionOf("constructor", {})).toBeUndefined();
+    for (const { stage, version } of await planSpec(base)) expect(STAGE_VERSIONS).toContainEqual({ stage, version });
+  });
+
+  it("asks the farm for what the spec says of a stage, under the same keys", async () => {
+    const cull = { tag: "big", memoryMb: 9000, timeoutSeconds: 60 };
+    const farm = { priority: 80, stages: { cull } };
+    const [plain, asking] = [await planSpec(base), await planSpec({ ...base, farm })].map((graph) =>
+      keyGraph("test", graph),
+    );
+    expect(asking).toEqual(plain.map((job) => (job.stage === "cull" ? { ...job, ...cull, memoryCapMb: 9000 } : job)));
+    for (const job of plain) expect([job.timeoutSeconds >= 600, job.memoryCapMb > job.memoryMb]).toEqual([true, true]);
   });
 
   it("does not depend on meta, on defaults spelled out, or on the order of keys", async () => {

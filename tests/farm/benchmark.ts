@@ -39,7 +39,7 @@ const fan = (prefix, width) => [...names(prefix, width).map((name) => job(name))
 const runs = await timed("Submit 104 runs of 19 jobs", () =>
   Promise.all(names("shot", 104).map((shot) => farm.submit("show", fan(shot, 18)))),
 );
-const worker = startToyWorker({ farm, log, storageUrl: pathToFileURL(path.join(folder, "blobs")).href });
+const worker = await startToyWorker({ farm, log, storageUrl: pathToFileURL(path.join(folder, "blobs")).href });
 await timed("Run those 1,976 jobs on two slots", async () => {
   for (const run of runs) await ended(run);
 });

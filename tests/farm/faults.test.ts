@@ -44,7 +44,7 @@ describe("a local home", () => {
     const { farm, reconciler, addWorker, ended, attemptStates, textOf } = await workingFarm({ db, storageUrl });
     await reconciler.stop();
     await farm.recover();
-    addWorker();
+    await addWorker();
     await ended(run);
     expect(await textOf(run, "b")).toBe("b(a())");
     expect(await attemptStates(run, "a")).toEqual(["succeeded"]);
@@ -61,14 +61,14 @@ describeWith(["postgres", "redis"], "a farm", () => {
     const settings = { database: { url: postgres.url }, redisUrl: redis.url, storageUrl, timing: SHORT_LEASE };
     const run = await killOwnerInMidRun(folder, settings);
     const { addWorker, ended, attemptStates } = await workingFarm(profile, { timing: SHORT_LEASE });
-    addWorker();
+    await addWorker();
     expect((await ended(run)).state).toBe("succeeded");
     expect(await attemptStates(run, "b")).toEqual(["lost", "succeeded"]);
   });
 
   it("loses nothing to FLUSHALL, with one job running and another queued", async () => {
     const { farm, submit, addWorker, gated, ended, pidOf } = await workingFarm(profile);
-    addWorker({ slots: 1 });
+    await addWorker({ slots: 1 });
     const [busy, open] = gated("busy");
     const run = await submit([busy, ...DIAMOND]);
     await pidOf(run, "busy");
@@ -82,7 +82,7 @@ describeWith(["postgres", "redis"], "a farm", () => {
 
   it("accepts runs and finishes jobs while Redis is down, and goes on when it is back", async () => {
     const { farm, submit, addWorker, gated, ended, pidOf } = await workingFarm(profile);
-    addWorker();
+    await addWorker();
     const [busy, open] = gated("busy");
     const first = await submit([busy]);
     await pidOf(first, "busy");
@@ -97,7 +97,7 @@ describeWith(["postgres", "redis"], "a farm", () => {
 
   it("stops a worker while Redis is down", async () => {
     const { submit, addWorker, gated, ended, pidOf, attemptStates } = await workingFarm(profile);
-    const worker = addWorker();
+    const worker = await addWorker();
     const [busy, open] = gated("busy");
     const run = await submit([busy]);
     await pidOf(run, "busy");
@@ -106,7 +106,7 @@ describeWith(["postgres", "redis"], "a farm", () => {
     expect(await attemptStates(run, "busy")).toEqual(["returned"]);
     profile.redis = await startRedis(profile.folder, profile.redis.port);
     open();
-    addWorker();
+    await addWorker();
     expect((await ended(run)).state).toBe("succeeded");
   });
 
@@ -116,7 +116,7 @@ describeWith(["postgres", "redis"], "a farm", () => {
     // Renewals are rare beside the reconciler's passes, so that it is the first to see the database again.
     const timing = { ...BRISK, leaseMs: 1500, renewMs: 400 };
     const { submit, addWorker, gated, ended, pidOf, attemptStates } = await workingFarm(profile, { timing, log });
-    addWorker();
+    await addWorker();
     const [[during, openDuring], [after, openAfter]] = [gated("during"), gated("after")];
     const run = await submit([during, after]);
     await Promise.all([pidOf(run, "during"), pidOf(run, "after")]);
@@ -141,7 +141,7 @@ describeWith(["postgres", "redis"], "a farm", () => {
     const { db } = profile;
     await db.$executeRaw`ALTER TABLE attempts ADD CONSTRAINT refuse CHECK (number > 1 OR state <> 'succeeded') NOT VALID`;
     onTestFinished(() => db.$executeRaw`ALTER TABLE attempts DROP CONSTRAINT refuse`);
-    addWorker({ slots: 1 });
+    await addWorker({ slots: 1 });
     const run = await submit([job("a")]);
     await ended(run);
     expect(await attemptStates(run, "a")).toEqual(["lost", "succeeded"]);
@@ -161,7 +161,7 @@ describeWith(["postgres", "redis"], "a farm", () => {
     for (const name of ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_MAX_ATTEMPTS"]) vi.stubEnv(name, "1");
 
     const { submit, addWorker, ended, attemptStates } = await workingFarm(profile);
-    addWorker({ storageUrl: "s3://bucket" });
+    await addWorker({ storageUrl: "s3://bucket" });
     const run = await submit([job("a", [], { stage: "blame" })]);
     await ended(run);
     expect(await attemptStates(run, "a")).toEqual(["returned", "returned", "returned", "returned", "succeeded"]);

@@ -53,13 +53,6 @@ describeProfiles((profile) => {
       expect(await profile.db.job.count({ where: { show } })).toBe(0);
     });
 
-    it("gives a shared job the highest priority that wants it", async () => {
-      const { submit, tickets } = byHand(profile.db);
-      for (const priority of [10, 90, 20]) await submit(DIAMOND, { priority });
-      expect(tickets.map(({ rank }) => rank)).toEqual([91, 11, 11]);
-      await expect(submit(DIAMOND, { priority: 101 })).rejects.toThrow(InputError);
-    });
-
     it("takes overlapping graphs in opposite orders at once", async () => {
       const { show, submit } = byHand(profile.db);
       const graph = Array.from({ length: 200 }, (_, n) => job(`job ${n}`));
@@ -68,34 +61,36 @@ describeProfiles((profile) => {
     });
 
     it("keeps any text in names, roles, parameters and outputs", async () => {
-      const { farm, submit, complete, tickets, claim, nextAttempt } = byHand(profile.db);
+      const { submit, complete, claim } = byHand(profile.db);
       const names = ["__proto__", `é/"{a,b}"\\'; --😀`, "007"];
       const params = { text: "\0\ud800", large: 1e21 };
       const run = await submit([...names.map((name) => job(name)), job("z", names, { params })]);
       await complete(run, ...names);
-      expect((await farm.getOffer(tickets.at(-1))).params).toEqual(params);
-      const { inputs } = await claim(await nextAttempt(run, "z"));
+      const { inputs, params: claimed } = await claim(run, "z");
+      expect(claimed).toEqual(params);
       for (const name of names) expect(Object.keys(inputs[name])).toEqual([name]);
     });
   });
 
   describe("claim", () => {
-    it("ready → running, for one claimant only, who may ask again", async () => {
-      const { farm, submit, nextAttempt } = byHand(profile.db);
+    it("ready → running, for one claimant only, who can find the claim again", async () => {
+      const { farm, submit, addProcess } = byHand(profile.db);
       const run = await submit(DIAMOND);
-      const id = await nextAttempt(run, "a");
-      const claimAll = () => Promise.all([..."wxyz"].map((claimId) => farm.claim(id, { worker: "one", claimId })));
-      const claims = await claimAll();
-      expect(claims.filter(Boolean)).toEqual([{ runIds: [run.id], inputs: {} }]);
-      expect(await claimAll()).toEqual(claims);
-      expect(await farm.listAttempts(id.jobId)).toMatchObject([{ number: 1, state: "running", worker: "one" }]);
+      const { name: worker, room } = await addProcess();
+      const claimants = [..."wxyz"].map((claimId) => ({ worker, claimId }));
+      const claims = await Promise.all(claimants.map((claimant) => farm.claimNext(claimant, room)));
+      expect(claims.filter(Boolean)).toMatchObject([{ runIds: [run.id], params: { text: "a" }, inputs: {} }]);
+      expect(await Promise.all(claimants.map((claimant) => farm.findClaim(claimant)))).toEqual(claims);
+      expect(await farm.listAttempts(claims.find(Boolean).jobId)).toMatchObject([
+        { number: 1, state: "running", worker },
+      ]);
       expect(await farm.getRun(run.id)).toMatchObject({ state: "running", startedAt: expect.any(Date) });
       expect((await submit(DIAMOND)).state).toBe("running");
     });
 
     it("is refused for a job that is waiting", async () => {
-      const { submit, claim, nextAttempt } = byHand(profile.db);
-      expect(await claim(await nextAttempt(await submit(DIAMOND), "b"))).toBeUndefined();
+      const { submit, claim } = byHand(profile.db);
+      expect(await claim(await submit(DIAMOND), "b")).toBeUndefined();
     });
   });
 
@@ -167,13 +162,13 @@ describeProfiles((profile) => {
     });
 
     it("cancels the jobs that no live run wants, and no others", async () => {
-      const { farm, submit, start, states, claim, nextAttempt, attemptStates } = byHand(profile.db);
+      const { farm, submit, start, states, claim, attemptStates } = byHand(profile.db);
       const run = await submit([job("bad"), job("busy"), job("next"), job("shared"), job("z", ["busy"])]);
       const other = await submit([job("shared")]);
       const [busy, shared] = [await start(run, "busy"), await start(run, "shared")];
       await farm.fail(await start(run, "bad"), BAD_INPUT);
       expect(Object.values(await states(run))).toEqual(["failed", "cancelled", "cancelled", "running", "cancelled"]);
-      expect(await claim(await nextAttempt(run, "next"))).toBeUndefined();
+      expect(await claim(run, "next")).toBeUndefined();
       expect([await farm.renewLease(busy), await farm.finish(busy, {})]).toEqual([false, false]);
       expect(await attemptStates(busy)).toEqual(["cancelled"]);
       await farm.finish(shared, {});
@@ -195,13 +190,12 @@ describeProfiles((profile) => {
 
   describe("hand back", () => {
     it("running → ready, any number of times, and fences out the old attempt", async () => {
-      const { farm, submit, start, states, claim } = byHand(profile.db);
+      const { farm, submit, start, states } = byHand(profile.db);
       const run = await submit([job("a")]);
       const stale = await start(run, "a");
       await farm.handBack(stale, "S3 is away");
-      expect(await claim(stale)).toBeUndefined();
       for (let n = 0; n < 3; n++) await farm.handBack(await start(run, "a"), "S3 is away");
-      expect((await farm.getJob(run.id, { name: "a" })).waitingFor).toBe("S3 is away");
+      expect((await farm.getJob(run.id, { name: "a" })).attempts).toBe(4);
 
       const current = await start(run, "a");
       const late = [
@@ -217,20 +211,20 @@ describeProfiles((profile) => {
   });
 
   describe("expire", () => {
-    it("running → ready when the lease runs out, once among many reconcilers, and → failed the third time", async () => {
-      const timing = { leaseMs: 200, reconcileMs: 20 };
-      const { farm, submit, start, tickets, attemptStates } = byHand(profile.db, timing);
+    it("running → ready when the lease runs out, once among many reconcilers, and → failed the fifth time", async () => {
+      const timing = { leaseMs: 100, reconcileMs: 10 };
+      const { farm, submit, start, states, attemptStates } = byHand(profile.db, timing);
       const run = await submit([job("a")]);
       let id = await start(run, "a");
       const reconcilers = [1, 2, 3].map(() => farm.startReconciler());
       onTestFinished(() => Promise.all(reconcilers.map((reconciler) => reconciler.stop())));
-      for (const next of [2, 3]) {
-        await until(() => tickets.some(({ jobId, attempt }) => jobId === id.jobId && attempt === next));
+      while (id.attempt < 5) {
+        await until(async () => (await states(run)).a === "ready");
         id = await start(run, "a");
       }
       const { error } = await until(async () => (await farm.getRun(run.id)).failure);
-      expect(error).toMatch("Its worker stopped answering");
-      expect(await attemptStates(id)).toEqual(["lost", "lost", "lost"]);
+      expect(error).toMatch("Its worker stopped answering 5 times");
+      expect(await attemptStates(id)).toEqual(Array(5).fill("lost"));
     });
   });
 

@@ -3,14 +3,14 @@ import { describe, expect, it } from "vitest";
 import { DIAMOND, job } from "./testing/graphs.ts";
 import { describeProfiles, useProfile } from "./testing/profiles.ts";
 import { until } from "./testing/scratch.ts";
+import { versions } from "./testing/toy-worker.ts";
 import { BRISK, isDead, workingFarm } from "./testing/working-farm.ts";
 
 describeProfiles((profile) => {
-  it("runs each job of twenty identical submissions once, with no help from the reconciler", async () => {
-    const { farm, reconciler, submit, addWorker, ended, textOf } = await workingFarm(profile);
-    await reconciler.stop();
-    addWorker({ slots: 1 });
-    addWorker({ slots: 1 });
+  it("runs each job of twenty identical submissions once, woken by tickets alone", async () => {
+    const { farm, submit, addWorker, ended, textOf } = await workingFarm(profile, { timing: { lookMs: 3_600_000 } });
+    await addWorker({ slots: 1 });
+    await addWorker({ slots: 1 });
     const runs = await Promise.all(Array.from({ length: 20 }, () => submit(DIAMOND)));
     for (const run of runs) expect((await ended(run)).state).toBe("succeeded");
     expect(await textOf(runs[19], "d")).toBe("d(b(a()) c(a()))");
@@ -19,7 +19,7 @@ describeProfiles((profile) => {
 
   it("loses one attempt to a crash, and keeps its last words", async () => {
     const { submit, addWorker, gated, ended, attemptStates, logOf } = await workingFarm(profile);
-    addWorker();
+    await addWorker();
     const run = await submit([gated("a", [], { stage: "crashOnce" })[0]]);
     expect((await ended(run)).state).toBe("succeeded");
     expect(await attemptStates(run, "a")).toEqual(["failed", "succeeded"]);
@@ -28,7 +28,7 @@ describeProfiles((profile) => {
 
   it("fails bad input at once, and kills the busy job that nobody wants any more", async () => {
     const { submit, addWorker, gated, ended, attemptStates, pidOf } = await workingFarm(profile);
-    addWorker();
+    await addWorker();
     const [first, open] = gated("first");
     const run = await submit([gated("busy")[0], first, job("bad", ["first"], { stage: "refuse" })]);
     const pid = await pidOf(run, "busy");
@@ -40,15 +40,18 @@ describeProfiles((profile) => {
   });
 
   it("leaves a job to the worker that has its version, memory and tag", async () => {
-    const { farm, submit, addWorker, ended, jobOf } = await workingFarm(profile);
-    addWorker({ name: "old", memoryMb: 100 });
+    const { farm, submit, addWorker, ended } = await workingFarm(profile);
+    await addWorker({ name: "old", memoryMb: 100 });
     const needs = { newer: { version: "2" }, large: { memoryMb: 101 }, tagged: { tag: "gpu" } };
     const run = await submit(Object.entries(needs).map(([name, need]) => job(name, [], need)));
-    const reason = (name) => until(async () => (await jobOf(run, name)).waitingFor);
-    expect(await reason("newer")).toBe("It needs a worker with version 2 of join.");
-    expect(await reason("large")).toBe("It needs a worker with 101 MB of memory.");
+    expect((await farm.listJobs(run.id)).items.map(({ waitingFor }) => waitingFor)).toEqual([
+      "no worker has version 2 of join",
+      "no worker has 101 MB of memory",
+      'no worker has tag "gpu"',
+    ]);
+    await ended(await submit([job("behind them")]));
 
-    addWorker({ name: "new", slots: 1, tags: ["gpu"], versionOf: (_, { text }) => (text === "newer" ? "2" : "1") });
+    await addWorker({ name: "new", slots: 1, tags: ["gpu"], versions: [...versions("1"), ...versions("2")] });
     await ended(run);
     const byNew = { state: "succeeded", worker: "new", attempts: 1, waitingFor: null };
     expect((await farm.listJobs(run.id)).items).toMatchObject([byNew, byNew, byNew]);
@@ -56,7 +59,7 @@ describeProfiles((profile) => {
 
   it("when stopped, lets a job finish within the grace, and hands back one that does not", async () => {
     const { submit, addWorker, gated, ended, attemptStates, pidOf } = await workingFarm(profile);
-    const worker = addWorker();
+    const worker = await addWorker();
     const [[quick, openQuick], [slow, openSlow]] = [gated("quick"), gated("slow")];
     const run = await submit([quick, slow, job("next", ["quick"])]);
     const pids = [await pidOf(run, "quick"), await pidOf(run, "slow")];
@@ -68,7 +71,7 @@ describeProfiles((profile) => {
     expect([await attemptStates(run, "slow"), await attemptStates(run, "next")]).toEqual([["returned"], []]);
 
     openSlow();
-    addWorker({ slots: 1 });
+    await addWorker({ slots: 1 });
     expect((await ended(run)).state).toBe("succeeded");
   });
 });
@@ -81,7 +84,7 @@ describe("stage processes", () => {
     const { submit, addWorker, gated, ended, attemptStates, pidOf, jobOf } = await workingFarm(profile, {
       timing: { ...BRISK, leaseMs },
     });
-    addWorker();
+    await addWorker();
     const [busy, open] = gated("busy");
     const run = await submit([busy]);
     await pidOf(run, "busy");
@@ -94,7 +97,7 @@ describe("stage processes", () => {
 
   it("are reused until they grow large, and each job is measured by itself", async () => {
     const { submit, addWorker, ended, pidOf, jobOf } = await workingFarm(profile);
-    addWorker({ slots: 1, recycleAboveMb: 300 });
+    await addWorker({ slots: 1, recycleAboveMb: 300 });
     const grow = (megabytes) => ({ stage: "grow", params: { megabytes } });
     const run = await submit([job("a", [], grow(1)), job("b", ["a"]), job("c", ["b"], grow(300)), job("d", ["c"])]);
     await ended(run);
@@ -109,7 +112,7 @@ describe("stage processes", () => {
 
   it("do not run together beyond the worker's memory", async () => {
     const { submit, addWorker, ended, jobOf } = await workingFarm(profile);
-    addWorker({ slots: 2, memoryMb: 100 });
+    await addWorker({ slots: 2, memoryMb: 100 });
     const run = await submit([job("a", [], { memoryMb: 60 }), job("b", [], { memoryMb: 60 })]);
     await ended(run);
     expect((await jobOf(run, "b")).startedAt >= (await jobOf(run, "a")).finishedAt).toBe(true);
@@ -119,7 +122,7 @@ describe("stage processes", () => {
     const records = [];
     const log = pino({}, { write: (line) => records.push(JSON.parse(line)) });
     const { submit, addWorker, ended, attemptStates, logOf, jobOf } = await workingFarm(profile, { log });
-    addWorker();
+    await addWorker();
     const run = await submit([job("a", [], { stage: "break" })]);
     expect((await ended(run)).failure).toEqual({ job: "a", error: "out of bounds" });
     expect(await attemptStates(run, "a")).toEqual(["failed", "failed", "failed"]);
@@ -130,7 +133,7 @@ describe("stage processes", () => {
 
   it("have a flood of log lines kept in order, and cut", async () => {
     const { submit, addWorker, ended, logOf } = await workingFarm(profile);
-    addWorker();
+    await addWorker();
     const run = await submit([job("a", [], { stage: "chatter" })]);
     expect((await ended(run)).state).toBe("succeeded");
     const lines = await logOf(run, "a");
@@ -140,7 +143,7 @@ describe("stage processes", () => {
 
   it("that cannot start fail the job, with the cause in its log", async () => {
     const { submit, addWorker, ended, logOf } = await workingFarm(profile);
-    addWorker({ stageEntry: `${profile.folder}/missing.js`, execArgv: [] });
+    await addWorker({ stageEntry: `${profile.folder}/missing.js`, execArgv: [] });
     const run = await submit([job("a")]);
     expect((await ended(run)).failure.error).toMatch("exited with status 1");
     expect((await logOf(run, "a")).join("\n")).toMatch("Cannot find module");

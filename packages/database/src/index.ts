@@ -1,3 +1,3 @@
 export { Prisma } from "./generated/client.ts";
-export { AttemptState, JobState, RunState } from "./generated/enums.ts";
+export { AttemptState, Fault, JobState, RunState } from "./generated/enums.ts";
 export { type Database, type DatabaseLocation, openDatabase, type Transaction } from "./open-database.ts";

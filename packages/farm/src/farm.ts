@@ -1,28 +1,31 @@
 import { messageOf } from "@crowdfarm/common";
-import { type Database, Prisma, type Transaction } from "@crowdfarm/database";
+import type { Database, Transaction } from "@crowdfarm/database";
 import type { Logger } from "pino";
 import { appendLog, type NewLogLine } from "./append-log.ts";
 import type { GraphJob, Outputs } from "./graph.ts";
 import { checkName, keyGraph } from "./keys.ts";
 import { type LogFilter, listAttempts, readLog } from "./queries/attempts.ts";
 import { getJob, getOutputs, type JobFilter, type JobSelector, listJobs } from "./queries/jobs.ts";
-import { getOffer } from "./queries/offer.ts";
 import { previewGraph } from "./queries/preview.ts";
 import { getRun, listRuns, type Run, type RunFilter } from "./queries/runs.ts";
+import { listWorkers } from "./queries/workers.ts";
 import type { Queue, Ticket } from "./queue/queue.ts";
 import { type Reconciler, startReconciler } from "./reconciler.ts";
+import { chooseJob, type Room, reserveJob } from "./scheduler.ts";
 import { DEFAULT_TIMING, type Timing } from "./timing.ts";
-import { type Claimant, claimJob } from "./transitions/claim-job.ts";
-import { declineJob } from "./transitions/decline-job.ts";
+import { type Claim, type Claimant, claimJob, findClaim } from "./transitions/claim-job.ts";
+import { cancelRun, pauseRun, resumeRun, retryRun, setPriority } from "./transitions/control-run.ts";
 import type { AttemptId, Usage } from "./transitions/end-attempt.ts";
+import { expireLease } from "./transitions/expire-lease.ts";
 import { type Failure, failJob } from "./transitions/fail-job.ts";
 import { finishJob } from "./transitions/finish-job.ts";
 import { handBackJob } from "./transitions/hand-back-job.ts";
-import { among, issueTickets } from "./transitions/issue-tickets.ts";
-import { recoverJobs } from "./transitions/recover-jobs.ts";
+import { type LostBlob, repairRun, reportLostBlob } from "./transitions/remake-blob.ts";
 import { renewLease } from "./transitions/renew-lease.ts";
-import { withShowLock } from "./transitions/show-lock.ts";
+import { type Change, withShowLock } from "./transitions/show-lock.ts";
 import { type SubmitOptions, submitRun } from "./transitions/submit-run.ts";
+import { setAsideIfFailing } from "./workers/drain.ts";
+import { heartbeat, type WorkerProcess } from "./workers/heartbeat.ts";
 
 export interface FarmOptions {
   db: Database;
@@ -34,6 +37,12 @@ export interface FarmOptions {
 export interface FarmTransaction {
   db: Transaction;
   submit(graph: readonly GraphJob[], options?: SubmitOptions): Promise<Run>;
+  /** This and the controls below throw `RunStateError` when the run's state forbids them. */
+  cancel(runId: string): Promise<Run>;
+  retry(runId: string): Promise<Run>;
+  pause(runId: string): Promise<Run>;
+  resume(runId: string): Promise<Run>;
+  setPriority(runId: string, priority: number): Promise<Run>;
 }
 
 /** Runs any graph of jobs. It keeps no state of its own, so every process of a farm has one. */
@@ -50,19 +59,20 @@ export class Farm {
     this.#log = log;
   }
 
-  // Submitting
+  // Submitting and controlling
 
-  /** Commits runs together with the caller's own rows. Transactions of one show take turns, so keep it short. */
+  /** Commits changes to runs together with the caller's own rows. Transactions of one show take turns, so keep it short. */
   async transaction<T>(show: string, work: (tx: FarmTransaction) => Promise<T>): Promise<T> {
     checkName(show);
-    return this.#change(show, (db, release) =>
+    return this.#change(show, (change) =>
       work({
-        db,
-        submit: async (graph, options = {}) => {
-          const { run, ready } = await submitRun(db, show, keyGraph(show, graph), options);
-          release(ready);
-          return run;
-        },
+        db: change.tx,
+        submit: async (graph, options = {}) => submitRun(change, keyGraph(show, graph), options),
+        cancel: (runId) => cancelRun(change, runId),
+        retry: (runId) => retryRun(change, runId),
+        pause: (runId) => pauseRun(change, runId),
+        resume: (runId) => resumeRun(change, runId),
+        setPriority: async (runId, priority) => setPriority(change, runId, priority),
       }),
     );
   }
@@ -116,18 +126,42 @@ export class Farm {
     return readLog(this.#db, jobId, filter);
   }
 
+  listWorkers() {
+    return listWorkers(this.#db);
+  }
+
   // Working. Each call is safe to repeat, and those that answer with a boolean say whether the attempt was still on.
 
-  getOffer(ticket: Ticket) {
-    return getOffer(this.#db, ticket);
+  /** Returns why the worker is drained, if it is. A process can claim once it has called this. */
+  async heartbeat(process: WorkerProcess): Promise<string | undefined> {
+    await setAsideIfFailing(this.#db, process.name);
+    return heartbeat(this.#db, process, this.timing.leaseMs);
   }
 
-  decline(id: AttemptId, reason: string): Promise<void> {
-    return this.#change(id.show, (tx) => declineJob(tx, id, reason, this.timing.retryMs));
+  async signOff(process: WorkerProcess): Promise<void> {
+    await heartbeat(this.#db, process, -1);
   }
 
-  claim(id: AttemptId, claimant: Claimant) {
-    return this.#change(id.show, (tx) => claimJob(tx, id, claimant, this.timing.leaseMs));
+  /** Starts the next job for a worker, if there is one. When this throws, ask `findClaim` before claiming again. */
+  async claimNext(claimant: Claimant, room: Room): Promise<Claim | undefined> {
+    for (;;) {
+      const choice = await chooseJob(this.#db, room);
+      if (!choice) return undefined;
+      if (!choice.fitsNow) {
+        await reserveJob(this.#db, choice.jobId, room, 3 * this.timing.lookMs);
+        return undefined;
+      }
+      // It is chosen again under the lock, so that workers who came for one job each get one.
+      const claim = await this.#change(choice.show, async (change) => {
+        const best = await chooseJob(change.tx, room, choice.show);
+        return best?.fitsNow ? claimJob(change, best.jobId, claimant, this.timing.leaseMs) : undefined;
+      });
+      if (claim) return claim;
+    }
+  }
+
+  findClaim(claimant: Claimant) {
+    return findClaim(this.#db, claimant);
   }
 
   renewLease(id: AttemptId): Promise<boolean> {
@@ -139,50 +173,51 @@ export class Farm {
   }
 
   finish(id: AttemptId, outputs: Outputs, usage?: Usage): Promise<boolean> {
-    return this.#change(id.show, async (tx, release) => {
-      const ready = await finishJob(tx, id, outputs, usage);
-      release(ready ?? []);
-      return ready !== undefined;
-    });
+    return this.#change(id.show, (change) => finishJob(change, id, outputs, usage));
   }
 
   fail(id: AttemptId, failure: Failure): Promise<boolean> {
-    return this.#change(id.show, (tx) => failJob(tx, id, failure, this.timing.retryMs));
+    return this.#change(id.show, (change) => failJob(change, id, failure, this.timing.backOffMs));
   }
 
   handBack(id: AttemptId, reason: string): Promise<boolean> {
-    return this.#change(id.show, (tx) => handBackJob(tx, id, reason, this.timing.retryMs));
+    return this.#change(id.show, (change) => handBackJob(change, id, reason));
+  }
+
+  reportLostBlob(id: AttemptId, lost: LostBlob): Promise<boolean> {
+    return this.#change(id.show, (change) => reportLostBlob(change, id, lost, this.timing.backOffMs));
   }
 
   // Repairing
 
+  /** Has a run make again a blob that is missing or corrupt. False when none of its jobs made it. */
+  async repair(runId: string, sha256: string): Promise<boolean> {
+    const run = await this.getRun(runId);
+    return run !== undefined && this.#change(run.show, (change) => repairRun(change, runId, sha256));
+  }
+
   startReconciler(): Reconciler {
-    return startReconciler(this.#db, (tickets) => this.#enqueue(tickets), this.timing, this.#log);
+    const expire = (id: AttemptId) => this.#change(id.show, (change) => expireLease(change, id));
+    return startReconciler(this.#db, expire, this.timing, this.#log);
   }
 
-  /** For the new owner of a local home, before it starts its worker: resumes at once what the last one left. */
+  /** For the new owner of a local home, who knows that no worker is alive: frees their jobs without a wait for leases. */
   async recover(): Promise<void> {
-    await recoverJobs(this.#db);
-    this.#enqueue(await issueTickets(this.#db, Prisma.sql`true`, this.timing.requeueMs));
+    await this.#db.$executeRaw`UPDATE worker_processes SET alive_until = least(alive_until, seen_at)`;
+    for (const { jobs } of await this.listWorkers()) {
+      for (const { show, id, attempt } of jobs)
+        await this.handBack({ show, jobId: id, attempt }, "Its process was killed.");
+    }
   }
 
-  /** A transaction under the show's lock. The jobs that it releases are queued once it has committed. */
-  async #change<T>(show: string, work: (tx: Transaction, release: (ids: string[]) => void) => Promise<T>): Promise<T> {
-    const { result, tickets } = await withShowLock(this.#db, show, async (tx) => {
-      const released: string[][] = [];
-      const result = await work(tx, (ids) => released.push(ids));
-      const ready = released.flat();
-      return { result, tickets: ready.length > 0 ? await issueTickets(tx, among(ready), this.timing.requeueMs) : [] };
-    });
-    this.#enqueue(tickets);
+  /** A transaction under the show's lock. */
+  async #change<T>(show: string, work: (change: Change) => Promise<T>): Promise<T> {
+    const tickets: Ticket[] = [];
+    const result = await withShowLock(this.#db, show, (tx) => work({ tx, show, tickets }));
+    // Nobody waits for the queue: a worker that no ticket wakes finds the job when it next looks.
+    if (tickets.length > 0) {
+      this.queue.add(tickets).catch((error) => this.#log.debug({ reason: messageOf(error) }, "cannot queue tickets"));
+    }
     return result;
-  }
-
-  /** Nobody waits for the queue: the reconciler sends again whatever does not arrive. */
-  #enqueue(tickets: Ticket[]): void {
-    if (tickets.length === 0) return;
-    this.queue.add(tickets).catch((error) => {
-      this.#log.warn({ reason: messageOf(error), jobs: tickets.length }, "cannot queue jobs; they will be sent again");
-    });
   }
 }

@@ -18,10 +18,16 @@ export interface GraphJob {
   version: string;
   /** JSON that holds only what the job uses. The order of its keys is not kept. */
   params: unknown;
+  /** Changes the key and nothing else, which makes the job run again, and all that follows from it. */
+  salt?: string;
   /** From the role that the stage knows an input by, to the name of the job that makes it. */
   inputs: Record<string, string>;
   /** The most that the job is expected to need. */
   memoryMb: number;
+  /** Its process is killed when it grows past this. */
+  memoryCapMb?: number;
+  /** For each attempt. */
+  timeoutSeconds?: number;
   /** Only workers with this tag take the job. */
   tag?: string;
 }
@@ -38,8 +44,8 @@ export interface JobContext<Params = unknown> {
   log(line: string): void;
 }
 
-/** Which jobs a worker can run. It loads none of their code. */
-export type VersionOf = (stage: string, params: unknown) => string | undefined;
+/** Code that a worker has. It runs only the jobs that ask for just this. */
+export type StageVersion = Pick<GraphJob, "stage" | "version">;
 
 /** Runs one job, in a child process. Throws `InputError` for a fault of the input. */
 export type RunJob = (stage: string, context: JobContext) => Promise<Outputs>;

@@ -18,12 +18,13 @@ it("ignores names, needs and the order of keys", () => {
   expect(keyOf(same)).toBe(keyOf({}));
 });
 
-it("changes with the show, stage, version, parameters, roles and anything upstream", () => {
+it("changes with the show, stage, version, salt, parameters, roles and anything upstream", () => {
   const keys = [
     keyOf({}),
     keyOf({}, "other show"),
     keyOf({ stage: "t" }),
     keyOf({ version: "2" }),
+    keyOf({ salt: "again" }),
     keyOf({ params: { a: "1", b: [2] } }),
     keyOf({ inputs: { left: "y", right: "x" } }),
     keyOf({}, "demo", job("x", { version: "2" })),

@@ -22,7 +22,8 @@ export function keyGraph(show: string, graph: readonly GraphJob[]): KeyedJob[] {
         return [role, id];
       }),
     );
-    const id = sha256(canonicalJson([show, job.stage, job.version, job.params, inputIds]));
+    const salt = job.salt === undefined ? [] : [job.salt];
+    const id = sha256(canonicalJson([show, job.stage, job.version, job.params, inputIds, ...salt]));
     ids.set(job.name, id);
     return { ...job, id, inputIds };
   });

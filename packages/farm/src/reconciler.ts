@@ -1,14 +1,12 @@
-// Repairs what a lost ticket or a dead worker leaves behind. Tickets sent after a commit only do sooner what this
-// would do anyway. Any number of reconcilers may run at once.
+// Takes jobs from the workers that have gone silent. Any number of reconcilers may run at once.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@crowdfarm/common";
 import type { Database } from "@crowdfarm/database";
 import type { Logger } from "pino";
-import type { Ticket } from "./queue/queue.ts";
 import type { Timing } from "./timing.ts";
-import { expireLeases } from "./transitions/expire-leases.ts";
-import { DUE, issueTickets } from "./transitions/issue-tickets.ts";
+import type { AttemptId } from "./transitions/end-attempt.ts";
+import { findOverdue } from "./transitions/expire-lease.ts";
 
 export interface Reconciler {
   stop(): Promise<void>;
@@ -16,7 +14,7 @@ export interface Reconciler {
 
 export function startReconciler(
   db: Database,
-  enqueue: (tickets: Ticket[]) => void,
+  expire: (id: AttemptId) => Promise<boolean>,
   timing: Timing,
   log: Logger,
 ): Reconciler {
@@ -28,14 +26,14 @@ export function startReconciler(
   let isFailing = false;
 
   async function reconcile(): Promise<void> {
-    enqueue(await issueTickets(db, DUE, timing.requeueMs));
+    const overdue = await findOverdue(db);
     const now = Date.now();
     if (isFailing || now - lastAnswer > timing.reconcileMs + timing.leaseMs / 2) answeringSince = now;
     lastAnswer = now;
     if (now - answeringSince < timing.leaseMs) return;
-    const expired = await expireLeases(db);
-    for (const attempt of expired) log.warn(attempt, "lease expired");
-    if (expired.length > 0) enqueue(await issueTickets(db, DUE, timing.requeueMs));
+    for (const attempt of overdue) {
+      if (await expire(attempt)) log.warn(attempt, "lease expired");
+    }
   }
 
   async function loop(): Promise<void> {

@@ -9,6 +9,7 @@ export * from "./asset-fields.ts";
 export type { CameraSpec } from "./camera.ts";
 export { type CharacterSpec, type ClipChoice, findClip } from "./character.ts";
 export * from "./check-shot.ts";
+export { prioritySchema, STAGES, type Stage } from "./farm.ts";
 export * from "./faults.ts";
 export * from "./frames.ts";
 export { type LayerSpec, simulatedRange } from "./layer.ts";

@@ -2,6 +2,7 @@ import { nameSchema } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { cameraSchema } from "./camera.ts";
 import { characterSchema } from "./character.ts";
+import { farmSchema } from "./farm.ts";
 import { layerSchema } from "./layer.ts";
 import { optimizeSchema } from "./optimize.ts";
 import { setPieceSchema } from "./set-piece.ts";
@@ -25,6 +26,7 @@ export const shotSchema = z.strictObject({
   layers: z.array(layerSchema).min(1),
   optimize: optimizeSchema.prefault({}),
   preview: z.strictObject({ frames: previewFrames.optional() }).prefault({}),
+  farm: farmSchema.prefault({}),
 });
 
 /** A spec with its defaults filled in and its frame ranges spelled out. */

@@ -2,4 +2,5 @@ export type { AssetFiles } from "@crowdfarm/importers";
 export { assetId, storeAsset } from "./assets.ts";
 export { planShot } from "./plan-shot.ts";
 export { RESULT_JOB } from "./render-manifest/plan.ts";
-export { versionOf } from "./versions.ts";
+export type { Salts } from "./shot-plan.ts";
+export { STAGE_VERSIONS } from "./versions.ts";

@@ -6,13 +6,13 @@ import { planPoseReuse } from "./pose-reuse/plan.ts";
 import { planPrepare } from "./prepare/plan.ts";
 import { planPreviews } from "./preview/plan.ts";
 import { planManifest } from "./render-manifest/plan.ts";
-import { ShotPlan } from "./shot-plan.ts";
+import { type Salts, ShotPlan } from "./shot-plan.ts";
 import { planSimulate } from "./simulate/plan.ts";
 import { planUnroll } from "./unroll/plan.ts";
 
 /** A shot's whole graph: a pure function of its spec and of its assets' summaries. */
-export function planShot(checked: CheckedShot): GraphJob[] {
-  const plan = new ShotPlan(checked);
+export function planShot(checked: CheckedShot, salts: Salts = {}): GraphJob[] {
+  const plan = new ShotPlan(checked, salts);
   const chunks = chunkFrames(plan.shot.frames, plan.shot.chunkSize);
   const prepared = planPrepare(plan);
   const layers = plan.shot.layers.map((spec) => {

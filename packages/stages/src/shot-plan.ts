@@ -1,21 +1,32 @@
 import type { GraphJob } from "@crowdfarm/farm/graph";
-import type { AssetSummary, CheckedShot, LayerSpec, Optimize, Shot } from "@crowdfarm/spec";
+import type { AssetSummary, CheckedShot, LayerSpec, Optimize, Shot, Stage } from "@crowdfarm/spec";
+import { needsOf } from "./needs.ts";
+
+/** For each stage that has been forced to run again, a text that no earlier run has had. */
+export type Salts = Partial<Record<Stage, string>>;
+
+interface PlannedJob<Params> extends Pick<GraphJob, "version" | "inputs" | "memoryMb"> {
+  stage: Stage;
+  params: Params;
+}
 
 /** What each stage's plan is given. Jobs are known by their names. */
 export class ShotPlan {
   readonly shot: Shot;
   readonly jobs: GraphJob[] = [];
   readonly #summaries: CheckedShot["summaries"];
+  readonly #salts: Salts;
 
-  constructor({ shot, summaries }: CheckedShot) {
+  constructor({ shot, summaries }: CheckedShot, salts: Salts) {
+    this.#salts = salts;
     this.shot = shot;
     this.#summaries = summaries;
   }
 
   /** Returns the job's name: its stage, then `label`. */
-  add<Params>(label: string | undefined, job: Omit<GraphJob, "name" | "params"> & { params: Params }): string {
+  add<Params>(label: string | undefined, job: PlannedJob<Params>): string {
     const name = label === undefined ? job.stage : `${job.stage}/${label}`;
-    this.jobs.push({ ...job, name, memoryMb: Math.ceil(job.memoryMb) });
+    this.jobs.push({ ...job, name, salt: this.#salts[job.stage], ...needsOf(this.shot, job.stage, job.memoryMb) });
     return name;
   }
 

@@ -10,6 +10,9 @@ CREATE TYPE "job_state" AS ENUM ('waiting', 'ready', 'running', 'succeeded', 'fa
 -- CreateEnum
 CREATE TYPE "attempt_state" AS ENUM ('running', 'succeeded', 'failed', 'lost', 'returned', 'cancelled');
 
+-- CreateEnum
+CREATE TYPE "fault" AS ENUM ('input', 'machine', 'memory', 'timeout');
+
 -- CreateTable
 CREATE TABLE "tokens" (
     "id" TEXT NOT NULL,
@@ -43,6 +46,7 @@ CREATE TABLE "runs" (
     "id" TEXT NOT NULL,
     "serial" BIGSERIAL NOT NULL,
     "show" TEXT NOT NULL,
+    "user" TEXT,
     "state" "run_state" NOT NULL,
     "priority" INTEGER NOT NULL,
     "done" INTEGER NOT NULL,
@@ -53,6 +57,7 @@ CREATE TABLE "runs" (
     "updated_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "started_at" TIMESTAMPTZ(3),
     "finished_at" TIMESTAMPTZ(3),
+    "collected_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "runs_pkey" PRIMARY KEY ("id")
 );
@@ -64,6 +69,10 @@ CREATE TABLE "run_jobs" (
     "name" TEXT NOT NULL,
     "job_id" TEXT NOT NULL,
     "cached" BOOLEAN NOT NULL,
+    "tag" TEXT,
+    "memory_mb" INTEGER NOT NULL,
+    "memory_cap_mb" INTEGER,
+    "timeout_s" INTEGER,
 
     CONSTRAINT "run_jobs_pkey" PRIMARY KEY ("run_id","position")
 );
@@ -75,16 +84,24 @@ CREATE TABLE "jobs" (
     "stage" TEXT NOT NULL,
     "version" TEXT NOT NULL,
     "params" TEXT NOT NULL,
-    "tag" TEXT,
-    "memory_mb" INTEGER NOT NULL,
+    "priority" INTEGER,
+    "run_serial" BIGINT NOT NULL DEFAULT 0,
+    "position" INTEGER NOT NULL DEFAULT 0,
+    "tags" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "memory_mb" INTEGER NOT NULL DEFAULT 0,
+    "memory_cap_mb" INTEGER,
+    "timeout_s" INTEGER,
     "state" "job_state" NOT NULL,
     "attempt" INTEGER NOT NULL DEFAULT 0,
     "faults" INTEGER NOT NULL DEFAULT 0,
+    "losses" INTEGER NOT NULL DEFAULT 0,
     "outputs" TEXT,
     "error" TEXT,
-    "waiting_for" TEXT,
     "due_at" TIMESTAMPTZ(3),
+    "reserved_by" TEXT,
+    "reserved_until" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updated_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "jobs_pkey" PRIMARY KEY ("id")
 );
@@ -106,6 +123,7 @@ CREATE TABLE "attempts" (
     "claim_id" TEXT NOT NULL,
     "worker" TEXT NOT NULL,
     "state" "attempt_state" NOT NULL,
+    "fault" "fault",
     "error" TEXT,
     "cpu_ms" INTEGER,
     "peak_memory_mb" INTEGER,
@@ -124,6 +142,42 @@ CREATE TABLE "log_lines" (
     "text" TEXT NOT NULL,
 
     CONSTRAINT "log_lines_pkey" PRIMARY KEY ("job_id","attempt","number")
+);
+
+-- CreateTable
+CREATE TABLE "shares" (
+    "show" TEXT NOT NULL,
+    "served_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "shares_pkey" PRIMARY KEY ("show")
+);
+
+-- CreateTable
+CREATE TABLE "workers" (
+    "name" TEXT NOT NULL,
+    "drained_at" TIMESTAMPTZ(3),
+    "set_aside" BOOLEAN NOT NULL DEFAULT false,
+    "reason" TEXT,
+    "cleared_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "workers_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "worker_processes" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "slots" INTEGER NOT NULL,
+    "memory_mb" INTEGER NOT NULL,
+    "takes_any_size" BOOLEAN NOT NULL,
+    "tags" TEXT[],
+    "versions" TEXT[],
+    "release" TEXT NOT NULL,
+    "started_at" TIMESTAMPTZ(3) NOT NULL,
+    "alive_until" TIMESTAMPTZ(3) NOT NULL,
+    "seen_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "worker_processes_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -191,19 +245,34 @@ CREATE UNIQUE INDEX "runs_serial_key" ON "runs"("serial");
 CREATE INDEX "runs_show_serial_idx" ON "runs"("show", "serial");
 
 -- CreateIndex
+CREATE INDEX "runs_updated_at_idx" ON "runs"("updated_at");
+
+-- CreateIndex
 CREATE INDEX "runs_state_serial_idx" ON "runs"("state", "serial");
 
 -- CreateIndex
 CREATE INDEX "run_jobs_job_id_idx" ON "run_jobs"("job_id");
 
 -- CreateIndex
-CREATE INDEX "jobs_state_due_at_idx" ON "jobs"("state", "due_at");
+CREATE INDEX "jobs_state_show_priority_run_serial_position_idx" ON "jobs"("state", "show", "priority" DESC, "run_serial", "position");
+
+-- CreateIndex
+CREATE INDEX "jobs_updated_at_idx" ON "jobs"("updated_at");
 
 -- CreateIndex
 CREATE INDEX "edges_job_id_ready_idx" ON "edges"("job_id", "ready");
 
 -- CreateIndex
 CREATE INDEX "edges_input_id_idx" ON "edges"("input_id");
+
+-- CreateIndex
+CREATE INDEX "attempts_worker_state_finished_at_idx" ON "attempts"("worker", "state", "finished_at");
+
+-- CreateIndex
+CREATE INDEX "attempts_finished_at_idx" ON "attempts"("finished_at");
+
+-- CreateIndex
+CREATE INDEX "worker_processes_name_idx" ON "worker_processes"("name");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "shots_approved_run_id_key" ON "shots"("approved_run_id");
@@ -240,6 +309,9 @@ ALTER TABLE "attempts" ADD CONSTRAINT "attempts_job_id_fkey" FOREIGN KEY ("job_i
 
 -- AddForeignKey
 ALTER TABLE "log_lines" ADD CONSTRAINT "log_lines_job_id_attempt_fkey" FOREIGN KEY ("job_id", "attempt") REFERENCES "attempts"("job_id", "number") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "worker_processes" ADD CONSTRAINT "worker_processes_name_fkey" FOREIGN KEY ("name") REFERENCES "workers"("name") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "revisions" ADD CONSTRAINT "revisions_shot_id_fkey" FOREIGN KEY ("shot_id") REFERENCES "shots"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -16,12 +16,33 @@ function wholeNumber(least: number, most: number) {
   };
 }
 
+function name(text: string): string {
+  if (/^[^\p{Cc}]{1,200}$/u.test(text) && text.trim() === text) return text;
+  throw new InvalidArgumentError("It must be 1 to 200 characters, with no space at either end.");
+}
+
 const json = () => new Option("--json", "print one JSON document");
 const out = () => new Option("--out <dir>", "the folder to write the files to");
 const port = () => new Option("--port <n>", "0 takes any free port").argParser(wholeNumber(0, 65535)).default(7420);
 const host = () => new Option("--host <address>", "the address to listen on").default("127.0.0.1");
 const slots = () =>
   new Option("--slots <n>", "jobs to run at once on this machine (default: its cores)").argParser(wholeNumber(1, 1024));
+const tag = () =>
+  new Option("--tag <tag>", "also take the jobs that ask for this tag; repeat it for more").argParser(
+    (text, earlier: string[] = []) => [...earlier, name(text)],
+  );
+const workerOptions = () => [
+  new Option("--name <name>", "what the farm knows it by, across restarts (default: the host's name)").argParser(name),
+  slots(),
+  new Option("--memory <mb>", "what its jobs may ask for between them (default: all there is)").argParser(
+    wholeNumber(1, 2 ** 24),
+  ),
+  tag(),
+  // Below the 10 s that `docker stop` allows.
+  new Option("--grace <seconds>", "how long running jobs may go on after SIGTERM")
+    .argParser(wholeNumber(0, 14 * 24 * 3600))
+    .default(8),
+];
 
 export function buildProgram(): Command {
   const program = new Command("crowdfarm")
@@ -79,13 +100,13 @@ export function buildProgram(): Command {
   );
 
   program.commandsGroup("Services:");
-  command("serve", "run the API and workers in one process", port(), host(), slots()).action(async (options) =>
-    (await import("./commands/services.ts")).serve(options),
+  command("serve", "run the API and workers in one process", port(), host(), ...workerOptions()).action(
+    async (options) => (await import("./commands/services.ts")).serve(options),
   );
   command("api", "run the farm's API", port(), host()).action(async (options) =>
     (await import("./commands/services.ts")).api(options),
   );
-  command("worker", "run one of the farm's workers", slots()).action(async (options) =>
+  command("worker", "run one of the farm's workers", ...workerOptions()).action(async (options) =>
     (await import("./commands/services.ts")).worker(options),
   );
   return program;

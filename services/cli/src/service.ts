@@ -4,7 +4,7 @@ import path from "node:path";
 import type { Access } from "@crowdfarm/api";
 import { openDatabase } from "@crowdfarm/database";
 import { Farm, openQueue } from "@crowdfarm/farm";
-import { versionOf } from "@crowdfarm/stages";
+import { STAGE_VERSIONS } from "@crowdfarm/stages";
 import { openStore } from "@crowdfarm/storage";
 import { startWorker } from "@crowdfarm/worker";
 import pino, { type Logger } from "pino";
@@ -15,7 +15,15 @@ import { homeFolder, logLevel, type Profile } from "./settings.ts";
 export interface Roles {
   api?: { host: string; port: number; access: Access };
   /** On closing, running jobs get `graceMs` to finish, and are then handed back. */
-  worker?: { slots?: number; graceMs: number };
+  worker?: WorkerFlags & { graceMs: number };
+}
+
+export interface WorkerFlags {
+  name?: string;
+  slots?: number;
+  /** In MB. */
+  memory?: number;
+  tag?: string[];
 }
 
 export interface Service {
@@ -72,9 +80,11 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
       url = await api.listen(app, access, address);
     }
     if (roles.worker) {
-      const { slots = defaultSlots(), graceMs } = roles.worker;
-      const { storageUrl } = profile;
-      const worker = startWorker({ farm, log, versionOf, slots, stageEntry, storageUrl, ...workerLimits(profile) });
+      const { name, slots = defaultSlots(), memory: memoryMb, tag: tags, graceMs } = roles.worker;
+      const code = { versions: STAGE_VERSIONS, release: version, stageEntry };
+      // The local worker is the only one, so it must try every job, however big.
+      const size = { slots, memoryMb, takesAnySize: profile.name === "local" };
+      const worker = await startWorker({ farm, log, name, tags, ...code, ...size, ...storageOf(profile) });
       closers.push(() => worker.stop({ graceMs }));
     }
     return { url, close };
@@ -84,9 +94,7 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
   }
 }
 
-function workerLimits({ name, storageUrl }: Profile) {
-  // The local worker is the only one, so it must try every job, however big.
-  if (name === "local") return { memoryMb: Number.POSITIVE_INFINITY };
-  if (storageUrl.startsWith("file:")) return {};
-  return { cache: { directory: path.join(homeFolder(), "cache"), maxBytes: BLOB_CACHE_BYTES } };
+function storageOf({ storageUrl }: Profile) {
+  if (storageUrl.startsWith("file:")) return { storageUrl };
+  return { storageUrl, cache: { directory: path.join(homeFolder(), "cache"), maxBytes: BLOB_CACHE_BYTES } };
 }

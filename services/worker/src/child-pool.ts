@@ -20,7 +20,7 @@ export class ChildPool {
 
   /** Aborting kills the process, whatever it is doing. */
   async run(task: Task, log: (line: string) => void, signal: AbortSignal): Promise<Outcome> {
-    const child = this.#take();
+    const child = this.#take(task);
     const kill = () => child.kill();
     signal.addEventListener("abort", kill);
     const running = child.run(task, log);
@@ -40,9 +40,11 @@ export class ChildPool {
     await Promise.all([...this.#all].map((child) => child.closed));
   }
 
-  #take(): Child {
+  #take({ memoryCapMb }: Task): Child {
     for (let child = this.#idle.pop(); child; child = this.#idle.pop()) {
-      if (child.isAlive) return child;
+      // What earlier jobs left in it counts against this one's cap.
+      if (child.isAlive && child.residentMb <= (memoryCapMb ?? Number.POSITIVE_INFINITY) / 3) return child;
+      child.kill();
     }
     const child = new Child(this.#options);
     this.#all.add(child);

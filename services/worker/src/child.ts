@@ -1,7 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { END_OF_JOB, LOG_FD } from "./log-pipe.ts";
+import { END_OF_JOB, LOG_FD, OVER_CAP } from "./log-pipe.ts";
+import { machineMemoryMb } from "./machine.ts";
 import type { Outcome, Reply, Request, StorageSettings, Task } from "./messages.ts";
 
 export interface ChildOptions extends StorageSettings {
@@ -17,6 +18,7 @@ const HAS_PROCESS_GROUPS = process.platform !== "win32";
 const WITHHELD = ["CROWDFARM_DATABASE_URL", "CROWDFARM_REDIS_URL", "CROWDFARM_ADMIN_TOKEN", "CROWDFARM_TOKEN"];
 
 interface Running {
+  task: Task;
   log(line: string): void;
   resolve(outcome: Outcome): void;
   outcome?: Outcome;
@@ -34,7 +36,8 @@ export class Child {
 
   constructor({ stageEntry, execArgv = [], storageUrl, cache }: ChildOptions) {
     const child = fork(stageEntry, [String(process.pid)], {
-      execArgv,
+      // Node's own limit is lower than a job's cap may be.
+      execArgv: [`--max-old-space-size=${machineMemoryMb()}`, ...execArgv],
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.includes(name))),
       stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],
       // In a group of its own, it misses the terminal's Ctrl-C, and can be killed with all that it starts.
@@ -63,7 +66,7 @@ export class Child {
   /** Never rejects: a crash is an outcome too. */
   run(task: Task, log: (line: string) => void): Promise<Outcome> {
     return new Promise((resolve) => {
-      this.#running = { log, resolve };
+      this.#running = { task, log, resolve };
       this.#send(task);
     });
   }
@@ -85,8 +88,12 @@ export class Child {
   }
 
   #hear(line: string): void {
-    if (line === END_OF_JOB) this.#advance({ logHasEnded: true });
-    else this.#running?.log(line);
+    if (!this.#running) return;
+    // The watchdog may break into a line of the stage's.
+    const [text, peakMb] = line.split(OVER_CAP);
+    if (peakMb !== undefined) this.#running.outcome ??= overrun(this.#running.task, peakMb);
+    else if (text === END_OF_JOB) this.#advance({ logHasEnded: true });
+    else this.#running.log(text);
   }
 
   #advance(news: Partial<Running>): void {
@@ -96,6 +103,14 @@ export class Child {
     this.#running = undefined;
     resolve(outcome);
   }
+}
+
+function overrun({ stage, memoryCapMb }: Task, peakMb: string): Outcome {
+  const advice = `To allow more, set farm.stages.${stage}.memoryMb in the spec.`;
+  return {
+    fault: "memory",
+    error: `It passed its memory cap of ${memoryCapMb} MB, and was stopped at ${peakMb} MB. ${advice}`,
+  };
 }
 
 function describeExit(code: number | null, signal: NodeJS.Signals | null): string {

@@ -1,6 +1,6 @@
 // What a worker and its stage processes say to each other. Types only.
 
-import type { Usage } from "@crowdfarm/farm";
+import type { Failure, Usage } from "@crowdfarm/farm";
 import type { Outputs } from "@crowdfarm/farm/graph";
 import type { CacheOptions } from "@crowdfarm/storage";
 
@@ -14,10 +14,15 @@ export interface Task {
   stage: string;
   params: unknown;
   inputs: Record<string, Outputs>;
+  memoryCapMb: number | null;
 }
 
-export type Outcome =
-  { outputs: Outputs; usage?: Usage } | { fault: "input" | "machine" | "outage"; error: string; usage?: Usage };
+export type Outcome = { usage?: Usage } & (
+  | { outputs: Outputs }
+  | { fault: Failure["fault"] | "outage" | "stopped"; error: string }
+  /** It is missing or corrupt. */
+  | { fault: "blob"; error: string; sha256: string }
+);
 
 /** The settings come first, then one task at a time. */
 export type Request = StorageSettings | Task;

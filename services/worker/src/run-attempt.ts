@@ -1,67 +1,81 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@crowdfarm/common";
-import type { Farm, Offer } from "@crowdfarm/farm";
+import type { Claim, Farm } from "@crowdfarm/farm";
 import type { Logger } from "pino";
 import { AttemptLog } from "./attempt-log.ts";
 import type { ChildPool } from "./child-pool.ts";
 import type { Outcome } from "./messages.ts";
+import { repeat } from "./repeat.ts";
 
 const MOST_REFUSALS = 10;
+
+/** Beyond this, a timer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface AttemptContext {
   farm: Farm;
   pool: ChildPool;
-  worker: string;
   log: Logger;
   /** The worker is stopping and can wait no longer. */
   abandon: AbortSignal;
 }
 
-/** Claims a job, runs it while renewing its lease, and reports how it ended. */
-export async function runAttempt(offer: Offer, context: AttemptContext): Promise<void> {
-  const { farm, pool, worker, abandon } = context;
-  const { show, jobId, attempt, stage, params } = offer;
-  const claimant = { worker, claimId: randomUUID() };
-  const claim = await persist(() => farm.claim(offer, claimant), context);
-  if (!claim) return;
-  const log = context.log.child({ show, runIds: claim.runIds, jobId, attempt, stage });
+/** Runs a job while renewing its lease, and reports how it ended. Resolves to false if storage was away. */
+export async function runAttempt(claim: Claim, context: AttemptContext): Promise<boolean> {
+  const { farm, pool, abandon } = context;
+  const { show, runIds, jobId, attempt, stage, params, inputs, memoryCapMb, timeoutSeconds } = claim;
+  const log = context.log.child({ show, runIds, jobId, attempt, stage });
   log.info("job started");
 
-  const lines = new AttemptLog((batch) => farm.appendLog(offer, batch));
+  const lines = new AttemptLog((batch) => farm.appendLog(claim, batch));
   const stop = new AbortController();
-  const onAbandon = () => stop.abort();
-  abandon.addEventListener("abort", onAbandon);
-  if (abandon.aborted) stop.abort();
+  const handBack = () => stop.abort({ fault: "stopped", error: "Its worker was stopped." } satisfies Outcome);
+  const timeOut = () => stop.abort({ fault: "timeout", error: describeTimeout(claim) } satisfies Outcome);
+  abandon.addEventListener("abort", handBack);
+  if (abandon.aborted) handBack();
+  const timer =
+    timeoutSeconds === null ? undefined : setTimeout(timeOut, Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS));
+  // Apart, so that a flood of lines cannot hold up a renewal, or a cancel.
+  const stopFlushing = repeat(farm.timing.renewMs, () => lines.flush());
   const stopRenewing = repeat(farm.timing.renewMs, async () => {
-    if (await farm.renewLease(offer)) await lines.flush();
-    else stop.abort();
+    if (!(await farm.renewLease(claim))) handBack();
   });
 
   try {
-    const ended = await pool.run({ stage, params, inputs: claim.inputs }, (line) => lines.add(line), stop.signal);
-    const wasStopped = stop.signal.aborted && !("outputs" in ended);
-    const outcome: Outcome = wasStopped ? { fault: "outage", error: "Its worker was stopped." } : ended;
+    const ended = await pool.run({ stage, params, inputs, memoryCapMb }, (line) => lines.add(line), stop.signal);
+    const outcome: Outcome = stop.signal.aborted && !("outputs" in ended) ? stop.signal.reason : ended;
     const counted = await persist(
       async () => {
         await lines.flush();
-        return report(farm, offer, outcome);
+        return report(farm, claim, outcome);
       },
       { ...context, log },
     );
     if (!counted) log.info("job stopped: it is no longer wanted from this worker");
     else if ("outputs" in outcome) log.info(outcome.usage, "job succeeded");
-    else log.warn({ reason: outcome.error }, outcome.fault === "outage" ? "job handed back" : "job failed");
+    else log.warn({ reason: outcome.error }, isBlameless(outcome.fault) ? "job handed back" : "job failed");
+    return !("fault" in outcome && outcome.fault === "outage");
   } finally {
-    stopRenewing();
-    abandon.removeEventListener("abort", onAbandon);
+    clearTimeout(timer);
+    void stopFlushing();
+    void stopRenewing();
+    abandon.removeEventListener("abort", handBack);
   }
 }
 
-function report(farm: Farm, offer: Offer, outcome: Outcome): Promise<boolean> {
-  if ("outputs" in outcome) return farm.finish(offer, outcome.outputs, outcome.usage);
+function describeTimeout({ stage, timeoutSeconds }: Claim): string {
+  return `It ran past its time-out of ${timeoutSeconds} s. To allow more, set farm.stages.${stage}.timeoutSeconds in the spec.`;
+}
+
+function isBlameless(fault: string): fault is "outage" | "stopped" | "blob" {
+  return fault === "outage" || fault === "stopped" || fault === "blob";
+}
+
+function report(farm: Farm, claim: Claim, outcome: Outcome): Promise<boolean> {
+  if ("outputs" in outcome) return farm.finish(claim, outcome.outputs, outcome.usage);
+  if (outcome.fault === "blob") return farm.reportLostBlob(claim, outcome);
   const { fault, error, usage } = outcome;
-  return fault === "outage" ? farm.handBack(offer, error) : farm.fail(offer, { fault, error, usage });
+  return isBlameless(fault) ? farm.handBack(claim, error) : farm.fail(claim, { fault, error, usage });
 }
 
 /**
@@ -80,16 +94,4 @@ async function persist<T>(call: () => Promise<T>, { farm, log, abandon }: Attemp
       await sleep(farm.timing.renewMs, undefined, { signal: abandon }).catch(() => {});
     }
   }
-}
-
-/** Runs `beat` on a timer, never two at once. One that fails is made up for by the next. Returns how to stop. */
-function repeat(intervalMs: number, beat: () => Promise<void>): () => void {
-  let isBusy = false;
-  const timer = setInterval(async () => {
-    if (isBusy) return;
-    isBusy = true;
-    await beat().catch(() => {});
-    isBusy = false;
-  }, intervalMs);
-  return () => clearInterval(timer);
 }

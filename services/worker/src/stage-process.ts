@@ -3,7 +3,13 @@
 import { writeSync } from "node:fs";
 import { InputError, messageOf } from "@crowdfarm/common";
 import type { RunJob } from "@crowdfarm/farm/graph";
-import { type BlobStore, openStore, StorageUnavailableError } from "@crowdfarm/storage";
+import {
+  type BlobStore,
+  CorruptBlobError,
+  MissingBlobError,
+  openStore,
+  StorageUnavailableError,
+} from "@crowdfarm/storage";
 import { END_OF_JOB, LOG_FD } from "./log-pipe.ts";
 import type { Outcome, Reply, Request, Task } from "./messages.ts";
 import { residentMb, startWatchdog } from "./watchdog.ts";
@@ -23,7 +29,7 @@ export function serveJobs(runJob: RunJob): void {
       return;
     }
     const blobs = await store;
-    const measure = startMeasuring();
+    const measure = startMeasuring(request.memoryCapMb);
     const outcome = await runTask(runJob, request, blobs);
     log(END_OF_JOB);
     send({ outcome: { ...outcome, usage: measure() }, residentMb: residentMb() } satisfies Reply);
@@ -45,6 +51,9 @@ async function runTask(runJob: RunJob, { stage, params, inputs }: Task, store: B
     const cause = storageError ?? thrown;
     const error = messageOf(cause);
     if (cause instanceof StorageUnavailableError) return { fault: "outage", error };
+    if (cause instanceof MissingBlobError || cause instanceof CorruptBlobError) {
+      return { fault: "blob", error, sha256: cause.sha256 };
+    }
     if (cause instanceof InputError) return { fault: "input", error };
     if (cause instanceof Error && cause.stack) log(cause.stack);
     return { fault: "machine", error };

@@ -1,14 +1,24 @@
 import { Worker } from "node:worker_threads";
+import { LOG_FD, OVER_CAP } from "./log-pipe.ts";
 
 /**
- * A stage may hold the main thread for minutes, so this runs beside it. When the worker has gone it kills this process
- * and all that it started. (On Windows the system does that.) It is source text so that it survives bundling.
+ * A stage may hold the main thread for minutes, so this runs beside it. When the worker has gone, or the memory cap is
+ * passed, it kills this process and all that it started. It is source text so that it survives bundling.
  */
 const THREAD = `
-  const { workerData: { parent, peakMb } } = require("node:worker_threads");
+  const { writeSync } = require("node:fs");
+  const { workerData: { parent, peakMb, capMb, fd, overCap } } = require("node:worker_threads");
+  const die = () => process.kill(-process.pid, "SIGKILL");
   setInterval(() => {
-    if (process.ppid !== parent) process.kill(-process.pid, "SIGKILL");
-    peakMb[0] = Math.max(peakMb[0], process.memoryUsage.rss() / 2 ** 20);
+    if (process.ppid !== parent) die();
+    const residentMb = Math.ceil(process.memoryUsage.rss() / 2 ** 20);
+    peakMb[0] = Math.max(peakMb[0], residentMb);
+    if (capMb[0] === 0 || residentMb <= capMb[0]) return;
+    try {
+      writeSync(fd, overCap + residentMb + "\\n");
+    } finally {
+      die();
+    }
   }, 50);
 `;
 
@@ -16,15 +26,18 @@ export function residentMb(): number {
   return Math.ceil(process.memoryUsage.rss() / 2 ** 20);
 }
 
-/** Returns a function that starts a measurement, which in turn returns the function that ends it. */
+/** Returns a function that starts a measurement under a cap, which in turn returns the function that ends it. */
 export function startWatchdog(parent: number) {
-  const peakMb = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-  new Worker(THREAD, { eval: true, execArgv: [], workerData: { parent, peakMb } }).unref();
+  const [peakMb, capMb] = [0, 0].map(() => new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)));
+  const workerData = { parent, peakMb, capMb, fd: LOG_FD, overCap: OVER_CAP };
+  new Worker(THREAD, { eval: true, execArgv: [], workerData }).unref();
 
-  return () => {
+  return (memoryCapMb: number | null) => {
     const before = process.resourceUsage();
+    capMb[0] = memoryCapMb ?? 0;
     peakMb[0] = residentMb();
     return () => {
+      capMb[0] = 0;
       const after = process.resourceUsage();
       const cpuUs = after.userCPUTime + after.systemCPUTime - before.userCPUTime - before.systemCPUTime;
       // The system's figure is exact, but is for the life of the process: it is this job's only if this job raised it.

@@ -1,21 +1,28 @@
+import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import os from "node:os";
 import { messageOf } from "@crowdfarm/common";
-import type { Farm, Offer, Ticket, VersionOf } from "@crowdfarm/farm";
+import type { Claim, Farm, StageVersion, WorkerProcess } from "@crowdfarm/farm";
 import type { Logger } from "pino";
-import { Capacity } from "./capacity.ts";
 import { ChildPool, type PoolOptions } from "./child-pool.ts";
+import { Intake } from "./intake.ts";
+import { machineMemoryMb } from "./machine.ts";
+import { repeat } from "./repeat.ts";
 import { runAttempt } from "./run-attempt.ts";
 
 export interface WorkerOptions extends PoolOptions {
   farm: Farm;
   log: Logger;
-  versionOf: VersionOf;
+  versions: readonly StageVersion[];
+  release: string;
   /** How many jobs may run at once. */
   slots: number;
   /** What its running jobs may ask for between them. By default, all that the machine or container has. */
   memoryMb?: number;
+  /** For a worker that is the only one: it tries a job that asks for more than its memory too. */
+  takesAnySize?: boolean;
   tags?: readonly string[];
+  /** By default, its machine's. */
   name?: string;
 }
 
@@ -25,44 +32,45 @@ export interface Worker {
   stop(options?: { graceMs?: number }): Promise<void>;
 }
 
-export function startWorker(options: WorkerOptions): Worker {
-  const { farm, versionOf, slots, memoryMb = machineMemoryMb(), tags = [] } = options;
-  const name = options.name ?? `${os.hostname()}/${process.pid}`;
+/** Resolves once the farm knows of the worker. */
+export async function startWorker(options: WorkerOptions): Promise<Worker> {
+  const { farm, versions, release, slots, memoryMb = machineMemoryMb(), takesAnySize = false, tags = [] } = options;
+  const { name = os.hostname() } = options;
+  const self: WorkerProcess = { id: randomUUID(), name, slots, memoryMb, takesAnySize, tags, versions, release };
   const log = options.log.child({ worker: name });
   const pool = new ChildPool(options);
-  const capacity = new Capacity(slots, memoryMb);
-  const inHand = new Set<Promise<void>>();
   const abandoning = new AbortController();
   setMaxListeners(0, abandoning.signal);
   let stopped: Promise<void> | undefined;
+  let wasDrained = false;
 
-  async function take(ticket: Ticket): Promise<void> {
-    const offer = stopped ? undefined : await farm.getOffer(ticket);
-    if (!offer) return;
-    const lack = whatItLacks(offer, versionOf, memoryMb);
-    if (lack) {
-      log.debug({ jobId: offer.jobId, reason: lack }, "job declined");
-      return farm.decline(offer, lack);
-    }
-    await capacity.use(offer.memoryMb, async () => {
-      if (!stopped) await runAttempt(offer, { farm, pool, worker: name, log, abandon: abandoning.signal });
+  const run = (claim: Claim) =>
+    runAttempt(claim, { farm, pool, log, abandon: abandoning.signal }).catch((error) => {
+      log.warn({ jobId: claim.jobId, reason: messageOf(error).trim() }, "job left to the reconciler");
+      return true;
     });
+  const intake = new Intake(farm, self, run, log);
+
+  async function beat(): Promise<void> {
+    const reason = await farm.heartbeat(stopped ? { ...self, slots: 0 } : self);
+    const isDrained = reason !== undefined;
+    if (isDrained !== wasDrained) log.warn({ reason }, isDrained ? "drained: taking no jobs" : "taking jobs again");
+    wasDrained = isDrained;
+    intake.setDrained(isDrained);
   }
 
-  const consumer = farm.queue.consume({ tags, slots }, (ticket) => {
-    const taking = take(ticket)
-      .catch((error) =>
-        log.warn({ jobId: ticket.jobId, reason: messageOf(error).trim() }, "job left to the reconciler"),
-      )
-      .finally(() => inHand.delete(taking));
-    inHand.add(taking);
-    return taking;
-  });
+  await beat();
+  const stopBeating = repeat(farm.timing.heartbeatMs, beat);
+  const stopLooking = repeat(farm.timing.lookMs, () => intake.look());
+  const consumer = farm.queue.consume(tags, () => intake.lookWhenFree());
   log.info({ slots, memoryMb, tags }, "worker started");
+  void intake.look();
 
   async function windDown(): Promise<void> {
-    await Promise.all([consumer.stop(), ...inHand]);
-    await pool.close();
+    await Promise.all([consumer.stop(), stopLooking(), intake.close()]);
+    await Promise.all([pool.close(), stopBeating()]);
+    // Without it, the worker is shown as offline after a lease.
+    await farm.signOff(self).catch(() => {});
     log.info("worker stopped");
   }
 
@@ -74,24 +82,4 @@ export function startWorker(options: WorkerOptions): Worker {
       await stopped.finally(() => clearTimeout(deadline));
     },
   };
-}
-
-/** Checked before the claim, so that a rolling upgrade cannot put old bytes under a new key. */
-function whatItLacks(offer: Offer, versionOf: VersionOf, memoryMb: number): string | undefined {
-  if (!hasVersion(offer, versionOf)) return `It needs a worker with version ${offer.version} of ${offer.stage}.`;
-  if (offer.memoryMb > memoryMb) return `It needs a worker with ${offer.memoryMb} MB of memory.`;
-  return undefined;
-}
-
-function hasVersion({ stage, params, version }: Offer, versionOf: VersionOf): boolean {
-  try {
-    return versionOf(stage, params) === version;
-  } catch {
-    // Another release's parameters may not even have the shape that this one expects.
-    return false;
-  }
-}
-
-function machineMemoryMb(): number {
-  return Math.floor(Math.min(os.totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 2 ** 20);
 }

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { Farm } from "@crowdfarm/farm";
+import { claimOne } from "@crowdfarm/farm/testing";
 import { expect } from "vitest";
 import { newShow } from "./graphs.ts";
+import { leaveNoWork } from "./profiles.ts";
 import { silent } from "./scratch.ts";
 
 export const outputsOf = (name) => ({ [name]: { sha256: "0".repeat(64), bytes: 1 } });
@@ -12,16 +14,16 @@ export function byHand(db, timing = {}) {
   const tickets = [];
   const queue = { add: async (added) => void tickets.push(...added) };
   const farm = new Farm({ db, queue, log: silent, timing });
+  leaveNoWork(db, farm);
 
-  async function nextAttempt(run, name) {
-    const { id, attempts } = await farm.getJob(run.id, { name });
-    return { show, jobId: id, attempt: attempts + 1 };
+  async function claim(run, name, worker = "by hand") {
+    const { id } = await farm.getJob(run.id, { name });
+    return claimOne(db, run.show, id, worker, farm.timing.leaseMs);
   }
-  const claim = (id) => farm.claim(id, { worker: "by hand", claimId: randomUUID() });
-  async function start(run, name) {
-    const id = await nextAttempt(run, name);
-    expect(await claim(id)).toBeDefined();
-    return id;
+  async function start(run, name, worker) {
+    const claimed = await claim(run, name, worker);
+    expect(claimed).toBeDefined();
+    return claimed;
   }
   async function complete(run, ...names) {
     for (const name of names) expect(await farm.finish(await start(run, name), outputsOf(name))).toBe(true);
@@ -29,7 +31,20 @@ export function byHand(db, timing = {}) {
   async function states(run) {
     return Object.fromEntries((await farm.listJobs(run.id)).items.map(({ name, state }) => [name, state]));
   }
+  /** A worker process that the farm knows of, and which claims only when the test calls `next`. */
+  async function addProcess(declared = {}) {
+    const id = randomUUID();
+    const size = { slots: 1, memoryMb: 1000, takesAnySize: false };
+    const code = { versions: [{ stage: "join", version: "1" }], release: "test" };
+    const process = { id, name: id, tags: [], ...size, ...code, ...declared };
+    const beat = () => farm.heartbeat(process);
+    await beat();
+    const room = { processId: id, freeMemoryMb: process.memoryMb, isIdle: true };
+    const next = (free = {}) => farm.claimNext({ worker: process.name, claimId: randomUUID() }, { ...room, ...free });
+    return { ...process, room, beat, next };
+  }
   const submit = (graph, options) => farm.submit(show, graph, options);
+  const control = (verb, run, ...rest) => farm.transaction(run.show, (tx) => tx[verb](run.id, ...rest));
   const attemptStates = async ({ jobId }) => (await farm.listAttempts(jobId)).map(({ state }) => state);
-  return { farm, show, tickets, submit, nextAttempt, claim, start, complete, states, attemptStates };
+  return { farm, show, tickets, submit, control, claim, start, complete, states, attemptStates, addProcess };
 }

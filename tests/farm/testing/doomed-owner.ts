@@ -8,7 +8,7 @@ const { database, redisUrl, storageUrl, timing, show, graph } = JSON.parse(proce
 const log = pino({ level: "silent" });
 const farm = new Farm({ db: await openDatabase(database), queue: await openQueue({ redisUrl, log }), log, timing });
 const run = await farm.submit(show, graph);
-startToyWorker({ farm, log, storageUrl });
+await startToyWorker({ farm, log, storageUrl });
 
 // Tells the test the id of the stage process, once that is at work on the last job.
 const { id } = await farm.getJob(run.id, graph.at(-1));

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { openDatabase } from "@crowdfarm/database";
-import { afterAll, beforeAll, describe } from "vitest";
+import { afterAll, beforeAll, describe, onTestFinished } from "vitest";
 import { startPostgres } from "../../../scripts/servers/postgres.ts";
 import { startRedis } from "../../../scripts/servers/redis.ts";
 import { describeWith } from "../../support/needs.ts";
@@ -25,4 +25,13 @@ export function useProfile(kind) {
 export function describeProfiles(suite) {
   describe("on PGlite", () => suite(useProfile("local")));
   describeWith(["postgres", "redis"], "on PostgreSQL and Redis", () => suite(useProfile("farm")));
+}
+
+/** The scheduler looks across shows, so a test's unfinished runs and its workers must not outlast it. */
+export function leaveNoWork(db, farm) {
+  onTestFinished(async () => {
+    const live = await db.run.findMany({ where: { finishedAt: null } });
+    for (const { id, show } of live) await farm.transaction(show, (tx) => tx.cancel(id));
+    await db.worker.deleteMany();
+  });
 }

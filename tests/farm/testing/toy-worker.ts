@@ -3,7 +3,11 @@ import { startWorker } from "@crowdfarm/worker";
 
 export const TSX = ["--import", "tsx"];
 
+const TOYS = ["join", "spin", "refuse", "break", "breakWithout", "crashOnce", "grow", "chatter", "blame"];
+
+export const versions = (version) => TOYS.map((stage) => ({ stage, version }));
+
 export function startToyWorker(options) {
   const stageEntry = fileURLToPath(new URL("toy-stages.ts", import.meta.url));
-  return startWorker({ slots: 2, versionOf: () => "1", stageEntry, execArgv: TSX, ...options });
+  return startWorker({ slots: 2, versions: versions("1"), release: "test", stageEntry, execArgv: TSX, ...options });
 }

@@ -5,10 +5,11 @@ import { Farm, openQueue } from "@crowdfarm/farm";
 import { openStore } from "@crowdfarm/storage";
 import { onTestFinished } from "vitest";
 import { job, newShow } from "./graphs.ts";
+import { leaveNoWork } from "./profiles.ts";
 import { silent, until } from "./scratch.ts";
 import { startToyWorker } from "./toy-worker.ts";
 
-export const BRISK = { renewMs: 30, reconcileMs: 30, retryMs: 20, requeueMs: 300 };
+export const BRISK = { renewMs: 30, heartbeatMs: 100, lookMs: 50, reconcileMs: 30, backOffMs: 10 };
 
 /** A farm with a reconciler, for one test. Its workers run the toy stages in real child processes. */
 export async function workingFarm({ db, redis, storageUrl, folder }, { timing = BRISK, log = silent } = {}) {
@@ -16,6 +17,7 @@ export async function workingFarm({ db, redis, storageUrl, folder }, { timing = 
   const farm = new Farm({ db, queue, log, timing });
   const reconciler = farm.startReconciler();
   const workers = [];
+  leaveNoWork(db, farm);
   onTestFinished(async () => {
     await Promise.all([reconciler, ...workers].map((part) => part.stop()));
     await queue.close();
@@ -31,10 +33,12 @@ export async function workingFarm({ db, redis, storageUrl, folder }, { timing = 
     reconciler,
     jobOf,
     logOf,
-    submit: (graph) => farm.submit(show, graph),
-    addWorker(options) {
-      workers.push(startToyWorker({ farm, log, storageUrl, ...options }));
-      return workers.at(-1);
+    submit: (graph, options) => farm.submit(show, graph, options),
+    control: (verb, run, ...rest) => farm.transaction(show, (tx) => tx[verb](run.id, ...rest)),
+    async addWorker(options) {
+      const worker = await startToyWorker({ farm, log, storageUrl, ...options });
+      workers.push(worker);
+      return worker;
     },
     /** A job that goes on once its gate is opened. */
     gated(name, inputs = [], rest = {}) {

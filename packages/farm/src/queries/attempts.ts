@@ -1,4 +1,4 @@
-import { AttemptState, type Database } from "@crowdfarm/database";
+import { AttemptState, type Database, type Fault } from "@crowdfarm/database";
 import { PAGE_SIZE, type Page, type PageOptions, readCursor, toPage } from "./page.ts";
 
 export const ATTEMPT_STATES = Object.values(AttemptState) as [AttemptState, ...AttemptState[]];
@@ -7,6 +7,8 @@ export interface Attempt {
   number: number;
   state: AttemptState;
   worker: string;
+  /** Of a failed attempt. */
+  fault: Fault | null;
   error: string | null;
   startedAt: Date;
   finishedAt: Date | null;

@@ -1,7 +1,10 @@
+import { quote } from "@crowdfarm/common";
 import { type Database, JobState, Prisma } from "@crowdfarm/database";
 import type { Outputs } from "../graph.ts";
 import { isStorable } from "../text.ts";
 import { PAGE_SIZE, type Page, type PageOptions, readCursor, toPage } from "./page.ts";
+import { NEEDS, type Needs, whyReadyJobWaits } from "./waiting.ts";
+import { listProcesses, type ProcessRow } from "./workers.ts";
 
 export const JOB_STATES = Object.values(JobState) as [JobState, ...JobState[]];
 
@@ -14,8 +17,10 @@ export interface Job {
   cached: boolean;
   attempts: number;
   error: string | null;
-  /** Why a ready job was last handed back. */
+  /** Why it is waiting or ready, and not running. */
   waitingFor: string | null;
+  /** When its state last changed. */
+  updatedAt: Date;
   /** This and the fields below are of the latest attempt. */
   worker: string | null;
   startedAt: Date | null;
@@ -26,47 +31,67 @@ export interface Job {
 
 export interface JobFilter extends PageOptions {
   state?: JobState;
+  changedSince?: Date;
 }
 
 export type JobSelector = { id: string } | { name: string };
 
 export async function listJobs(db: Database, runId: string, filter: JobFilter): Promise<Page<Job>> {
-  const { state, after, limit = PAGE_SIZE } = filter;
+  const { state, changedSince, after, limit = PAGE_SIZE } = filter;
   const [position] = after === undefined ? [-1] : readCursor(after, /^(\d{1,9})$/);
-  const inState = state ? Prisma.sql`AND jobs.state = ${state}::job_state` : Prisma.empty;
-  const rows = await selectJobs(db, runId, Prisma.sql`link.position > ${position} ${inState}`, limit + 1);
-  return toPage(rows, limit, (row) => String(row.position), withoutPosition);
+  const which = [Prisma.sql`link.position > ${position}`];
+  if (state) which.push(Prisma.sql`jobs.state = ${state}::job_state`);
+  if (changedSince) which.push(Prisma.sql`jobs.updated_at >= ${changedSince.toISOString()}::timestamptz`);
+  const rows = await selectJobs(db, runId, Prisma.join(which, " AND "), limit + 1);
+  return toPage(
+    rows,
+    limit,
+    (row) => String(row.position),
+    (row) => row.job,
+  );
 }
 
 export async function getJob(db: Database, runId: string, selector: JobSelector): Promise<Job | undefined> {
   const [column, value] = "id" in selector ? [Prisma.sql`job_id`, selector.id] : [Prisma.sql`name`, selector.name];
   const [row] = isStorable(value) ? await selectJobs(db, runId, Prisma.sql`link.${column} = ${value}`, 1) : [];
-  return row && withoutPosition(row);
+  return row?.job;
 }
 
 export async function getOutputs(db: Database, runId: string, name: string): Promise<Outputs | undefined> {
   if (!isStorable(runId) || !isStorable(name)) return undefined;
   const [job] = await db.$queryRaw<{ outputs: string }[]>`
     SELECT outputs FROM run_jobs JOIN jobs ON jobs.id = job_id
-    WHERE run_id = ${runId} AND name = ${name} AND state = 'succeeded'`;
+    WHERE run_id = ${runId} AND name = ${name} AND outputs IS NOT NULL`;
   return job && JSON.parse(job.outputs);
 }
 
-type Row = Job & { position: number };
+type Row = Omit<Job, "waitingFor"> & Needs & { position: number; unfinished: number; firstUnfinished: string | null };
 
-async function selectJobs(db: Database, runId: string, which: Prisma.Sql, limit: number): Promise<Row[]> {
+async function selectJobs(db: Database, runId: string, which: Prisma.Sql, limit: number) {
   if (!isStorable(runId)) return [];
-  return db.$queryRaw<Row[]>`
-    SELECT link.position, jobs.id, link.name, jobs.stage, jobs.state::text, link.cached, jobs.attempt AS attempts,
-      jobs.error, jobs.waiting_for AS "waitingFor", latest.worker, latest.started_at AS "startedAt",
-      latest.finished_at AS "finishedAt", latest.cpu_ms AS "cpuMs", latest.peak_memory_mb AS "peakMemoryMb"
+  const rows = await db.$queryRaw<Row[]>`
+    SELECT link.position, jobs.id, link.name, jobs.state::text, link.cached, jobs.attempt AS attempts, jobs.error,
+      jobs.updated_at AS "updatedAt", latest.worker, latest.started_at AS "startedAt", latest.finished_at AS "finishedAt",
+      latest.cpu_ms AS "cpuMs", latest.peak_memory_mb AS "peakMemoryMb", ${NEEDS}, inputs.unfinished,
+      (SELECT min(name) FROM run_jobs WHERE job_id = inputs.first AND run_id = link.run_id) AS "firstUnfinished"
     FROM run_jobs AS link
     JOIN jobs ON jobs.id = link.job_id
-    LEFT JOIN attempts AS latest ON latest.job_id = jobs.id AND latest.number = jobs.attempt
+    LEFT JOIN attempts AS latest ON latest.job_id = jobs.id AND latest.number = jobs.attempt,
+    LATERAL (
+      SELECT count(DISTINCT input_id)::int AS unfinished, (array_agg(input_id ORDER BY role))[1] AS first
+      FROM edges WHERE jobs.state = 'waiting' AND edges.job_id = jobs.id AND NOT edges.ready
+    ) AS inputs
     WHERE link.run_id = ${runId} AND ${which}
     ORDER BY link.position LIMIT ${limit}`;
+  const processes = rows.some(({ state }) => state === "ready") ? await listProcesses(db) : [];
+  return rows.map((row) => {
+    const { position, version, tags, memoryMb, isPaused, lastError, unfinished, firstUnfinished, ...job } = row;
+    return { position, job: { ...job, waitingFor: whyJobWaits(row, processes) } };
+  });
 }
 
-function withoutPosition({ position: _, ...job }: Row): Job {
-  return job;
+function whyJobWaits(row: Row, processes: readonly ProcessRow[]): string | null {
+  if (row.state === "ready") return whyReadyJobWaits(row, processes);
+  if (row.firstUnfinished === null) return null;
+  return `it needs ${quote(row.firstUnfinished)}${row.unfinished > 1 ? ` and ${row.unfinished - 1} more` : ""}`;
 }

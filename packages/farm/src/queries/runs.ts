@@ -7,6 +7,7 @@ export const RUN_STATES = Object.values(RunState) as [RunState, ...RunState[]];
 export interface Run {
   id: string;
   show: string;
+  user: string | null;
   state: RunState;
   priority: number;
   /** In jobs, cached ones included. */
@@ -17,6 +18,8 @@ export interface Run {
   updatedAt: Date;
   startedAt: Date | null;
   finishedAt: Date | null;
+  /** When its jobs and files were cleared away. */
+  collectedAt: Date | null;
 }
 
 export interface RunFilter extends PageOptions {
@@ -27,10 +30,10 @@ export interface RunFilter extends PageOptions {
 }
 
 export function describeRun(row: Prisma.RunModel): Run {
-  const { id, show, state, priority, done, total, failedJob, error, createdAt, updatedAt, startedAt, finishedAt } = row;
+  const { serial: _, done, total, failedJob, error, ...run } = row;
   const progress = { done, total, fraction: total === 0 ? 1 : done / total };
   const failure = failedJob === null || error === null ? null : { job: failedJob, error };
-  return { id, show, state, priority, progress, failure, createdAt, updatedAt, startedAt, finishedAt };
+  return { ...run, progress, failure };
 }
 
 export async function getRun(db: Database, id: string): Promise<Run | undefined> {

@@ -2,7 +2,7 @@ import { InputError, messageOf } from "@crowdfarm/common";
 import * as bullmq from "bullmq";
 import { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { type ConsumeOptions, type Consumer, type Queue, type Ticket, ticketId } from "./queue.ts";
+import type { Consumer, Queue, Ticket } from "./queue.ts";
 
 const PREFIX = "crowdfarm";
 
@@ -11,7 +11,7 @@ const STALL_MS = 5_000;
 
 const RECONNECT_MS = 500;
 
-/** One BullMQ queue for each tag. Nothing here is worth keeping: the reconciler can rebuild it all. */
+/** One BullMQ queue for each tag. Nothing here is worth keeping: workers find every ready job without it, only later. */
 export class BullQueue implements Queue {
   readonly #queues = new Map<string | null, bullmq.Queue<Ticket>>();
 
@@ -43,7 +43,7 @@ export class BullQueue implements Queue {
     }
     let isUp = true;
     redis.on("reconnecting", () => {
-      if (isUp) log.warn("lost Redis; jobs wait until it is back");
+      if (isUp) log.warn("lost Redis; jobs start a little later until it is back");
       isUp = false;
     });
     redis.on("ready", () => {
@@ -58,19 +58,18 @@ export class BullQueue implements Queue {
     for (const tag of new Set(tickets.map((ticket) => ticket.tag))) {
       const jobs = tickets
         .filter((ticket) => ticket.tag === tag)
-        .map((data) => ({ name: "ticket", data, opts: { jobId: ticketId(data), priority: data.rank } }));
+        .map((data) => ({ name: "ticket", data, opts: { jobId: data.jobId } }));
       await this.#queueOf(tag).addBulk(jobs);
     }
   }
 
-  consume({ tags, slots }: ConsumeOptions, handle: (ticket: Ticket) => Promise<void>): Consumer {
+  consume(tags: readonly string[], handle: (ticket: Ticket) => Promise<void>): Consumer {
     const connection = new Redis(this.url, { maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS });
     connection.on("error", this.#note);
     const workers = [null, ...new Set(tags)].map((tag) =>
       new bullmq.Worker<Ticket>(queueName(tag), (job) => handle(job.data), {
         connection,
         prefix: PREFIX,
-        concurrency: slots,
         lockDuration: STALL_MS,
         stalledInterval: STALL_MS,
         runRetryDelay: RECONNECT_MS,

@@ -1,8 +1,8 @@
-import { type ConsumeOptions, type Consumer, type Queue, type Ticket, ticketId } from "./queue.ts";
+import type { Consumer, Queue, Ticket } from "./queue.ts";
 
 interface Taker {
   tag: string | null;
-  freeSlots: number;
+  isFree: boolean;
   handle(ticket: Ticket): Promise<void>;
 }
 
@@ -15,15 +15,15 @@ export class MemoryQueue implements Queue {
 
   async add(tickets: readonly Ticket[]): Promise<void> {
     for (const ticket of tickets) {
-      if (this.#ids.has(ticketId(ticket))) continue;
-      this.#ids.add(ticketId(ticket));
-      this.#waiting.splice(this.#waiting.findLastIndex(({ rank }) => rank <= ticket.rank) + 1, 0, ticket);
+      if (this.#ids.has(ticket.jobId)) continue;
+      this.#ids.add(ticket.jobId);
+      this.#waiting.push(ticket);
     }
     this.#deliver();
   }
 
-  consume({ tags, slots }: ConsumeOptions, handle: Taker["handle"]): Consumer {
-    const takers = [null, ...new Set(tags)].map((tag) => ({ tag, freeSlots: slots, handle }));
+  consume(tags: readonly string[], handle: Taker["handle"]): Consumer {
+    const takers = [null, ...new Set(tags)].map((tag) => ({ tag, isFree: true, handle }));
     for (const taker of takers) this.#takers.add(taker);
     queueMicrotask(() => this.#deliver());
     return {
@@ -41,17 +41,17 @@ export class MemoryQueue implements Queue {
     // A taker that is served goes to the back, and is met again there. Turns keep one that cannot run a job from
     // being the only one ever asked.
     for (const taker of this.#takers) {
-      const index = taker.freeSlots > 0 ? this.#waiting.findIndex(({ tag }) => tag === taker.tag) : -1;
+      const index = taker.isFree ? this.#waiting.findIndex(({ tag }) => tag === taker.tag) : -1;
       if (index < 0) continue;
       this.#takers.delete(taker);
       this.#takers.add(taker);
       const [ticket] = this.#waiting.splice(index, 1);
       const spend = () => {
-        this.#ids.delete(ticketId(ticket));
-        taker.freeSlots++;
+        this.#ids.delete(ticket.jobId);
+        taker.isFree = true;
         this.#deliver();
       };
-      taker.freeSlots--;
+      taker.isFree = false;
       taker.handle(ticket).then(spend, spend);
     }
   }

@@ -5,10 +5,9 @@ import { startRedis } from "../../../../scripts/servers/redis.ts";
 import { scratchFolder, silent, until } from "../../../../tests/farm/testing/scratch.ts";
 import { describeWith } from "../../../../tests/support/needs.ts";
 import { openQueue } from "./open-queue.ts";
-import { rankOf } from "./rank.ts";
 
 const scratch = scratchFolder();
-const ticket = (jobId, rest) => ({ jobId, attempt: 1, tag: null, rank: rankOf(50), ...rest });
+const ticket = (jobId, rest) => ({ jobId, tag: null, ...rest });
 
 function contract(redisUrl) {
   async function open() {
@@ -17,9 +16,9 @@ function contract(redisUrl) {
     return queue;
   }
 
-  function consume(queue, options = {}, handle = async () => {}) {
+  function consume(queue, tags = [], handle = async () => {}) {
     const seen = [];
-    const consumer = queue.consume({ tags: [], slots: 1, ...options }, (delivered) => {
+    const consumer = queue.consume(tags, (delivered) => {
       seen.push(delivered.jobId);
       return handle(delivered);
     });
@@ -27,13 +26,13 @@ function contract(redisUrl) {
     return { seen, consumer };
   }
 
-  it("delivers the highest priority first, and equals in order, each once", async () => {
+  it("delivers in order, each once", async () => {
     const queue = await open();
-    await queue.add([ticket("low", { rank: rankOf(0) }), ticket("b"), ticket("a"), ticket("b")]);
-    await queue.add([ticket("a"), ticket("high", { rank: rankOf(100) })]);
+    await queue.add([ticket("b"), ticket("a"), ticket("b")]);
+    await queue.add([ticket("a"), ticket("last")]);
     const { seen } = consume(queue);
-    await until(() => seen.includes("low"));
-    expect(seen).toEqual(["high", "b", "a", "low"]);
+    await until(() => seen.includes("last"));
+    expect(seen).toEqual(["b", "a", "last"]);
   });
 
   it("keeps a tag, whatever its text, for the consumers that have it", async () => {
@@ -42,20 +41,20 @@ function contract(redisUrl) {
     const plain = consume(queue);
     await queue.add([ticket("tagged", { tag }), ticket("plain")]);
     await until(() => plain.seen.length > 0);
-    const able = consume(queue, { tags: [tag] });
+    const able = consume(queue, [tag]);
     await until(() => able.seen.length > 0);
     expect([plain.seen, able.seen]).toEqual([["plain"], ["tagged"]]);
   });
 
-  it("gives a consumer no more than its slots, and a stopped one nothing", async () => {
+  it("gives a consumer one at a time, and a stopped one nothing", async () => {
     const queue = await open();
-    const full = consume(queue, { slots: 2 }, () => new Promise(() => {}));
+    const full = consume(queue, [], () => new Promise(() => {}));
     await consume(queue).consumer.stop();
     await queue.add(["a", "b", "c"].map((id) => ticket(id)));
-    await until(() => full.seen.length === 2);
+    await until(() => full.seen.length === 1);
     const other = consume(queue);
-    await until(() => other.seen.length > 0);
-    expect([full.seen, other.seen]).toEqual([["a", "b"], ["c"]]);
+    await until(() => other.seen.length === 2);
+    expect([full.seen, other.seen]).toEqual([["a"], ["b", "c"]]);
   });
 
   it.each([
@@ -63,7 +62,7 @@ function contract(redisUrl) {
     ["made its handler throw", () => Promise.reject(new Error("no"))],
   ])("delivers again a ticket that %s, when it is added again", async (_, handle) => {
     const queue = await open();
-    const { seen } = consume(queue, {}, handle);
+    const { seen } = consume(queue, [], handle);
     await queue.add([ticket("again"), ticket("next")]);
     await until(() => seen.length === 2);
     await queue.add([ticket("again")]);

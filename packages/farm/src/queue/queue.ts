@@ -1,18 +1,10 @@
-/** Says that a job may be ready. It can be lost, late or repeated: the claim in the database has the last word. */
+/**
+ * Says that a job has become ready, and so wakes a worker. It can be lost, late or repeated: which job the worker then
+ * gets is decided in the database.
+ */
 export interface Ticket {
   jobId: string;
-  /** The number of the attempt that it would start. */
-  attempt: number;
   tag: string | null;
-  /** From `rankOf`: the lowest goes first, and equals go in order of arrival. */
-  rank: number;
-}
-
-export interface ConsumeOptions {
-  /** Tickets with no tag go to every consumer. */
-  tags: readonly string[];
-  /** How many tickets of one tag may be in hand at once. */
-  slots: number;
 }
 
 export interface Consumer {
@@ -23,12 +15,7 @@ export interface Consumer {
 export interface Queue {
   /** A ticket that is already waiting or in hand is not added again. Rejects, and soon, in an outage. */
   add(tickets: readonly Ticket[]): Promise<void>;
-  /** A ticket is spent once `handle` settles, either way. */
-  consume(options: ConsumeOptions, handle: (ticket: Ticket) => Promise<void>): Consumer;
+  /** Takes the tickets with no tag and those with these, one of each kind at a time: until `handle` settles. */
+  consume(tags: readonly string[], handle: (ticket: Ticket) => Promise<void>): Consumer;
   close(): Promise<void>;
-}
-
-/** The rank is part of it, so that a job whose priority has risen gets a second, earlier place. */
-export function ticketId({ jobId, attempt, rank }: Ticket): string {
-  return `${jobId}-${attempt}-${rank}`;
 }

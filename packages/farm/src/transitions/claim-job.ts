@@ -1,55 +1,82 @@
-import type { Transaction } from "@crowdfarm/database";
+import { Prisma, type Transaction } from "@crowdfarm/database";
 import type { Outputs } from "../graph.ts";
+import { NEEDS_WHOLE_WORKER } from "../scheduler.ts";
 import type { AttemptId } from "./end-attempt.ts";
-import { fromNow, RUN_IS_LIVE } from "./show-lock.ts";
+import { type Change, fromNow, RUN_IS_LIVE } from "./show-lock.ts";
 
 export interface Claimant {
   worker: string;
-  /** Unique to this claim. Repeating a claim with the same id gives the same answer, so a lost answer costs nothing. */
+  /** Unique to this claim, so that one whose answer was lost can be found again. */
   claimId: string;
 }
 
-export interface Claim {
-  /** The live runs that want the job, for logs. */
-  runIds: string[];
+/** An attempt that has begun, with all that its worker needs to run it. */
+export interface Claim extends AttemptId {
+  stage: string;
+  params: unknown;
   /** Each input's outputs, by role. */
   inputs: Record<string, Outputs>;
+  memoryMb: number;
+  memoryCapMb: number | null;
+  timeoutSeconds: number | null;
+  /** The worker must take no other job beside it. */
+  runsAlone: boolean;
+  /** The live runs that want the job, for logs. */
+  runIds: string[];
 }
 
-/** ready → running. Undefined when another has the job, or nobody wants it any more. */
+/** ready → running. Undefined when the job is not ready, or the worker has been drained. */
 export async function claimJob(
-  tx: Transaction,
-  { jobId, attempt }: AttemptId,
-  { worker, claimId }: Claimant,
+  { tx, show }: Change,
+  jobId: string,
+  claimant: Claimant,
   leaseMs: number,
 ): Promise<Claim | undefined> {
-  const [claim] = await tx.$queryRaw<{ runIds: string[]; inputs: [string, string][] }[]>`
+  const { worker, claimId } = claimant;
+  const begun = await tx.$executeRaw`
     WITH claimed AS (
-      UPDATE jobs SET state = 'running', attempt = ${attempt}, waiting_for = NULL, due_at = ${fromNow(leaseMs)}
-      WHERE id = ${jobId} AND (
-        state = 'ready' AND attempt + 1 = ${attempt}
-        OR state = 'running' AND attempt = ${attempt}
-          AND EXISTS (SELECT FROM attempts WHERE job_id = ${jobId} AND number = ${attempt} AND claim_id = ${claimId}))
-      RETURNING id
-    ), begun AS (
-      INSERT INTO attempts (job_id, number, claim_id, worker, state, started_at)
-      SELECT id, ${attempt}, ${claimId}, ${worker}, 'running', clock_timestamp() FROM claimed
-      ON CONFLICT DO NOTHING
+      UPDATE jobs
+      SET state = 'running', attempt = attempt + 1, due_at = ${fromNow(leaseMs)}, reserved_by = NULL, updated_at = clock_timestamp()
+      WHERE id = ${jobId} AND state = 'ready' AND priority IS NOT NULL
+        -- The lock makes a drain wait for this claim, so that no job starts after a drain has been answered.
+        AND (SELECT drained_at FROM workers WHERE name = ${worker} FOR SHARE) IS NULL
+      RETURNING id, attempt
+    ), served AS (
+      UPDATE shares SET served_at = clock_timestamp() FROM claimed WHERE show = ${show}
     ), started AS (
       UPDATE runs SET state = 'running', started_at = clock_timestamp(), updated_at = clock_timestamp()
       WHERE state = 'queued' AND id IN (SELECT run_id FROM run_jobs JOIN claimed ON claimed.id = run_jobs.job_id)
     )
-    SELECT
+    INSERT INTO attempts (job_id, number, claim_id, worker, state, started_at)
+    SELECT id, attempt, ${claimId}, ${worker}, 'running', clock_timestamp() FROM claimed`;
+  return begun > 0 ? readClaim(tx, Prisma.sql`jobs.id = ${jobId}`) : undefined;
+}
+
+/** The claim that was made under this id, if its attempt is still on. */
+export function findClaim(db: Transaction, { worker, claimId }: Claimant): Promise<Claim | undefined> {
+  return readClaim(
+    db,
+    Prisma.sql`(jobs.id, jobs.attempt) IN (
+      SELECT job_id, number FROM attempts WHERE worker = ${worker} AND state = 'running' AND claim_id = ${claimId})`,
+  );
+}
+
+type Row = Omit<Claim, "params" | "inputs"> & { params: string; inputs: [role: string, outputs: string][] };
+
+async function readClaim(db: Transaction, which: Prisma.Sql): Promise<Claim | undefined> {
+  const [row] = await db.$queryRaw<Row[]>`
+    SELECT show, id AS "jobId", attempt, stage, params, memory_mb AS "memoryMb", memory_cap_mb AS "memoryCapMb",
+      timeout_s AS "timeoutSeconds", ${NEEDS_WHOLE_WORKER} AS "runsAlone",
       ARRAY(
         SELECT DISTINCT runs.id FROM run_jobs JOIN runs ON runs.id = run_jobs.run_id
-        WHERE run_jobs.job_id = claimed.id AND ${RUN_IS_LIVE}
+        WHERE run_jobs.job_id = jobs.id AND ${RUN_IS_LIVE}
       ) AS "runIds",
       (
-        SELECT coalesce(json_agg(json_build_array(role, outputs) ORDER BY role COLLATE "C"), '[]')
-        FROM edges JOIN jobs ON jobs.id = edges.input_id WHERE edges.job_id = claimed.id
+        SELECT coalesce(json_agg(json_build_array(role, input.outputs) ORDER BY role COLLATE "C"), '[]')
+        FROM edges JOIN jobs AS input ON input.id = edges.input_id WHERE edges.job_id = jobs.id
       ) AS inputs
-    FROM claimed`;
-  if (!claim) return undefined;
-  const inputs = Object.fromEntries(claim.inputs.map(([role, outputs]) => [role, JSON.parse(outputs) as Outputs]));
-  return { runIds: claim.runIds, inputs };
+    FROM jobs WHERE ${which}`;
+  if (!row) return undefined;
+  const inputs = Object.fromEntries(row.inputs.map(([role, outputs]) => [role, JSON.parse(outputs) as Outputs]));
+  return { ...row, params: JSON.parse(row.params), inputs };
 }

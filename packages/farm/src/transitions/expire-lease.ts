@@ -1,23 +1,15 @@
 import type { Database } from "@crowdfarm/database";
 import type { AttemptId } from "./end-attempt.ts";
-import { failJob } from "./fail-job.ts";
-import { withShowLock } from "./show-lock.ts";
+import { loseJob } from "./fail-job.ts";
+import type { Change } from "./show-lock.ts";
 
-const ERROR = "Its worker stopped answering: it was killed, froze, or lost its connection to the database.";
+export function findOverdue(db: Database): Promise<AttemptId[]> {
+  return db.$queryRaw`SELECT show, id AS "jobId", attempt FROM jobs WHERE state = 'running' AND due_at < now()`;
+}
 
-/** Ends the attempts whose lease has run out, and returns them. Each counts as a fault, since a job can kill a worker. */
-export async function expireLeases(db: Database): Promise<AttemptId[]> {
-  const overdue = await db.$queryRaw<AttemptId[]>`
-    SELECT show, id AS "jobId", attempt FROM jobs WHERE state = 'running' AND due_at < now()`;
-  const expired: AttemptId[] = [];
-  for (const id of overdue) {
-    const wasLost = await withShowLock(db, id.show, async (tx) => {
-      // A renewal takes no show lock, and may have come since.
-      const stillOverdue = await tx.$executeRaw`
-        SELECT FROM jobs WHERE id = ${id.jobId} AND due_at < now() FOR NO KEY UPDATE`;
-      return stillOverdue > 0 && failJob(tx, id, { fault: "lost", error: ERROR }, 0);
-    });
-    if (wasLost) expired.push(id);
-  }
-  return expired;
+/** running → ready, if the lease is still out: a renewal takes no show lock, and may have come since. */
+export async function expireLease(change: Change, id: AttemptId): Promise<boolean> {
+  const stillOverdue = await change.tx.$executeRaw`
+    SELECT FROM jobs WHERE id = ${id.jobId} AND due_at < now() FOR NO KEY UPDATE`;
+  return stillOverdue > 0 && loseJob(change, id);
 }

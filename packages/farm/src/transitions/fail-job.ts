@@ -1,44 +1,66 @@
-import { Prisma, type Transaction } from "@crowdfarm/database";
+import { type Fault, Prisma } from "@crowdfarm/database";
 import { storable } from "../text.ts";
-import { cancelUnwantedJobs } from "./cancel-unwanted-jobs.ts";
-import { type AttemptId, endAttempt, type Usage } from "./end-attempt.ts";
-import { fromNow, RUN_IS_LIVE } from "./show-lock.ts";
+import { type AttemptId, endAttempt, recordOf, type Usage } from "./end-attempt.ts";
+import { WAITING_OR_READY } from "./release.ts";
+import { settleRuns } from "./settle-runs.ts";
+import { type Change, fromNow, RUN_IS_LIVE } from "./show-lock.ts";
 
 const MOST_FAULTS = 3;
 
+/** More than faults, since a worker that is lost is seldom the job's doing. */
+const MOST_LOSSES = 5;
+
+/** Each pause is this many times the one before. */
+const BACK_OFF = 4;
+
 export interface Failure {
-  /** A fault of the input is final. The others are tried again. */
-  fault: "input" | "machine" | "lost";
+  /** A fault of the input or of memory would only happen again, so it is final. */
+  fault: Fault;
   error: string;
   usage?: Usage;
 }
 
-/** running → ready, after a pause that doubles with each fault; or running → failed, with every run that wants it. */
-export async function failJob(tx: Transaction, id: AttemptId, failure: Failure, retryMs: number): Promise<boolean> {
-  const { jobId } = id;
+/** running → ready, after a pause that grows with each fault; or running → failed, with every run that wants it. */
+export async function failJob(change: Change, id: AttemptId, failure: Failure, backOffMs: number): Promise<boolean> {
+  const record = await recordOf(change, id);
+  if (!record) return false;
+  const { fault, usage } = failure;
   const error = storable(failure.error);
-  const ending = { state: failure.fault === "lost" ? "lost" : "failed", error, usage: failure.usage } as const;
-  const job = await endAttempt(tx, id, ending, Prisma.sql`faults = faults + 1, error = ${error}`);
-  if (!job) return false;
+  const next = Prisma.sql`state = ${WAITING_OR_READY}, due_at = ${fromNow(backOffMs * BACK_OFF ** record.faults)}`;
+  await endAttempt(
+    change,
+    id,
+    { state: "failed", fault, error, usage },
+    Prisma.sql`${next}, faults = faults + 1, error = ${error}`,
+  );
+  if (fault === "input" || fault === "memory" || record.faults + 1 >= MOST_FAULTS) await giveUp(change, id, error);
+  return true;
+}
 
-  if (failure.fault !== "input" && job.faults < MOST_FAULTS) {
-    // A lost job has waited out a whole lease already.
-    const pauseMs = failure.fault === "lost" ? 0 : retryMs * 2 ** (job.faults - 1);
-    await tx.$executeRaw`UPDATE jobs SET state = 'ready', due_at = ${fromNow(pauseMs)} WHERE id = ${jobId}`;
-    return true;
+/** The same for an attempt whose lease has run out. It has waited long enough already. */
+export async function loseJob(change: Change, id: AttemptId): Promise<boolean> {
+  const record = await recordOf(change, id);
+  if (!record) return false;
+  const error = "Its worker stopped answering: it was killed, froze, or lost its connection to the database.";
+  const changes = Prisma.sql`state = ${WAITING_OR_READY}, due_at = NULL, losses = losses + 1, error = ${error}`;
+  await endAttempt(change, id, { state: "lost", error }, changes);
+  if (record.losses + 1 >= MOST_LOSSES) {
+    await giveUp(change, id, `Its worker stopped answering ${MOST_LOSSES} times, so it may be what kills them.`);
   }
+  return true;
+}
 
-  const runs = await tx.$queryRaw<{ id: string }[]>`
-    WITH job AS (UPDATE jobs SET state = 'failed', due_at = NULL WHERE id = ${jobId})
+async function giveUp(change: Change, { jobId }: AttemptId, error: string): Promise<void> {
+  const runs = await change.tx.$queryRaw<{ id: string }[]>`
+    WITH job AS (UPDATE jobs SET state = 'failed', due_at = NULL, error = ${error} WHERE id = ${jobId})
     UPDATE runs
     SET state = 'failed', failed_job = link.name, error = ${error},
       finished_at = clock_timestamp(), updated_at = clock_timestamp()
     FROM (SELECT DISTINCT ON (run_id) run_id, name FROM run_jobs WHERE job_id = ${jobId} ORDER BY run_id, position) AS link
     WHERE runs.id = link.run_id AND ${RUN_IS_LIVE}
     RETURNING runs.id`;
-  await cancelUnwantedJobs(
-    tx,
+  await settleRuns(
+    change,
     runs.map((run) => run.id),
   );
-  return true;
 }

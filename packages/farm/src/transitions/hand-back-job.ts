@@ -1,11 +1,11 @@
-import { Prisma, type Transaction } from "@crowdfarm/database";
+import { Prisma } from "@crowdfarm/database";
 import { storable } from "../text.ts";
 import { type AttemptId, endAttempt } from "./end-attempt.ts";
-import { fromNow } from "./show-lock.ts";
+import { WAITING_OR_READY } from "./release.ts";
+import { type Change, fromNow } from "./show-lock.ts";
 
 /** running → ready, through no fault of the job, so the attempt does not count against it. */
-export async function handBackJob(tx: Transaction, id: AttemptId, reason: string, pauseMs: number): Promise<boolean> {
-  const error = storable(reason);
-  const changes = Prisma.sql`state = 'ready', waiting_for = ${error}, due_at = ${fromNow(pauseMs)}`;
-  return (await endAttempt(tx, id, { state: "returned", error }, changes)) !== undefined;
+export function handBackJob(change: Change, id: AttemptId, reason: string, pauseMs = 0): Promise<boolean> {
+  const changes = Prisma.sql`state = ${WAITING_OR_READY}, due_at = ${pauseMs > 0 ? fromNow(pauseMs) : Prisma.sql`NULL`}`;
+  return endAttempt(change, id, { state: "returned", error: storable(reason) }, changes);
 }

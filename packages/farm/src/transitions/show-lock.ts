@@ -3,15 +3,25 @@
 // - A job belongs to one show, and so do its inputs and its runs. Every change of state is made under that show's lock,
 //   so it sees all earlier changes whole. That is why a run cannot attach to a job as it finishes, why the last two jobs
 //   of a run cannot each miss the other, and why submissions cannot deadlock.
-// - Only `due_at` is written outside the lock, by statements that never wait while they hold a row.
-// - A job is waiting, ready or running only while a live run links to it.
-// - A job is ready only if each of its edges is, and an edge once its input has succeeded. No count is kept, so none can go wrong.
+// - Only leases and reservations are written outside the lock, by statements that never wait while they hold a row.
+// - A job is waiting, ready or running only while a live run links to it, and running only while one is not paused.
+// - Each job of a live run is in one of those states, or has succeeded.
+// - A job is ready only if each of its edges is, and an edge while its input has succeeded. No count is kept, so none can go wrong.
 // - A worker's word counts only while its attempt is the job's latest and the job is running.
 
 import { type Database, Prisma, type Transaction } from "@crowdfarm/database";
+import type { Ticket } from "../queue/queue.ts";
 
 /** The first half of the lock's key, which keeps it apart from other users of advisory locks. */
 const SHOW_LOCKS = 0x63726f77;
+
+/** A transaction that holds a show's lock. */
+export interface Change {
+  tx: Transaction;
+  show: string;
+  /** Of the jobs that have become ready. They go to the queue once it has committed. */
+  tickets: Ticket[];
+}
 
 /** Of the table `runs`: the run has not ended. */
 export const RUN_IS_LIVE = Prisma.sql`runs.state IN ('queued', 'running', 'paused')`;

@@ -31,7 +31,7 @@ export function planCull(plan: ShotPlan, layers: SharedLayerPlan[], chunks: numb
   const [width, height] = plan.shot.camera.resolution;
   const rasterMb = (width * height * (1 + 2 * Math.max(...margins)) ** 2 * BYTES_PER_PIXEL) / 2 ** 20;
   const occluders = prepared.set.filter(({ use }) => use.opacity === 1);
-  const stage = { stage: "cull", version: CULL_VERSION };
+  const stage = { stage: "cull", version: CULL_VERSION } as const;
 
   const counts = chunks.map((frames, chunk) =>
     plan.add<CullChunkParams>(chunkLabel(frames), {

@@ -1,4 +1,3 @@
-import { isRecord } from "@crowdfarm/common";
 import { isSolverName, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
 import { type ClipChoice, findClip, type LayerSpec, resolveOptimize, simulatedRange } from "@crowdfarm/spec";
 import type { PieceUse, Prepared } from "../prepare/plan.ts";
@@ -27,9 +26,7 @@ function versionFor(solver: SolverName): string {
   return `${SIMULATE_VERSION}+${solver}.${solverPlans[solver].version}`;
 }
 
-export function simulateVersion(params: unknown): string | undefined {
-  return isRecord(params) && isSolverName(params.solver) ? versionFor(params.solver) : undefined;
-}
+export const SIMULATE_VERSIONS = Object.keys(solverPlans).filter(isSolverName).map(versionFor);
 
 export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared): PlannedLayer {
   const { shot } = plan;

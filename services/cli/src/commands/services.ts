@@ -2,7 +2,7 @@
 import type { Logger } from "pino";
 import { lockHome, type Ownership } from "../home/lock.ts";
 import { ownHome } from "../home/own-home.ts";
-import { openLog, type Roles, type Service, startService } from "../service.ts";
+import { openLog, type Roles, type Service, startService, type WorkerFlags } from "../service.ts";
 import { adminToken, farmProfile, homeFolder, type Profile, wantsFarm } from "../settings.ts";
 import { stopRequested } from "../signals.ts";
 
@@ -11,19 +11,23 @@ interface Address {
   port: number;
 }
 
-/** Below the 10 s that `docker stop` allows. */
-const GRACE_MS = 8000;
+/** `grace` is in seconds. */
+type Flags = WorkerFlags & { grace: number };
+
+function workerRole({ name, slots, memory, tag, grace }: Flags): Roles["worker"] {
+  return { name, slots, memory, tag, graceMs: grace * 1000 };
+}
 
 export async function api(address: Address): Promise<void> {
   await serveFarm(farmProfile(), { api: withToken(address) });
 }
 
-export async function worker({ slots }: { slots?: number }): Promise<void> {
-  await serveFarm(farmProfile(), { worker: { slots, graceMs: GRACE_MS } });
+export async function worker(flags: Flags): Promise<void> {
+  await serveFarm(farmProfile(), { worker: workerRole(flags) });
 }
 
-export async function serve({ slots, ...address }: Address & { slots?: number }): Promise<void> {
-  const worker = { slots, graceMs: GRACE_MS };
+export async function serve({ host, port, ...flags }: Address & Flags): Promise<void> {
+  const [address, worker] = [{ host, port }, workerRole(flags)];
   if (wantsFarm()) return serveFarm(farmProfile(), { api: withToken(address), worker });
   const access = { kind: "loopback" as const };
   (await import("@crowdfarm/api")).checkHost(access, address.host);

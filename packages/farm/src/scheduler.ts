@@ -1,0 +1,71 @@
+// Which job a worker gets next: the highest priority, then a fair share between shows, then the oldest run.
+// It is decided when a slot is free, from the database. A place in a queue, given at submission, would be out of date
+// as soon as another show came or a priority changed.
+
+import { Prisma, type Transaction } from "@crowdfarm/database";
+import { fromNow } from "./transitions/show-lock.ts";
+import { isTakingJobs } from "./workers/heartbeat.ts";
+
+/** What a worker process has free. */
+export interface Room {
+  processId: string;
+  freeMemoryMb: number;
+  isIdle: boolean;
+}
+
+export interface Choice {
+  jobId: string;
+  show: string;
+  /** If not, the worker should take nothing else, or small jobs would starve this one. */
+  fitsNow: boolean;
+}
+
+/** Of the table `jobs`. One that may be killing its workers runs by itself, so that it takes no other job down with it. */
+export const NEEDS_WHOLE_WORKER = Prisma.sql`jobs.losses >= 2`;
+
+const ME = Prisma.raw("me");
+const OTHER = Prisma.raw("other");
+
+/** The version is checked here, so that a rolling upgrade cannot put old bytes under a new key. */
+function canRun(process: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`(
+    jobs.stage || '@' || jobs.version = ANY(${process}.versions)
+    AND (jobs.tags = '{}' OR jobs.tags && ${process}.tags)
+    AND (${process}.takes_any_size OR jobs.memory_mb <= ${process}.memory_mb))`;
+}
+
+/** Its worker has failed the job, or lost it twice. */
+function hasLetDown(process: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`(
+    SELECT count(*) FILTER (WHERE state = 'failed') > 0 OR count(*) FILTER (WHERE state = 'lost') > 1
+    FROM attempts WHERE job_id = jobs.id AND worker = ${process}.name)`;
+}
+
+/** The best job that the process can run, of one show or of all. */
+export async function chooseJob(db: Transaction, room: Room, show?: string): Promise<Choice | undefined> {
+  const fitsNow = Prisma.sql`(${room.isIdle}::boolean OR jobs.memory_mb <= ${room.freeMemoryMb} AND NOT ${NEEDS_WHOLE_WORKER})`;
+  const [choice] = await db.$queryRaw<Choice[]>`
+    SELECT best.id AS "jobId", shares.show, best.fits AS "fitsNow"
+    FROM worker_processes AS me JOIN workers ON workers.name = me.name, shares, LATERAL (
+      SELECT id, priority, run_serial, ${fitsNow} AS fits FROM jobs
+      WHERE state = 'ready' AND show = shares.show AND priority IS NOT NULL
+        AND (due_at IS NULL OR due_at <= statement_timestamp())
+        AND ${canRun(ME)}
+        AND (${fitsNow} OR reserved_by IS NULL OR reserved_by = me.id OR reserved_until < statement_timestamp())
+        AND CASE WHEN faults + losses = 0 THEN true ELSE NOT ${hasLetDown(ME)} OR NOT EXISTS (
+          SELECT FROM worker_processes AS other
+          WHERE ${isTakingJobs(OTHER)} AND ${canRun(OTHER)} AND NOT ${hasLetDown(OTHER)}) END
+      ORDER BY priority DESC, run_serial, position LIMIT 1
+    ) AS best
+    WHERE me.id = ${room.processId} AND workers.drained_at IS NULL
+      ${show === undefined ? Prisma.empty : Prisma.sql`AND shares.show = ${show}`}
+    ORDER BY best.priority DESC, (SELECT count(*) FROM jobs WHERE state = 'running' AND show = shares.show),
+      shares.served_at NULLS FIRST, best.run_serial
+    LIMIT 1`;
+  return choice;
+}
+
+/** One worker waits until it has room for the job, and the others go on with what fits. */
+export async function reserveJob(db: Transaction, jobId: string, { processId }: Room, forMs: number): Promise<void> {
+  await db.$executeRaw`UPDATE jobs SET reserved_by = ${processId}, reserved_until = ${fromNow(forMs)} WHERE id = ${jobId}`;
+}

@@ -1,0 +1,25 @@
+import type { GraphJob } from "@crowdfarm/farm/graph";
+import type { Shot, Stage } from "@crowdfarm/spec";
+
+const HOUR = 3600;
+
+/** These end a hang, so they are far above what a job takes. */
+const TIMEOUT_SECONDS: Record<Stage, number> = {
+  prepare: HOUR / 2,
+  simulate: 4 * HOUR,
+  lod: HOUR,
+  "pose-reuse": HOUR,
+  cull: 2 * HOUR,
+  unroll: HOUR,
+  preview: HOUR / 2,
+  "render-manifest": HOUR / 6,
+};
+
+type Needs = Pick<GraphJob, "tag" | "memoryMb" | "memoryCapMb" | "timeoutSeconds">;
+
+/** What a job asks of the farm. An estimate may be off, so its cap leaves room; a figure from the spec is the cap. */
+export function needsOf(shot: Shot, stage: Stage, estimatedMb: number): Needs {
+  const { tag, memoryMb, timeoutSeconds = TIMEOUT_SECONDS[stage] } = shot.farm.stages[stage] ?? {};
+  const estimate = Math.ceil(estimatedMb);
+  return { tag, timeoutSeconds, memoryMb: memoryMb ?? estimate, memoryCapMb: memoryMb ?? 2 * estimate + 1024 };
+}

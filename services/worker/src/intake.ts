@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import { messageOf } from "@crowdfarm/common";
+import type { Claim, Claimant, Farm, WorkerProcess } from "@crowdfarm/farm";
+import type { Logger } from "pino";
+
+/** In multiples of the first pause. */
+const LONGEST_REST = 16;
+
+/** Keeps a worker's slots filled with the jobs that the scheduler gives it. */
+export class Intake {
+  readonly #running = new Map<Claim, Promise<void>>();
+  /** Called when there may be room again. */
+  #waiters: (() => void)[] = [];
+  #looking?: Promise<void>;
+  #mustLookAgain = false;
+  /** A claim whose answer never came, and which may have been granted. */
+  #unanswered?: Claimant;
+  #isDrained = false;
+  #isClosed = false;
+  #rest = { until: 0, length: 0 };
+
+  /** `run` must not reject. It resolves to whether storage answered. */
+  constructor(
+    private readonly farm: Farm,
+    private readonly process: WorkerProcess,
+    private readonly run: (claim: Claim) => Promise<boolean>,
+    private readonly log: Logger,
+  ) {}
+
+  /** Claims jobs until the worker is full, or there are none for it. Never rejects. */
+  look(): Promise<void> {
+    this.#mustLookAgain = true;
+    for (const wake of this.#waiters.splice(0)) wake();
+    this.#looking ??= Promise.resolve().then(() => this.#lookUntilDone());
+    return this.#looking;
+  }
+
+  /** Looks as soon as there is room. Until then its ticket stays in hand, so further ones go to other workers. */
+  async lookWhenFree(): Promise<void> {
+    while (!this.#isClosed && !this.#hasRoom()) await new Promise<void>((wake) => this.#waiters.push(wake));
+    await this.look();
+  }
+
+  /** Only spares the database: a drained worker's claims are refused anyway. */
+  setDrained(isDrained: boolean): void {
+    this.#isDrained = isDrained;
+  }
+
+  /** Takes no more jobs, and resolves when those in hand have ended. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.look();
+    await Promise.all(this.#running.values());
+  }
+
+  #hasRoom(): boolean {
+    const running = [...this.#running.keys()];
+    const isHeld = this.#isClosed || this.#isDrained || Date.now() < this.#rest.until;
+    return !isHeld && running.length < this.process.slots && !running.some(({ runsAlone }) => runsAlone);
+  }
+
+  async #lookUntilDone(): Promise<void> {
+    try {
+      while (this.#mustLookAgain) {
+        this.#mustLookAgain = false;
+        for (let claim = await this.#claim(); claim; claim = await this.#claim()) this.#start(claim);
+      }
+    } catch (error) {
+      this.log.debug({ reason: messageOf(error).trim() }, "cannot look for a job");
+    }
+    this.#looking = undefined;
+  }
+
+  async #claim(): Promise<Claim | undefined> {
+    let claim = this.#unanswered && (await this.farm.findClaim(this.#unanswered));
+    if (!claim && this.#hasRoom()) {
+      const { id, name, memoryMb } = this.process;
+      const usedMb = [...this.#running.keys()].reduce((sum, job) => sum + job.memoryMb, 0);
+      const room = { processId: id, freeMemoryMb: Math.max(0, memoryMb - usedMb), isIdle: this.#running.size === 0 };
+      this.#unanswered = { worker: name, claimId: randomUUID() };
+      claim = await this.farm.claimNext(this.#unanswered, room);
+    }
+    this.#unanswered = undefined;
+    return claim;
+  }
+
+  #start(claim: Claim): void {
+    const running = this.run(claim).then((storageAnswered) => {
+      this.#running.delete(claim);
+      if (storageAnswered) this.#rest.length = 0;
+      else this.#restLonger();
+      void this.look();
+    });
+    this.#running.set(claim, running);
+  }
+
+  /** A worker without storage would otherwise take jobs and hand them back as fast as it could. */
+  #restLonger(): void {
+    if (Date.now() < this.#rest.until) return;
+    const length = Math.min(this.#rest.length * 2 || 1, LONGEST_REST);
+    this.#rest = { length, until: Date.now() + length * this.farm.timing.lookMs };
+  }
+}
