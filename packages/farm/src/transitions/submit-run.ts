@@ -64,8 +64,8 @@ async function addJobs({ tx, show }: Change, jobs: readonly KeyedJob[], cached: 
   );
   await tx.$executeRaw`
     WITH added AS (
-      INSERT INTO jobs (id, show, stage, version, params, state)
-      SELECT id, ${show}, stage, version, params, 'waiting'
+      INSERT INTO jobs (id, show, stage, version, params, state, updated_at)
+      SELECT id, ${show}, stage, version, params, 'waiting', clock_timestamp()
       FROM json_to_recordset(${JSON.stringify(rows)}::json) AS job (id text, stage text, version text, params text)
       ON CONFLICT DO NOTHING
     )
