@@ -1,4 +1,5 @@
 export * from "./input-error.ts";
 export * from "./json.ts";
+export * from "./limits.ts";
 export * from "./sha256.ts";
 export * from "./text.ts";

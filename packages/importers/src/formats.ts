@@ -1,4 +1,5 @@
 import path from "node:path";
+import { LIMITS, theLimit } from "@crowdfarm/common";
 import type { AssetFiles } from "./asset-files.ts";
 import { fileFault } from "./faults.ts";
 
@@ -31,6 +32,9 @@ export function mainBytes({ main, files }: AssetFiles): Uint8Array {
   const bytes = files.get(main);
   if (!bytes) throw fileFault(main, "there is no such file.");
   if (bytes.length === 0) throw fileFault(main, "it is empty.");
+  if (bytes.length > LIMITS.textFileBytes && !/\.glb$/i.test(main)) {
+    throw fileFault(main, `it is over ${theLimit("textFileBytes", "for a text file")}. Split it, or export a .glb.`);
+  }
   // A pointer is what a checkout holds in place of the file when Git LFS is not set up.
   if (Buffer.from(bytes.subarray(0, 23)).toString() === "version https://git-lfs") {
     throw fileFault(main, "it is a Git LFS pointer, not the file itself. Run `git lfs pull`.");

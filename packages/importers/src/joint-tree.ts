@@ -1,15 +1,10 @@
 import { type Clip, prependTransform, type Skeleton } from "@crowdfarm/character";
-import { quote } from "@crowdfarm/common";
+import { LIMITS, quote, theLimit } from "@crowdfarm/common";
 import { identityAffine, inverseOf, makeTransform, SCALE, TRANSFORM, vec3At } from "@crowdfarm/geometry";
 import { liftBind } from "./binding.ts";
 import { fileFault } from "./faults.ts";
 import type { Animation, Bind, Scene, SceneNode } from "./scene.ts";
 import { linearTimes, sampleTrack, stepTimes } from "./track.ts";
-
-/** Meshes number their joints in 16 bits. */
-const MOST_JOINTS = 65_535;
-/** Joints times keys: 400 MB of poses. */
-const MOST_TRANSFORMS = 10_000_000;
 
 interface Joint {
   name: string;
@@ -53,7 +48,9 @@ export class JointTree {
     });
 
     const joints = this.#joints;
-    if (joints.length > MOST_JOINTS) throw fileFault(file, `more than ${MOST_JOINTS} of its nodes move. Split it.`);
+    if (joints.length > LIMITS.joints) {
+      throw fileFault(file, `it is over ${theLimit("joints", "joints and moving nodes")}. Split it.`);
+    }
     this.skeleton = {
       joints: joints.map((joint) => joint.name),
       parents: Int32Array.from(joints, (joint) => joint.parent),
@@ -72,9 +69,9 @@ export class JointTree {
     const keys = [...new Set([start, end, ...driving.flatMap(({ track }) => linearTimes(track))])]
       .sort((a, b) => a - b)
       .flatMap((time) => (steps.has(time) ? [true, false] : [false]).map((justBefore) => ({ time, justBefore })));
-    if (keys.length * this.#joints.length > MOST_TRANSFORMS) {
-      const size = `${keys.length} keys for ${this.#joints.length} joints`;
-      throw fileFault(this.#file, `animation ${quote(name)} needs ${size}, which is too many. Shorten or split it.`);
+    if (keys.length * this.#joints.length > LIMITS.clipTransforms) {
+      const size = `${keys.length} keys for ${this.#joints.length} joints, over ${theLimit("clipTransforms", "in all")}`;
+      throw fileFault(this.#file, `animation ${quote(name)} needs ${size}. Shorten or split it.`);
     }
 
     const rest = this.#joints.flatMap((joint) => joint.transform);

@@ -45,7 +45,10 @@ const paint = (gltf, bytes) => {
 it.for([
   [/nodes\[0\] form a cycle/, (gltf) => Object.assign(gltf.json.nodes[2], { children: [0] })],
   [/nodes\[2\] has two parents/, (gltf) => Object.assign(gltf.json.nodes[3], { children: [2] })],
-  [/nest more than 1000 deep/, (gltf) => Array.from({ length: 1000 }).reduce((parent) => gltf.node({}, parent), 2)],
+  [
+    /nest deeper than the limit of 1,000 levels/,
+    (gltf) => Array.from({ length: 1000 }).reduce((parent) => gltf.node({}, parent), 2),
+  ],
   [/nodes\[3\] refers to meshes\[7\]/, (gltf) => Object.assign(gltf.json.nodes[3], { mesh: 7 })],
   [/nodes\[1\].scale\[0\] is wrong/, (gltf) => Object.assign(gltf.json.nodes[1], { scale: [null, 1, 1] })],
   [/accessors\[0\] does not fit/, (gltf) => Object.assign(gltf.json.accessors[0], { count: 400 })],

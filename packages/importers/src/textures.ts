@@ -1,5 +1,5 @@
 import type { Material, Texture } from "@crowdfarm/character";
-import { messageOf, quote } from "@crowdfarm/common";
+import { InputError, LIMITS, messageOf, quote, theLimit } from "@crowdfarm/common";
 import sharp from "sharp";
 import { fileFault } from "./faults.ts";
 
@@ -11,6 +11,7 @@ export class TextureShelf {
   readonly #file: string;
   readonly #indices = new Map<Uint8Array, number>();
   readonly #leastAlphas: number[] = [];
+  #pixels = 0;
 
   constructor(file: string) {
     this.#file = file;
@@ -21,9 +22,10 @@ export class TextureShelf {
     const known = this.#indices.get(bytes);
     if (known !== undefined) return known;
     try {
-      const image = sharp(bytes, { failOn: "error" });
-      const { format } = await image.metadata();
+      const image = sharp(bytes, { failOn: "error", limitInputPixels: false });
+      const { format, width, height } = await image.metadata();
       if (!RASTER_FORMATS.has(format)) throw new Error(`it is ${format}`);
+      this.#count(name, width * height);
       // Decoding all of it also finds a truncated image now, rather than in a render.
       const pixels = await image.clone().toColourspace("srgb").ensureAlpha().raw().toBuffer();
       let leastAlpha = 255;
@@ -32,11 +34,22 @@ export class TextureShelf {
       this.#leastAlphas.push(leastAlpha / 255);
       this.textures.push({ format: format === "jpeg" ? "jpg" : "png", bytes: new Uint8Array(kept) });
     } catch (error) {
+      if (error instanceof InputError) throw error;
       const cause = messageOf(error).split("\n")[0];
       throw fileFault(this.#file, `texture ${quote(name)} cannot be decoded (${cause}). Save it as PNG or JPEG.`);
     }
     this.#indices.set(bytes, this.textures.length - 1);
     return this.textures.length - 1;
+  }
+
+  #count(name: string, pixels: number): void {
+    this.#pixels += pixels;
+    if (pixels > LIMITS.texturePixels) {
+      throw fileFault(this.#file, `texture ${quote(name)} is over ${theLimit("texturePixels", "pixels")}. Shrink it.`);
+    }
+    if (this.#pixels > LIMITS.assetPixels) {
+      throw fileFault(this.#file, `its textures are over ${theLimit("assetPixels", "pixels")} in all. Shrink them.`);
+    }
   }
 
   /** Exporters often mark solid materials as see-through, and then they would hide nothing from the cull. */

@@ -1,8 +1,12 @@
+import { LIMITS, theLimit } from "@crowdfarm/common";
 import { assetSchema, coordinate, labelSchema, positive, vec3 } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { frameSchema, keysOf } from "./time.ts";
 
-const side = z.int().min(1).max(8192);
+const side = z
+  .int()
+  .min(1)
+  .max(LIMITS.imageSide, `is over ${theLimit("imageSide", "pixels a side")}`);
 const millimetres = z.number().min(0.01).max(100_000);
 const shutterEnd = z.number().min(-1).max(1);
 

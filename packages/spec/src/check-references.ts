@@ -1,4 +1,4 @@
-import { isRecord, matchesPattern, quote, suggest } from "@crowdfarm/common";
+import { isRecord, LIMITS, matchesPattern, quote, suggest, theLimit } from "@crowdfarm/common";
 import type { AssetSummary, ModelSummary } from "@crowdfarm/importers/summary";
 import { isSolverName, solverPlans } from "@crowdfarm/solvers/plan";
 import type { z } from "zod";
@@ -18,8 +18,6 @@ import { shotSchema } from "./shot.ts";
 type Cast = Map<string, { file?: ModelSummary; aliases?: CharacterSpec["clips"] }>;
 type SetPieces = Map<string, { moves: boolean }>;
 
-const MOST_SIMULATED_FRAMES = 100_000;
-const MOST_JOBS = 20_000;
 const TIMING_FIELDS = shotSchema.pick({ frames: true, preview: true, chunkSize: true }).shape;
 
 export function checkReferences(spec: Record<string, unknown>, summaries: ReadonlyMap<string, AssetSummary>): Checker {
@@ -47,8 +45,8 @@ export function checkReferences(spec: Record<string, unknown>, summaries: Readon
   if (frames && chunkSize && preview) {
     // Each chunk has a cull, and each layer a pose-reuse and an unroll for it.
     const jobs = Math.ceil(frames.length / chunkSize) * (1 + 2 * layerNames.size) + (preview.frames || []).length;
-    const message = `the shot would need ${jobs} jobs, over the limit of ${MOST_JOBS}. Raise chunkSize, or preview fewer frames`;
-    if (jobs > MOST_JOBS) checker.fault("chunkSize", message);
+    const message = `the shot would need ${jobs} jobs, over ${theLimit("jobs")}. Raise chunkSize, or preview fewer frames`;
+    if (jobs > LIMITS.jobs) checker.fault("chunkSize", message);
   }
   return checker;
 }
@@ -185,7 +183,7 @@ function checkTime(checker: Checker, field: string, time: z.infer<typeof layerFi
       field,
       `with an offset of ${time.offset} the shot needs frames ${from} to ${to}, but the range is ${first} to ${last}`,
     );
-  } else if (last - first >= MOST_SIMULATED_FRAMES) {
-    checker.fault(field, `frames ${first} to ${last} are more than the limit of ${MOST_SIMULATED_FRAMES} to simulate`);
+  } else if (last - first >= LIMITS.frames) {
+    checker.fault(field, `frames ${first} to ${last} are more than ${theLimit("frames")} to simulate`);
   }
 }

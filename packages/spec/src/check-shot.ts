@@ -1,6 +1,7 @@
 import { isRecord } from "@crowdfarm/common";
 import { type AssetSummary, builtinSummaries } from "@crowdfarm/importers/summary";
 import { checkReferences } from "./check-references.ts";
+import { checkCrowdSize, checkLayerCount } from "./check-size.ts";
 import { type Fault, parseWithFaults, SpecError } from "./faults.ts";
 import { type Shot, shotSchema } from "./shot.ts";
 
@@ -16,9 +17,11 @@ export function checkShot(spec: unknown, uploaded: ReadonlyMap<string, AssetSumm
   if (!isRecord(spec)) {
     throw new SpecError([{ field: "", message: "a spec is a mapping of fields, such as show, shot and frames" }]);
   }
+  checkLayerCount(spec);
   const summaries = new Map([...uploaded, ...builtinSummaries]);
   const { data: shot, faults } = parseWithFaults(shotSchema, spec);
   const references = checkReferences(spec, summaries);
   if (!shot || references.faults.length > 0) throw new SpecError([...faults, ...references.faults]);
+  checkCrowdSize(shot, summaries);
   return { shot, summaries, warnings: references.warnings };
 }

@@ -20,8 +20,8 @@ it.each([
   ["1.5", "whole numbers"],
   ["1 10", "commas"],
   ["1-9x0", "step of 0"],
-  ["1-2000000000", "limit of 100000 frames"],
-  ["1-60000,1-60000", "limit of 100000 frames"],
+  ["1-2000000000", "limit of 100,000 frames"],
+  ["1-60000,1-60000", "limit of 100,000 frames"],
 ])("says what is wrong with %s", (range, cause) => {
   expect(() => parseFrames(range)).toThrow(cause);
 });

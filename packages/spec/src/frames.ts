@@ -1,6 +1,5 @@
-import { InputError, quote } from "@crowdfarm/common";
+import { InputError, LIMITS, quote, theLimit } from "@crowdfarm/common";
 
-const MOST_FRAMES = 100_000;
 const INT32_MAX = 2 ** 31 - 1;
 const PIECE = /^([+-]?\d+)(?:\s*(?:-|–|\.\.)\s*([+-]?\d+)(?:([xy])(-?\d+))?)?$/i;
 
@@ -9,20 +8,20 @@ const PIECE = /^([+-]?\d+)(?:\s*(?:-|–|\.\.)\s*([+-]?\d+)(?:([xy])(-?\d+))?)?$
  * frame) and `1-10y2` (all but those).
  */
 export function parseFrames(range: string | number): number[] {
-  const frames = new Set<number>();
+  const frames: number[] = [];
   let spanned = 0;
   for (const piece of String(range).split(",")) {
     if (piece.trim() === "") continue;
     const { first, last, step, inverted } = parsePiece(piece.trim());
     const length = Math.abs(last - first) + 1;
     spanned += length;
-    if (spanned > MOST_FRAMES) throw new InputError(`spans more than the limit of ${MOST_FRAMES} frames`);
+    if (spanned > LIMITS.frames) throw new InputError(`spans more than ${theLimit("frames", "frames")}`);
     for (let i = 0; i < length; i++) {
-      if ((i % step === 0) !== inverted) frames.add(last < first ? first - i : first + i);
+      if ((i % step === 0) !== inverted) frames.push(last < first ? first - i : first + i);
     }
   }
-  if (frames.size === 0) throw new InputError(`${quote(String(range))} holds no frames`);
-  return [...frames].sort((a, b) => a - b);
+  if (frames.length === 0) throw new InputError(`${quote(String(range))} holds no frames`);
+  return frames.sort((a, b) => a - b).filter((frame, i) => frame !== frames[i - 1]);
 }
 
 function parsePiece(piece: string): { first: number; last: number; step: number; inverted: boolean } {

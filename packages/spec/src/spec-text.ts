@@ -1,6 +1,6 @@
 import { messageOf } from "@crowdfarm/common";
-import { isPair, isScalar, parseDocument, type Scalar, visit } from "yaml";
-import { SpecError } from "./faults.ts";
+import { isPair, isScalar, type Scalar, visit } from "yaml";
+import { readDocument, unreadable } from "./yaml-document.ts";
 
 /** Where a value, or a list's entry, is text even when it looks like a number. `*` is a name of the user's. */
 const TEXT_FIELDS = [
@@ -13,10 +13,7 @@ const TEXT_FIELDS = [
 
 /** Reads a spec from YAML or JSON, without checking it. Names keep their spelling, so `shot: 0010` is "0010". */
 export function parseSpecText(text: string): unknown {
-  const document = parseDocument(text, { stringKeys: true, merge: true });
-  if (document.errors.length > 0) {
-    throw new SpecError(document.errors.map((error) => unreadable(error.message.split("\n")[0].replace(/:$/, ""))));
-  }
+  const document = readDocument(text);
   visit(document, {
     Scalar(_key, node, ancestors) {
       const fields = ancestors.filter(isPair).map(({ key }) => (isScalar(key) ? String(key.value) : ""));
@@ -24,12 +21,10 @@ export function parseSpecText(text: string): unknown {
     },
   });
   try {
-    const spec: unknown = document.toJS();
-    // An alias can make a value hold itself, which nothing after this could walk.
-    JSON.stringify(spec);
-    return spec;
+    // The library's own bound on aliases would refuse an anchor's hundredth use.
+    return document.toJS({ maxAliasCount: -1 });
   } catch (error) {
-    throw new SpecError([unreadable(messageOf(error).split("\n")[0])]);
+    throw unreadable(messageOf(error).split("\n")[0]);
   }
 }
 
@@ -39,8 +34,4 @@ function isText({ value, source }: Scalar, fields: string[]): boolean {
   return TEXT_FIELDS.some(
     (steps) => steps.length === fields.length && steps.every((step, i) => step === "*" || step === fields[i]),
   );
-}
-
-function unreadable(cause: string) {
-  return { field: "", message: `the spec is not valid YAML or JSON: ${cause}` };
 }

@@ -1,3 +1,4 @@
+import { GraphSize } from "./graph-size.ts";
 import type { GraphJob } from "@crowdfarm/farm/graph";
 import type { AssetSummary, CheckedShot, LayerSpec, Optimize, Shot, Stage } from "@crowdfarm/spec";
 import { needsOf } from "./needs.ts";
@@ -14,6 +15,7 @@ interface PlannedJob<Params> extends Pick<GraphJob, "version" | "inputs" | "memo
 export class ShotPlan {
   readonly shot: Shot;
   readonly jobs: GraphJob[] = [];
+  readonly #size = new GraphSize();
   readonly #summaries: CheckedShot["summaries"];
   readonly #salts: Salts;
 
@@ -26,6 +28,7 @@ export class ShotPlan {
   /** Returns the job's name: its stage, then `label`. */
   add<Params>(label: string | undefined, job: PlannedJob<Params>): string {
     const name = label === undefined ? job.stage : `${job.stage}/${label}`;
+    this.#size.add(job);
     this.jobs.push({ ...job, name, salt: this.#salts[job.stage], ...needsOf(this.shot, job.stage, job.memoryMb) });
     return name;
   }

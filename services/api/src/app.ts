@@ -12,7 +12,7 @@ import { runRoutes } from "./routes/runs.ts";
 import { shotRoutes } from "./routes/shots.ts";
 import { submissionRoutes } from "./routes/submissions.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
-import { refuseNul, validatorCompiler } from "./validation.ts";
+import {refuseNul, validatorCompiler, refuseCompressed} from "./validation.ts";
 
 export interface AppOptions {
   studio: Studio;
@@ -48,6 +48,7 @@ export async function buildApp({ studio, access, log, version }: AppOptions): Pr
   app.removeAllContentTypeParsers();
   await guardRoutes(app, studio, access);
   app.addHook("onRequest", refuseNul);
+  app.addHook("onRequest", refuseCompressed);
 
   await describeApi(app, access, version);
   await app.register(operationRoutes, { studio });

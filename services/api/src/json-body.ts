@@ -1,12 +1,10 @@
-import { decodeText } from "@crowdfarm/common";
+import {decodeText, LIMITS, theLimit} from "@crowdfarm/common";
 import { errorCodes, type FastifyInstance } from "fastify";
 import { HttpError } from "./problems.ts";
 
-const MOST_BODY_BYTES = 64 * 2 ** 10;
-
 /** Reads a body as JSON whatever its type, since `curl -d` calls it a form. No body counts as `{}`. */
 export function acceptJson(app: FastifyInstance): void {
-  app.addContentTypeParser("*", { parseAs: "buffer", bodyLimit: MOST_BODY_BYTES }, (_request, body, done) =>
+  app.addContentTypeParser("*", { parseAs: "buffer", bodyLimit: LIMITS.bodyBytes }, (_request, body, done) =>
     done(null, body),
   );
   app.addHook("preValidation", async (request) => {
@@ -19,6 +17,6 @@ export function acceptJson(app: FastifyInstance): void {
   });
   app.setErrorHandler((error) => {
     if (!(error instanceof errorCodes.FST_ERR_CTP_BODY_TOO_LARGE)) throw error;
-    throw new HttpError(413, `The body of this request may hold ${MOST_BODY_BYTES / 2 ** 10} KiB.`);
+    throw new HttpError(413, `The body is over ${theLimit("bodyBytes")}.`);
   });
 }

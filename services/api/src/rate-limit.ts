@@ -1,13 +1,11 @@
+import { LIMITS } from "@crowdfarm/common";
 import type { Caller } from "@crowdfarm/production";
 import rateLimit from "@fastify/rate-limit";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { HttpError } from "./problems.ts";
 
-/** Nearly five times what asking after each of 104 shots once a second takes. */
-const REQUESTS_PER_MINUTE = 30_000;
-
 /** Counts in this process's memory: by token once `request.caller` is set, or else by address. */
-export async function rateLimiter(app: FastifyInstance, max = REQUESTS_PER_MINUTE) {
+export async function rateLimiter(app: FastifyInstance, max: number = LIMITS.requestsPerMinute) {
   await app.register(rateLimit, { global: false });
   const count = app.createRateLimit({ max, timeWindow: 60_000, keyGenerator: keyOf });
   return async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {

@@ -24,3 +24,9 @@ function gatherMeta(query: Record<string, unknown>) {
 export async function refuseNul({ url }: FastifyRequest): Promise<void> {
   if (url.includes("%00")) throw new HttpError(400, "The URL holds a NUL character, which no name or id can.");
 }
+
+/** The limits count the bytes that are sent, so a body may not stand for more. */
+export async function refuseCompressed({ headers }: FastifyRequest): Promise<void> {
+  if ((headers["content-encoding"] ?? "identity").toLowerCase() === "identity") return;
+  throw new HttpError(415, "A request's body may not be compressed. Send it without Content-Encoding.");
+}

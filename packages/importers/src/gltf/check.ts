@@ -1,11 +1,7 @@
-import { Accessor, type GLTF } from "@gltf-transform/core";
+import { LIMITS, theLimit } from "@crowdfarm/common";
 import { fileFault } from "../faults.ts";
 import type { GltfJson } from "./container.ts";
-
-/** An accessor that has no data behind it can claim any length. */
-const MOST_ELEMENTS = 100_000_000;
-/** Import takes time in proportion to the square of the depth. */
-const MOST_DEPTH = 1000;
+import { elementBytes } from "./decoded-size.ts";
 
 /** Finds the faults that glTF-Transform would pass over in silence, or report as a TypeError. */
 export function checkStructure(file: string, json: GltfJson): void {
@@ -20,12 +16,10 @@ export function checkStructure(file: string, json: GltfJson): void {
       throw fault(`bufferViews[${i}] runs past the end of its buffer`);
     }
   });
-  json.accessors.forEach(({ bufferView, byteOffset = 0, count, componentType, type }, i) => {
-    if (count > MOST_ELEMENTS) throw fault(`accessors[${i}] has ${count} elements, and the limit is ${MOST_ELEMENTS}`);
+  json.accessors.forEach((accessor, i) => {
+    const { bufferView, byteOffset = 0, count } = accessor;
     if (bufferView === undefined) return;
-    const size =
-      Accessor.getElementSize(type as GLTF.AccessorType) *
-      Accessor.getComponentSize(componentType as GLTF.AccessorComponentType);
+    const size = elementBytes(accessor);
     const { byteLength, byteStride = size } = json.bufferViews[bufferView];
     if (byteStride < size || byteOffset + (count - 1) * byteStride + size > byteLength) {
       throw fault(`accessors[${i}] does not fit in its buffer view`);
@@ -83,7 +77,9 @@ export function hierarchyOrder(file: string, { nodes }: GltfJson): number[] {
   const pending = [...nodes.keys()].filter((node) => !hasParent.has(node)).reverse();
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     order.add(node);
-    if (depths[node] > MOST_DEPTH) throw fileFault(file, `its nodes nest more than ${MOST_DEPTH} deep. Flatten them.`);
+    if (depths[node] > LIMITS.nodeDepth) {
+      throw fileFault(file, `its nodes nest deeper than ${theLimit("nodeDepth", "levels")}. Flatten them.`);
+    }
     for (const child of nodes[node].children.toReversed()) {
       depths[child] = depths[node] + 1;
       pending.push(child);

@@ -9,6 +9,7 @@ import { mainBytes } from "../formats.ts";
 import { findSideFile } from "../side-files.ts";
 import { checkStructure, hierarchyOrder } from "./check.ts";
 import { type GltfJson, isDataUri, parseContainer } from "./container.ts";
+import { checkDecodedSize } from "./decoded-size.ts";
 
 /** A file being read. The document's lists are in the order of the JSON's. */
 export interface Gltf {
@@ -46,6 +47,9 @@ export async function openGltf(files: AssetFiles): Promise<Gltf> {
   const unknown = extensionsRequired.find((name) => !EXTENSIONS.some((known) => known.EXTENSION_NAME === name));
   if (unknown) throw fileFault(file, `it needs the extension ${quote(unknown)}. Export it without that.`);
 
+  const resources = resourcesOf(files, json, binary);
+  checkDecodedSize(file, json, resources);
+
   const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(EXTENSIONS);
   await MeshoptDecoder.ready;
   io.registerDependencies({ "meshopt.decoder": MeshoptDecoder });
@@ -54,7 +58,7 @@ export async function openGltf(files: AssetFiles): Promise<Gltf> {
   }
   const document = await io.readJSON({
     json: { ...json, asset: { version: "2.0" }, extensionsRequired } as GLTF.IGLTF,
-    resources: resourcesOf(files, json, binary),
+    resources,
   });
 
   const ignored = json.extensionsUsed.filter((name) => !CARRIED_OVER.test(name));

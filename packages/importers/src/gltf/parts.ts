@@ -1,5 +1,5 @@
 import { type Material, type Mesh, makeMaterial, transformMesh, triangleCount } from "@crowdfarm/character";
-import { quote } from "@crowdfarm/common";
+import { LIMITS, quote, theLimit } from "@crowdfarm/common";
 import {
   identityAffine,
   inverseOf,
@@ -17,9 +17,6 @@ import { TextureShelf } from "../textures.ts";
 import { floatsOf, type Gltf } from "./document.ts";
 import { readMaterial, type UvLayout } from "./materials.ts";
 import { hasVertexAlpha, readPrimitive } from "./primitive.ts";
-
-/** Instances are expanded, so a small file can ask for more than fits in memory. */
-const MOST_TRIANGLES = 20_000_000;
 
 /** The meshes on some nodes, with the materials and textures that they use. `indexOf` numbers all the nodes. */
 export async function readParts(
@@ -72,8 +69,11 @@ export async function readParts(
 
     const instances = instancesOf(gltf, node, label);
     triangles += triangleCount(meshes) * (instances?.length ?? 1);
-    if (triangles > MOST_TRIANGLES) {
-      throw fileFault(gltf.file, `it has more than ${MOST_TRIANGLES} triangles. Split it, or use a lighter stand-in.`);
+    if (triangles > LIMITS.triangles) {
+      throw fileFault(
+        gltf.file,
+        `it is over ${theLimit("triangles", "triangles")}. Split it, or use a lighter stand-in.`,
+      );
     }
     const placed = instances?.flatMap((matrix) => meshes.map((mesh) => transformMesh(mesh, matrix))) ?? meshes;
     parts.push({ names, meshes: placed, binds, skinned: skin !== null });

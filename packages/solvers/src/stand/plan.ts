@@ -1,8 +1,7 @@
+import { LIMITS, theLimit } from "@crowdfarm/common";
 import { z } from "zod";
 import { coordinate, lookFields, nameSchema, positive, spreadOf, vec3 } from "../fields.ts";
 import type { SolverPlan } from "../solver-plan.ts";
-
-const MOST_AGENTS = 5_000_000;
 
 const groundPoint = z.union([z.tuple([coordinate, coordinate]), vec3], { error: "must be [x, z] or [x, y, z]" });
 
@@ -34,7 +33,10 @@ const area = z
   .refine(centerIsUsed, UNUSED_CENTER);
 
 const fields = {
-  count: z.int().min(0).max(MOST_AGENTS),
+  count: z
+    .int()
+    .min(0)
+    .max(LIMITS.agents, `is over ${theLimit("agents", "agents")}`),
   area,
   spacing: z.number().min(0).max(10_000).optional(),
   facing: z

@@ -1,4 +1,5 @@
 import type { Model, TextureMap, Wrap } from "@crowdfarm/character";
+import { LIMITS } from "@crowdfarm/common";
 import { clamp, srgbToLinear } from "@crowdfarm/geometry";
 import sharp from "sharp";
 
@@ -14,7 +15,10 @@ export function loadColorMaps(model: Model): Promise<(ColorMap | undefined)[]> {
 }
 
 async function loadColorMap({ textures }: Model, { texture, wrapS, wrapT }: TextureMap): Promise<ColorMap> {
-  const { data, info } = await sharp(textures[texture].bytes, { ignoreIcc: true })
+  const { data, info } = await sharp(textures[texture].bytes, {
+    ignoreIcc: true,
+    limitInputPixels: LIMITS.texturePixels,
+  })
     .resize(LARGEST_SIDE, LARGEST_SIDE, { fit: "inside", withoutEnlargement: true })
     .toColourspace("srgb")
     .ensureAlpha()

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { InputError, messageOf, quote } from "@crowdfarm/common";
+import {InputError, messageOf, quote, LIMITS, theLimit} from "@crowdfarm/common";
 import { checkUploader, getAsset, uploadAsset } from "@crowdfarm/production";
 import { nameSchema } from "@crowdfarm/spec";
 import { assetSchema } from "@crowdfarm/spec/api";
@@ -10,9 +10,8 @@ import { documented } from "../openapi.ts";
 import { faultsError, HttpError } from "../problems.ts";
 import type { Routes } from "./routes.ts";
 
-/** For all the files of one asset, which are held in memory while they are probed. */
-const MOST_UPLOAD_BYTES = 2 ** 30;
-const MOST_FILES = 1000;
+/** More than the boundaries and headers of any upload come to. */
+const FRAMING_BYTES = LIMITS.uploadFiles * 2048;
 
 const HOW_TO_UPLOAD = "Send the files as multipart/form-data, the main one first: curl -F file=@a.gltf -F file=@a.bin";
 
@@ -22,7 +21,7 @@ export const assetRoutes: Routes = async (app, { studio }) => {
   await app.register(multipart, {
     preservePath: true,
     // `readUpload` counts the bytes of all the files together.
-    limits: { fileSize: Number.POSITIVE_INFINITY, parts: MOST_FILES },
+    limits: { fileSize: Number.POSITIVE_INFINITY, parts: LIMITS.uploadFiles },
   });
   app.addContentTypeParser("*", (_request, _body, done) => done(null));
 
@@ -73,8 +72,13 @@ function fileFault(status: number, message: string): HttpError {
   return new HttpError(status, message, [{ field: "file", message }]);
 }
 
+function tooLarge(): HttpError {
+  return fileFault(413, `The upload is over ${theLimit("uploadBytes")}. Split the asset.`);
+}
+
 async function readUpload(request: FastifyRequest) {
   if (!request.isMultipart()) throw new HttpError(415, HOW_TO_UPLOAD);
+  if (Number(request.headers["content-length"]) > LIMITS.uploadBytes + FRAMING_BYTES) throw tooLarge();
   const files = new Map<string, Uint8Array>();
   let bytes = 0;
   try {
@@ -89,7 +93,7 @@ async function readUpload(request: FastifyRequest) {
       const pieces: Buffer[] = [];
       for await (const piece of part.file) {
         bytes += piece.length;
-        if (bytes > MOST_UPLOAD_BYTES) throw fileFault(413, `An upload may hold ${MOST_UPLOAD_BYTES / 2 ** 30} GiB.`);
+        if (bytes > LIMITS.uploadBytes) throw tooLarge();
         pieces.push(piece);
       }
       files.set(name, Buffer.concat(pieces));
@@ -97,7 +101,7 @@ async function readUpload(request: FastifyRequest) {
   } catch (error) {
     if (error instanceof HttpError) throw error;
     if (error instanceof request.server.multipartErrors.PartsLimitError) {
-      throw fileFault(413, `An upload may hold ${MOST_FILES} files.`);
+      throw fileFault(413, `The upload is over ${theLimit("uploadFiles", "files")}.`);
     }
     throw fileFault(400, `The upload cannot be read: ${messageOf(error)}. ${HOW_TO_UPLOAD}`);
   }

@@ -1,4 +1,4 @@
-import { decodeText, quote } from "@crowdfarm/common";
+import { decodeText, LIMITS, quote, theLimit } from "@crowdfarm/common";
 import { planSubmission, submitShot } from "@crowdfarm/production";
 import { parseSpecText, SpecError, shotSchema } from "@crowdfarm/spec";
 import { planSchema, runSchema } from "@crowdfarm/spec/api";
@@ -7,8 +7,6 @@ import { z } from "zod";
 import { documented } from "../openapi.ts";
 import { faultsError, HttpError } from "../problems.ts";
 import type { Routes } from "./routes.ts";
-
-const MOST_SPEC_BYTES = 4 * 2 ** 20;
 
 const headers = z.looseObject({
   "idempotency-key": z
@@ -22,12 +20,12 @@ const headers = z.looseObject({
 
 export const submissionRoutes: Routes = async (app, { studio }) => {
   // JSON is YAML, so whatever a client calls its body, one parser reads it.
-  app.addContentTypeParser("*", { parseAs: "buffer", bodyLimit: MOST_SPEC_BYTES }, (_request, body, done) =>
+  app.addContentTypeParser("*", { parseAs: "buffer", bodyLimit: LIMITS.specBytes }, (_request, body, done) =>
     done(null, body),
   );
   app.setErrorHandler((error) => {
     if (!(error instanceof errorCodes.FST_ERR_CTP_BODY_TOO_LARGE)) throw error;
-    throw new HttpError(413, `A spec may hold ${MOST_SPEC_BYTES / 2 ** 20} MiB. Upload bulk data as an asset.`);
+    throw new HttpError(413, `The spec is over ${theLimit("specBytes")}. Upload bulk data as an asset.`);
   });
 
   app.post(

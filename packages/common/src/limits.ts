@@ -1,0 +1,58 @@
+const KIB = 2 ** 10;
+const MIB = 2 ** 20;
+
+/** The most that crowdfarm takes of each thing. docs/limits.md states them, and a test holds it to this table. */
+export const LIMITS = {
+  /** Of any request but a spec or an upload. */
+  bodyBytes: 64 * KIB,
+  /** The default. Nearly five times what asking after each of 104 shots once a second takes. */
+  requestsPerMinute: 30_000,
+
+  /** As it is written, and again with its aliases expanded. */
+  specBytes: 4 * MIB,
+  /** Parsing takes time in proportion, and the service answers nobody meanwhile. */
+  specValues: 250_000,
+  specDepth: 64,
+  /** With anchors. Resolving them takes time in proportion to the square of their number. */
+  specAliases: 10_000,
+
+  frames: 100_000,
+  layers: 256,
+  agents: 5_000_000,
+  /** Agents times simulated frames, which is what a crowd cache grows with. */
+  agentFrames: 10_000_000_000,
+  imageSide: 8192,
+
+  jobs: 20_000,
+  jobInputs: 1_000_000,
+  jobParamBytes: 256 * MIB,
+
+  /** All the files of one asset are held in memory while they are probed. */
+  uploadBytes: 1024 * MIB,
+  uploadFiles: 1000,
+  /** Just under the longest string that Node can hold. */
+  textFileBytes: 500 * MIB,
+  decodedBytes: 2048 * MIB,
+  triangles: 20_000_000,
+  /** Import takes time in proportion to the square of the depth. */
+  nodeDepth: 1000,
+  /** Meshes number their joints in 16 bits. */
+  joints: 65_535,
+  /** Joints times keys: 400 MB of poses. */
+  clipTransforms: 10_000_000,
+  texturePixels: 16_384 ** 2,
+  assetPixels: 256 * 4096 ** 2,
+} as const;
+
+export type Limit = keyof typeof LIMITS;
+
+export function limitFigure(limit: Limit): string {
+  const most = LIMITS[limit];
+  if (!limit.endsWith("Bytes")) return most.toLocaleString("en");
+  return most < MIB ? `${most / KIB} KiB` : `${most / MIB} MiB`;
+}
+
+/** How every refusal names its limit: `the limit of 256 layers`. */
+export function theLimit(limit: Limit, what = ""): string {
+  return `the limit of ${limitFigure(limit)} ${what}`.trimEnd();
+}
