@@ -1,12 +1,10 @@
-import { lower, many, naming } from "../support/limits.ts";
 import { readFileSync } from "node:fs";
 import { LIMITS, limitFigure } from "@crowdfarm/common";
 import { checkShot, parseSpecText } from "@crowdfarm/spec";
 import { planShot } from "@crowdfarm/stages";
 import { describe, expect, it } from "vitest";
+import { lower, many, naming } from "../support/limits.ts";
 import { FANS, tinyShot } from "../support/shots.ts";
-
-
 
 it("states every limit in the docs", () => {
   const page = readFileSync(new URL("../../docs/limits.md", import.meta.url), "utf8");
@@ -86,4 +84,3 @@ describe("a shot", () => {
     expect(jobs.filter((job) => job.stage === "preview")).toHaveLength(3200);
   });
 });
-

@@ -1,6 +1,6 @@
-import { GraphSize } from "./graph-size.ts";
 import type { GraphJob } from "@crowdfarm/farm/graph";
 import type { AssetSummary, CheckedShot, LayerSpec, Optimize, Shot, Stage } from "@crowdfarm/spec";
+import { GraphSize } from "./graph-size.ts";
 import { needsOf } from "./needs.ts";
 
 /** For each stage that has been forced to run again, a text that no earlier run has had. */

@@ -12,7 +12,7 @@ import { runRoutes } from "./routes/runs.ts";
 import { shotRoutes } from "./routes/shots.ts";
 import { submissionRoutes } from "./routes/submissions.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
-import {refuseNul, validatorCompiler, refuseCompressed} from "./validation.ts";
+import { refuseCompressed, refuseNul, validatorCompiler } from "./validation.ts";
 
 export interface AppOptions {
   studio: Studio;

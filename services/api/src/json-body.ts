@@ -1,4 +1,4 @@
-import {decodeText, LIMITS, theLimit} from "@crowdfarm/common";
+import { decodeText, LIMITS, theLimit } from "@crowdfarm/common";
 import { errorCodes, type FastifyInstance } from "fastify";
 import { HttpError } from "./problems.ts";
 

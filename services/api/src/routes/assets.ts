@@ -1,5 +1,5 @@
 import path from "node:path";
-import {InputError, messageOf, quote, LIMITS, theLimit} from "@crowdfarm/common";
+import { InputError, LIMITS, messageOf, quote, theLimit } from "@crowdfarm/common";
 import { checkUploader, getAsset, uploadAsset } from "@crowdfarm/production";
 import { nameSchema } from "@crowdfarm/spec";
 import { assetSchema } from "@crowdfarm/spec/api";
