@@ -1,5 +1,6 @@
-import type { Asset, Job, LogLine, Page, Plan, Problem, Run, RunsQuery } from "@crowdfarm/spec/api";
-import { ApiError, UnreachableError } from "./errors.ts";
+import type * as api from "@crowdfarm/spec/api";
+import { ApiError } from "./errors.ts";
+import { Transport } from "./transport.ts";
 
 /** A file and its side files, by relative path. */
 export interface Upload {
@@ -7,39 +8,33 @@ export interface Upload {
   files: ReadonlyMap<string, Uint8Array>;
 }
 
-interface Request {
-  query?: Record<string, string | number | boolean | undefined>;
-  headers?: Record<string, string>;
-  /** A request with a body is a POST. */
-  body?: string | FormData;
+export interface SubmitOptions {
+  priority?: number;
+  /** Stages to run again although they are cached. */
+  force?: string[];
 }
 
-const JSON_BODY = { "content-type": "application/json" };
-
-/** The most that the service gives at once. */
-const PAGE_SIZE = 1000;
+export type Control = "cancel" | "retry" | "pause" | "resume" | "approve";
 
 /** Calls the REST API. Throws `ApiError` or `UnreachableError`. */
 export class Client {
-  readonly #url: string;
-  readonly #authorization: Record<string, string>;
+  readonly #http: Transport;
 
-  constructor({ url, token }: { url: string; token?: string }) {
-    this.#url = url.replace(/\/+$/, "");
-    this.#authorization = token ? { authorization: `Bearer ${token}` } : {};
+  constructor(service: { url: string; token?: string }) {
+    this.#http = new Transport(service);
   }
 
-  uploadAsset({ main, files }: Upload, show?: string): Promise<Asset> {
+  uploadAsset({ main, files }: Upload, show?: string): Promise<api.Asset> {
     const body = new FormData();
     const mainFirst = [...files].sort(([a], [b]) => Number(b === main) - Number(a === main));
     for (const [path, bytes] of mainFirst) body.append("file", new Blob([bytes]), path);
-    return this.#json(["assets"], { query: { show }, body });
+    return this.#http.json(["assets"], { query: { show }, body });
   }
 
   /** Undefined if there is none, or none that the show may use. */
-  async findAsset(id: string, show?: string): Promise<Asset | undefined> {
+  async findAsset(id: string, show?: string): Promise<api.Asset | undefined> {
     try {
-      return await this.#json(["assets", id], { query: { show } });
+      return await this.#http.json(["assets", id], { query: { show } });
     } catch (error) {
       if (error instanceof ApiError && error.problem.status === 404) return undefined;
       throw error;
@@ -47,86 +42,90 @@ export class Client {
   }
 
   /** Safe to repeat with the same key. */
-  submit(spec: unknown, idempotencyKey: string): Promise<Run> {
-    const headers = { ...JSON_BODY, "idempotency-key": idempotencyKey };
-    return this.#json(["shots"], { headers, body: JSON.stringify(spec) });
+  submit(spec: unknown, idempotencyKey: string, { priority, force }: SubmitOptions = {}): Promise<api.Run> {
+    const headers = { "idempotency-key": idempotencyKey };
+    return this.#http.post(["shots"], spec, { headers, query: { priority, force: force?.join(",") } });
   }
 
-  plan(spec: unknown): Promise<Plan> {
-    return this.#json(["shots"], { query: { dryRun: true }, headers: JSON_BODY, body: JSON.stringify(spec) });
+  plan(spec: unknown, { force }: SubmitOptions = {}): Promise<api.Plan> {
+    return this.#http.post(["shots"], spec, { query: { dryRun: true, force: force?.join(",") } });
   }
 
-  run(id: string): Promise<Run> {
-    return this.#json(["runs", id]);
+  shows(): Promise<api.Show[]> {
+    return this.#http.everyPage(["shows"]);
   }
 
-  runs(query: RunsQuery): Promise<Page<Run>> {
-    return this.#json(["runs"], { query });
+  run(id: string): Promise<api.Run> {
+    return this.#http.json(["runs", id]);
   }
 
-  jobs(runId: string): Promise<Job[]> {
-    return this.#everyPage(["runs", runId, "jobs"]);
+  runs(query: api.RunsQuery): Promise<api.Page<api.Run>> {
+    return this.#http.json(["runs"], { query });
   }
 
-  log(runId: string, jobId: string): Promise<LogLine[]> {
-    return this.#everyPage(["runs", runId, "jobs", jobId, "logs"]);
+  jobs(runId: string): Promise<api.Job[]> {
+    return this.#http.everyPage(["runs", runId, "jobs"]);
+  }
+
+  /** The lines after a cursor, or the last so many, or all. `follow` is the cursor for those to come. */
+  async log(runId: string, jobId: string, from: { cursor?: string; tail?: number } = {}) {
+    const route = ["runs", runId, "jobs", jobId, "logs"];
+    let page: api.LogPage = await this.#http.json(route, { query: from.tail ? from : { ...from, limit: 1000 } });
+    const lines = page.items;
+    while (page.next !== null) {
+      page = await this.#http.json(route, { query: { cursor: page.next, limit: 1000 } });
+      lines.push(...page.items);
+    }
+    return { lines, follow: page.follow };
   }
 
   /** As bytes, since they are part of the output. */
-  async manifest(runId: string): Promise<Uint8Array> {
-    const response = await this.#send(["runs", runId, "manifest"]);
-    return new Uint8Array(await this.#reach(response.arrayBuffer()));
+  manifest(runId: string): Promise<Uint8Array> {
+    return this.#http.bytes(["runs", runId, "manifest"]);
   }
 
-  async *file(runId: string, path: string): AsyncGenerator<Uint8Array> {
-    const response = await this.#send(["runs", runId, "files", ...path.split("/")]);
-    try {
-      yield* response.body ?? [];
-    } catch (error) {
-      throw new UnreachableError(this.#url, error);
-    }
+  file(runId: string, path: string): AsyncGenerator<Uint8Array> {
+    return this.#http.stream(["runs", runId, "files", ...path.split("/")]);
   }
 
-  async #everyPage<Item>(route: string[]): Promise<Item[]> {
-    const items: Item[] = [];
-    let cursor: string | undefined;
-    do {
-      const page: Page<Item> = await this.#json(route, { query: { cursor, limit: PAGE_SIZE } });
-      items.push(...page.items);
-      cursor = page.next ?? undefined;
-    } while (cursor !== undefined);
-    return items;
+  control(runId: string, control: Control): Promise<api.Run> {
+    return this.#http.post(["runs", runId, control], {});
   }
 
-  async #json<Answer>(route: string[], request?: Request): Promise<Answer> {
-    const response = await this.#send(route, request);
-    if (!response.headers.get("content-type")?.startsWith("application/json")) {
-      throw new Error(`${this.#url} did not answer with JSON. Is it a crowdfarm service?`);
-    }
-    return JSON.parse(await this.#reach(response.text()));
+  setPriority(runId: string, priority: number): Promise<api.Run> {
+    return this.#http.post(["runs", runId, "priority"], { priority });
   }
 
-  async #send(route: string[], { query = {}, headers, body }: Request = {}): Promise<Response> {
-    const url = new URL(`${this.#url}/v1/${route.map(encodeURIComponent).join("/")}`);
-    for (const [name, value] of Object.entries(query)) {
-      if (value !== undefined) url.searchParams.set(name, String(value));
-    }
-    const method = body === undefined ? "GET" : "POST";
-    const response = await this.#reach(fetch(url, { method, headers: { ...this.#authorization, ...headers }, body }));
-    if (response.ok) return response;
-    throw new ApiError(this.#problemOf(response, await this.#reach(response.text())));
+  /** Safe to repeat with the same key. */
+  rerun(runId: string, stages: string[], idempotencyKey: string): Promise<api.Run> {
+    return this.#http.post(["runs", runId, "rerun"], { stages }, { headers: { "idempotency-key": idempotencyKey } });
   }
 
-  /** A proxy in front of the service answers in its own way. */
-  #problemOf({ headers, status, statusText }: Response, text: string): Problem {
-    if (headers.get("content-type")?.startsWith("application/problem+json")) return { errors: [], ...JSON.parse(text) };
-    const detail = `${this.#url} answered ${status} ${statusText}, and not as a crowdfarm service does.`;
-    return { type: "about:blank", title: statusText, status, detail, errors: [] };
+  workers(): Promise<api.Worker[]> {
+    return this.#http.everyPage(["workers"]);
   }
 
-  #reach<T>(exchange: Promise<T>): Promise<T> {
-    return exchange.catch((error: unknown) => {
-      throw new UnreachableError(this.#url, error);
-    });
+  drain(name: string, reason?: string): Promise<api.Worker> {
+    return this.#http.post(["workers", name, "drain"], { reason });
+  }
+
+  undrain(name: string): Promise<api.Worker> {
+    return this.#http.post(["workers", name, "undrain"], {});
+  }
+
+  createToken(request: api.TokenRequest): Promise<api.NewToken> {
+    return this.#http.post(["tokens"], request);
+  }
+
+  tokens(): Promise<api.Token[]> {
+    return this.#http.everyPage(["tokens"]);
+  }
+
+  revokeToken(id: string): Promise<api.Token> {
+    return this.#http.post(["tokens", id, "revoke"], {});
+  }
+
+  audit(query: api.AuditQuery): Promise<api.Page<api.AuditEntry>> {
+    return this.#http.json(["audit"], { query });
   }
 }

@@ -1,2 +1,2 @@
-export { Client, type Upload } from "./client.ts";
+export { Client, type Control, type SubmitOptions, type Upload } from "./client.ts";
 export { ApiError, UnreachableError } from "./errors.ts";

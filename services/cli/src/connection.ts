@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, Client, UnreachableError } from "@crowdfarm/client";
 import { lockHome } from "./home/lock.ts";
+import type { WorkerFlags } from "./service.ts";
 import { homeFolder, remoteService } from "./settings.ts";
 import { Interrupted, stopRequested } from "./signals.ts";
 import { note } from "./terminal/print.ts";
@@ -16,7 +17,7 @@ interface Link {
 }
 
 /** Given by a command that waits for a run, and so must run jobs if it comes to own the home. */
-type Work = { slots?: number };
+export type Work = Pick<WorkerFlags, "slots" | "tag">;
 
 const RETRY_PAUSE_MS = 500;
 
@@ -54,6 +55,11 @@ export class Connection {
         else await sleep(RETRY_PAUSE_MS);
       }
     }
+  }
+
+  /** For a request that must not be repeated. */
+  async callOnce<Answer>(request: (client: Client) => Promise<Answer>): Promise<Answer> {
+    return request((await this.#currentLink()).client);
   }
 
   /** Whether a run that is submitted now will be worked on after this command has ended. */
@@ -104,4 +110,9 @@ export async function withConnection<Result>(use: (connection: Connection) => Pr
   const connection = new Connection(work);
   const interrupted = stopRequested().then((signal) => Promise.reject(new Interrupted(signal)));
   return Promise.race([use(connection), interrupted]).finally(() => connection.close());
+}
+
+/** For a command that makes one request. */
+export function callService<Answer>(request: (client: Client) => Promise<Answer>): Promise<Answer> {
+  return withConnection((connection) => connection.call(request));
 }

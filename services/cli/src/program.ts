@@ -1,5 +1,21 @@
 // The commands and their flags. Each loads its code only when it runs, so that a light command starts at once.
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
+import {
+  force,
+  host,
+  json,
+  limit,
+  name,
+  names,
+  out,
+  port,
+  priority,
+  priorityNumber,
+  slots,
+  tag,
+  wholeNumber,
+  workerOptions,
+} from "./flags.ts";
 import { version } from "./installation.ts";
 
 const ENVIRONMENT = `
@@ -9,40 +25,13 @@ Environment:
 
 Exit status: 0 done, 1 the run or the service failed, 2 bad input.`;
 
-function wholeNumber(least: number, most: number) {
-  return (text: string) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  };
-}
-
-function name(text: string): string {
-  if (/^[^\p{Cc}]{1,200}$/u.test(text) && text.trim() === text) return text;
-  throw new InvalidArgumentError("It must be 1 to 200 characters, with no space at either end.");
-}
-
-const json = () => new Option("--json", "print one JSON document");
-const out = () => new Option("--out <dir>", "the folder to write the files to");
-const port = () => new Option("--port <n>", "0 takes any free port").argParser(wholeNumber(0, 65535)).default(7420);
-const host = () => new Option("--host <address>", "the address to listen on").default("127.0.0.1");
-const slots = () =>
-  new Option("--slots <n>", "jobs to run at once on this machine (default: its cores)").argParser(wholeNumber(1, 1024));
-const tag = () =>
-  new Option("--tag <tag>", "also take the jobs that ask for this tag; repeat it for more").argParser(
-    (text, earlier: string[] = []) => [...earlier, name(text)],
-  );
-const workerOptions = () => [
-  new Option("--name <name>", "what the farm knows it by, across restarts (default: the host's name)").argParser(name),
-  slots(),
-  new Option("--memory <mb>", "what its jobs may ask for between them (default: all there is)").argParser(
-    wholeNumber(1, 2 ** 24),
-  ),
-  tag(),
-  // Below the 10 s that `docker stop` allows.
-  new Option("--grace <seconds>", "how long running jobs may go on after SIGTERM")
-    .argParser(wholeNumber(0, 14 * 24 * 3600))
-    .default(8),
-];
+const CONTROLS = [
+  ["cancel", "stop a run, and those of its jobs that no other run wants"],
+  ["retry", "carry on a failed or cancelled run, keeping its finished work"],
+  ["pause", "hold a run, and hand back its running jobs"],
+  ["resume", "carry on a paused run"],
+  ["approve", "make a succeeded run its shot's approved one, which gc keeps"],
+] as const;
 
 export function buildProgram(): Command {
   const program = new Command("crowdfarm")
@@ -65,20 +54,23 @@ export function buildProgram(): Command {
   command("inspect <file>", "list the joints, clips, size and units of a file or of builtin:human", json()).action(
     async (file, options) => (await import("./commands/inspect.ts")).inspect(file, options),
   );
-  command("plan <spec>", "check a spec, and list the jobs that it would run", json()).action(async (spec, options) =>
-    (await import("./commands/plan.ts")).plan(spec, options),
+  command("plan <spec>", "check a spec, and list the jobs that it would run", force(), json()).action(
+    async (spec, options) => (await import("./commands/plan.ts")).plan(spec, options),
   );
   command(
     "run <spec>",
     "submit, show progress and write the files",
     out().makeOptionMandatory(),
+    priority(),
+    force(),
     slots(),
+    tag(),
     json(),
   ).action(async (spec, options) => (await import("./commands/run.ts")).run(spec, options));
 
   program.commandsGroup("Step by step:");
-  command("submit <spec>", "submit a spec and print its run's id", json()).action(async (spec, options) =>
-    (await import("./commands/submit.ts")).submit(spec, options),
+  command("submit <spec>", "submit a spec and print its run's id", priority(), force(), json()).action(
+    async (spec, options) => (await import("./commands/submit.ts")).submit(spec, options),
   );
   command(
     "status [run]",
@@ -86,18 +78,73 @@ export function buildProgram(): Command {
     new Option("--show <name>", "list only this show's runs"),
     new Option("--shot <name>", "list only this shot's runs"),
     new Option("--state <state>", "list only runs in this state"),
-    new Option("--limit <n>", "how many runs to list").argParser(wholeNumber(1, 1000)).default(20),
+    new Option("--user <name>", "list only this user's runs"),
+    limit("runs"),
     json(),
   ).action(async (run, options) => (await import("./commands/status.ts")).status(run, options));
-  command("wait <run>", "show a run's progress until it ends", out(), slots(), json()).action(async (run, options) =>
-    (await import("./commands/run.ts")).wait(run, options),
+  command("wait <run>", "show a run's progress until it ends", out(), slots(), tag(), json()).action(
+    async (run, options) => (await import("./commands/run.ts")).wait(run, options),
   );
-  command("logs <run> [job]", "print the logs of a run, or of one job or stage", json()).action(
-    async (run, job, options) => (await import("./commands/logs.ts")).logs(run, job, options),
-  );
+  command(
+    "logs <run> [job]",
+    "print the logs of a run, or of one job or stage",
+    new Option("--tail <n>", "only the last lines of each job").argParser(wholeNumber(1, 1000)),
+    new Option("--follow", "go on printing until the run ends").conflicts("json"),
+    json(),
+  ).action(async (run, job, options) => (await import("./commands/logs.ts")).logs(run, job, options));
   command("fetch <run>", "write a succeeded run's files", out().makeOptionMandatory(), json()).action(
     async (run, options) => (await import("./commands/run.ts")).fetchFiles(run, options),
   );
+
+  command(
+    "upload <file>",
+    "upload a file with its side files, or all the files of a spec",
+    new Option("--show <name>", "the only show that may use it (default: the spec's, or the whole studio)"),
+    json(),
+  ).action(async (file, options) => (await import("./commands/upload.ts")).upload(file, options));
+
+  program.commandsGroup("Controlling runs:");
+  const controls = () => import("./commands/controls.ts");
+  for (const [verb, description] of CONTROLS) {
+    command(`${verb} <run>`, description, json()).action(async (run, options) =>
+      (await controls()).control(verb, run, options),
+    );
+  }
+  command("priority <run>", "change a run's priority", json())
+    .argument("<n>", "0 to 100, and the higher goes first", priorityNumber)
+    .action(async (run, value, options) => (await controls()).setPriority(run, value, options));
+  command("rerun <run> <stage...>", "submit a run's spec again, forcing these stages to run", json()).action(
+    async (run, stages, options) => (await controls()).rerun(run, stages, options),
+  );
+
+  program.commandsGroup("Wrangling:");
+  command("shows", "sum up each show's shots", json()).action(async (options) =>
+    (await import("./commands/shows.ts")).shows(options),
+  );
+  const workers = () => import("./commands/workers.ts");
+  command("workers", "list the workers and their jobs", json()).action(async (options) =>
+    (await workers()).list(options),
+  );
+  command(
+    "drain <worker>",
+    "let a worker finish its jobs, and give it no more",
+    new Option("--reason <text>", "shown in the list of workers"),
+    new Option("--wait", "return only when its jobs have ended"),
+    json(),
+  ).action(async (worker, options) => (await workers()).drain(worker, options));
+  command("undrain <worker>", "give jobs again to a worker that was drained or set aside", json()).action(
+    async (worker, options) => (await workers()).undrain(worker, options),
+  );
+  command(
+    "audit",
+    "list who used which control, newest first",
+    new Option("--show <name>", "only in this show"),
+    new Option("--user <name>", "only by this user"),
+    new Option("--run <id>", "only on this run"),
+    limit("entries"),
+    json(),
+  ).action(async (options) => (await import("./commands/audit.ts")).audit(options));
+  addTokenCommands(program.command("token").description("create, list and revoke a farm's tokens"));
 
   program.commandsGroup("Services:");
   command("serve", "run the API and workers in one process", port(), host(), ...workerOptions()).action(
@@ -110,4 +157,26 @@ export function buildProgram(): Command {
     (await import("./commands/services.ts")).worker(options),
   );
   return program;
+}
+
+function addTokenCommands(token: Command): void {
+  const tokens = () => import("./commands/tokens.ts");
+  token
+    .command("create")
+    .description("print a new token's secret, which is shown only this once")
+    .argument("<user>", "whom runs and the audit record will name", name)
+    .addOption(new Option("--role <role>", "what it may do").choices(["read", "submit", "admin"]).makeOptionMandatory())
+    .addOption(new Option("--show <name>", "limit it to this show; repeat it for more").argParser(names))
+    .addOption(json())
+    .action(async (user, options) => (await tokens()).create(user, options));
+  token
+    .command("list")
+    .description("list the tokens, without their secrets")
+    .addOption(json())
+    .action(async (options) => (await tokens()).list(options));
+  token
+    .command("revoke <id>")
+    .description("end a token at once")
+    .addOption(json())
+    .action(async (id, options) => (await tokens()).revoke(id, options));
 }

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { ApiError } from "@crowdfarm/client";
+import { ApiError, type SubmitOptions } from "@crowdfarm/client";
 import { decodeText, InputError, isRecord } from "@crowdfarm/common";
 import { assetFields, type Fault, nameSchema, parseSpecText, SpecError } from "@crowdfarm/spec";
-import type { Plan, Run } from "@crowdfarm/spec/api";
-import { assetId } from "@crowdfarm/stages";
+import type { Asset, Plan, Run } from "@crowdfarm/spec/api";
+import { type AssetFiles, assetId } from "@crowdfarm/stages";
 import type { Connection } from "./connection.ts";
 import { SpecFileError } from "./failure.ts";
 import { readAsset, readUserFile } from "./local-files.ts";
@@ -30,15 +30,15 @@ export async function readSpecFile(file: string): Promise<SpecFile> {
   }
 }
 
-export async function submitSpec(connection: Connection, specFile: SpecFile): Promise<Run> {
+export async function submitSpec(connection: Connection, specFile: SpecFile, options: SubmitOptions): Promise<Run> {
   await uploadAssets(connection, specFile);
   const key = randomUUID();
-  return connection.call((client) => client.submit(specFile.spec, key)).catch(blame(specFile));
+  return connection.call((client) => client.submit(specFile.spec, key, options)).catch(blame(specFile));
 }
 
-export async function planSpec(connection: Connection, specFile: SpecFile): Promise<Plan> {
+export async function planSpec(connection: Connection, specFile: SpecFile, options: SubmitOptions): Promise<Plan> {
   await uploadAssets(connection, specFile);
-  return connection.call((client) => client.plan(specFile.spec)).catch(blame(specFile));
+  return connection.call((client) => client.plan(specFile.spec, options)).catch(blame(specFile));
 }
 
 function faultsIn(error: unknown): Fault[] {
@@ -53,7 +53,11 @@ function blame({ file }: SpecFile) {
 }
 
 /** Puts ids in place of the spec's paths. If a file is at fault, throws that with all else that is wrong. */
-async function uploadAssets(connection: Connection, { file, spec }: SpecFile): Promise<void> {
+export async function uploadAssets(
+  connection: Connection,
+  { file, spec }: SpecFile,
+  upload = uploadIfNew,
+): Promise<void> {
   const show = nameSchema.safeParse(isRecord(spec) ? spec.show : undefined).data;
   const paths = assetFields(spec).filter(({ value }) => !NOT_A_PATH.test(value));
   const uploads = new Map<string, Promise<string>>();
@@ -66,7 +70,7 @@ async function uploadAssets(connection: Connection, { file, spec }: SpecFile): P
         await readAsset(asset);
         continue;
       }
-      const uploaded = uploads.get(asset) ?? upload(connection, asset, show);
+      const uploaded = uploads.get(asset) ?? upload(connection, asset, show).then(({ id }) => id);
       uploads.set(asset, uploaded);
       replace(await uploaded);
     } catch (error) {
@@ -82,11 +86,14 @@ async function uploadAssets(connection: Connection, { file, spec }: SpecFile): P
   throw new SpecFileError(file, [...faults, ...others.filter(({ field }) => !left.has(field))]);
 }
 
-async function upload(connection: Connection, file: string, show: string): Promise<string> {
+async function uploadIfNew(connection: Connection, file: string, show: string): Promise<Asset> {
   const asset = await readAsset(file);
-  const id = assetId(asset);
-  if (await connection.call((client) => client.findAsset(id, show))) return id;
+  const found = await connection.call((client) => client.findAsset(assetId(asset), show));
+  return found ?? sendAsset(connection, file, asset, show);
+}
+
+export function sendAsset(connection: Connection, file: string, asset: AssetFiles, show?: string): Promise<Asset> {
   const bytes = [...asset.files.values()].reduce((sum, content) => sum + content.length, 0);
   note(`Uploading ${file} (${byteSize(bytes)})`);
-  return (await connection.call((client) => client.uploadAsset(asset, show))).id;
+  return connection.call((client) => client.uploadAsset(asset, show));
 }

@@ -4,9 +4,9 @@ import { note, print, printJson } from "../terminal/print.ts";
 import { shotTitle, warningLines } from "../terminal/reports.ts";
 import { counted, table } from "../terminal/words.ts";
 
-export async function plan(file: string, { json }: { json?: boolean }): Promise<void> {
+export async function plan(file: string, { json, force }: { json?: boolean; force?: string[] }): Promise<void> {
   const specFile = await readSpecFile(file);
-  const planned = await withConnection((connection) => planSpec(connection, specFile));
+  const planned = await withConnection((connection) => planSpec(connection, specFile, { force }));
   note(...warningLines(planned.warnings));
   if (json) return printJson(planned);
   const cached = planned.jobs.filter((job) => job.cached).length;

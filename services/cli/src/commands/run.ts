@@ -1,9 +1,10 @@
 // `run`, and the two commands that pick a run up part of the way: `wait` and `fetch`.
 import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError, type SubmitOptions } from "@crowdfarm/client";
 import { decodeText, InputError } from "@crowdfarm/common";
 import type { Manifest } from "@crowdfarm/spec";
 import type { Job, Run } from "@crowdfarm/spec/api";
-import { type Connection, withConnection } from "../connection.ts";
+import { type Connection, type Work, withConnection } from "../connection.ts";
 import { FAILED } from "../failure.ts";
 import { checkFolder } from "../output/folder.ts";
 import { writeOutput } from "../output/write-output.ts";
@@ -12,9 +13,8 @@ import { note, print, printJson } from "../terminal/print.ts";
 import { startProgress } from "../terminal/progress.ts";
 import { crowdLines, fileLines, runLines, shotTitle, warningLines } from "../terminal/reports.ts";
 
-interface Options {
+interface Options extends Work {
   out?: string;
-  slots?: number;
   json?: boolean;
 }
 
@@ -23,26 +23,24 @@ const POLL_MS = 250;
 /** Jobs start without the run's changing, so they are read this often even while it stands still. */
 const JOBS_POLL_MS = 1000;
 
-const hasEnded = (run: Run) => !["queued", "running", "paused"].includes(run.state);
+/** How many lost files a command waits to have made again. */
+const MOST_REPAIRS = 100;
 
-export async function run(file: string, options: Options & { out: string }): Promise<void> {
+const hasEnded = (run: Run) => run.finishedAt !== null;
+
+export async function run(file: string, options: Options & SubmitOptions & { out: string }): Promise<void> {
   const specFile = await readSpecFile(file);
   await checkFolder(options.out);
-  await withConnection(
-    async (connection) => {
-      const submitted = await submitSpec(connection, specFile);
-      note(`${shotTitle(submitted)}: run ${submitted.id}`, ...warningLines(submitted.warnings));
-      await deliver(connection, await watch(connection, submitted.id), options);
-    },
-    { slots: options.slots },
-  );
+  await withConnection(async (connection) => {
+    const submitted = await submitSpec(connection, specFile, options);
+    note(`${shotTitle(submitted)}: run ${submitted.id}`, ...warningLines(submitted.warnings));
+    await seeThrough(connection, submitted.id, options);
+  }, workOf(options));
 }
 
 export async function wait(runId: string, options: Options): Promise<void> {
   if (options.out !== undefined) await checkFolder(options.out);
-  await withConnection(async (connection) => deliver(connection, await watch(connection, runId), options), {
-    slots: options.slots,
-  });
+  await withConnection((connection) => seeThrough(connection, runId, options), workOf(options));
 }
 
 export async function fetchFiles(runId: string, options: Options & { out: string }): Promise<void> {
@@ -51,8 +49,32 @@ export async function fetchFiles(runId: string, options: Options & { out: string
     if (!hasEnded(found)) {
       throw new InputError(`The run is still ${found.state}. "crowdfarm wait ${runId} --out DIR" waits for its files.`);
     }
-    await deliver(connection, found, options);
+    if (await deliverUnlessReopened(connection, found, options)) return;
+    throw new Error(`"crowdfarm wait ${runId} --out DIR" waits for the run, and then writes its files.`);
   });
+}
+
+function workOf({ slots, tag }: Work): Work {
+  return { slots, tag };
+}
+
+async function seeThrough(connection: Connection, runId: string, options: Options): Promise<void> {
+  for (let repairs = 0; repairs <= MOST_REPAIRS; repairs++) {
+    if (await deliverUnlessReopened(connection, await watch(connection, runId), options)) return;
+  }
+  throw new Error('The storage keeps losing files. "crowdfarm doctor" checks it.');
+}
+
+/** A download that finds a file lost sets its run going again, to make it anew. */
+async function deliverUnlessReopened(connection: Connection, ended: Run, options: Options): Promise<boolean> {
+  try {
+    await deliver(connection, ended, options);
+    return true;
+  } catch (error) {
+    if (!(error instanceof ApiError && error.problem.status === 409)) throw error;
+    note(error.message);
+    return false;
+  }
 }
 
 /** Shows a run's progress until it ends. */

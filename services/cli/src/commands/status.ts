@@ -1,17 +1,18 @@
 import type { Run, RunsQuery } from "@crowdfarm/spec/api";
-import { withConnection } from "../connection.ts";
+import { callService } from "../connection.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { runLines, warningLines } from "../terminal/reports.ts";
-import { table, timeBetween } from "../terminal/words.ts";
+import { localTime, table, timeBetween, timeLeft } from "../terminal/words.ts";
 
 export async function status(runId: string | undefined, { json, ...query }: RunsQuery & { json?: boolean }) {
   return runId === undefined ? listRuns(query, json) : showRun(runId, json);
 }
 
 async function showRun(runId: string, json = false): Promise<void> {
-  const { run, jobs } = await withConnection((connection) =>
-    connection.call(async (client) => ({ run: await client.run(runId), jobs: await client.jobs(runId) })),
-  );
+  const { run, jobs } = await callService(async (client) => ({
+    run: await client.run(runId),
+    jobs: await client.jobs(runId),
+  }));
   if (json) return printJson({ ...run, jobs });
   const rows = jobs.map((job) => [
     job.name,
@@ -22,7 +23,7 @@ async function showRun(runId: string, json = false): Promise<void> {
     job.waitingFor ?? job.worker ?? "",
   ]);
   print(
-    ...table([["job", "state", "attempts", "time", "memory", "worker"], ...rows]),
+    ...table([["job", "state", "attempts", "time", "memory", "worker, or why it waits"], ...rows]),
     "",
     ...warningLines(run.warnings),
     ...runLines(run, jobs),
@@ -30,15 +31,32 @@ async function showRun(runId: string, json = false): Promise<void> {
 }
 
 async function listRuns(query: RunsQuery, json = false): Promise<void> {
-  const page = await withConnection((connection) => connection.call((client) => client.runs(query)));
+  const page = await callService((client) => client.runs(query));
   if (json) return printJson(page);
   if (page.items.length === 0) return note("There are no runs.");
-  print(...table([["run", "show", "shot", "revision", "state", "jobs", "submitted"], ...page.items.map(runRow)]));
+  print(
+    ...table([
+      ["run", "show", "shot", "revision", "state", "jobs", "left", "priority", "user", "submitted"],
+      ...page.items.map(runRow),
+    ]),
+  );
   if (page.next) note("There are older runs. Raise --limit to see them.");
 }
 
-function runRow({ id, show, shot, revision, state, progress, createdAt }: Run) {
-  // Swedish writes local time as 2027-03-01 14:05.
-  const submitted = new Date(createdAt).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
-  return [id, show, shot, revision, state, `${progress.done}/${progress.total}`, submitted];
+function runRow(run: Run) {
+  const { id, show, shot, revision, progress, priority, user } = run;
+  const state = run.approved ? `${run.state}, approved` : run.state;
+  const jobs = `${progress.done}/${progress.total}`;
+  return [
+    id,
+    show,
+    shot,
+    revision,
+    state,
+    jobs,
+    timeLeft(run.etaSeconds),
+    priority,
+    user ?? "",
+    localTime(run.createdAt),
+  ];
 }

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import type { Job, Run } from "@crowdfarm/spec/api";
 import { drawLive, keepLive, note, printable } from "./print.ts";
-import { counted, duration, timeBetween } from "./words.ts";
+import { counted, duration, timeBetween, timeLeft } from "./words.ts";
 
 export interface Progress {
   show(run: Run, jobs: Job[]): void;
@@ -13,17 +13,21 @@ export function startProgress(): Progress {
   return process.stderr.isTTY && process.env.TERM !== "dumb" ? bars() : plainLines();
 }
 
-/** After this long with nothing started, the user should hear why. */
-const IDLE_NOTICE_MS = 10_000;
+/** A run is often idle for a moment between two jobs. After this long, the user should hear why. */
+const IDLE_NOTICE_MS = 3000;
 
-function whyIdle(run: Run, jobs: Job[], watchedMs: number): string | undefined {
-  const handedBack = jobs.find((job) => job.state === "ready" && job.waitingFor);
-  if (handedBack) return `${handedBack.name} is waiting: ${handedBack.waitingFor}`;
-  return run.state === "queued" && watchedMs > IDLE_NOTICE_MS ? "Waiting for a free worker." : undefined;
+/** Returns a function that says why a run stands still, once it has for a while. */
+function watchIdling(): (run: Run) => string | undefined {
+  let since: { done: number; time: number } | undefined;
+  return ({ id, state, waitingFor, progress: { done } }) => {
+    if (state === "paused") return `The run is paused. "crowdfarm resume ${id}" carries it on.`;
+    if (waitingFor === null || since?.done !== done) since = { done, time: Date.now() };
+    return Date.now() - since.time > IDLE_NOTICE_MS ? `Waiting: ${waitingFor}` : undefined;
+  };
 }
 
 function plainLines(): Progress {
-  const started = Date.now();
+  const whyIdle = watchIdling();
   const finished = new Set<string>();
   const reasons = new Set<string>();
   return {
@@ -36,7 +40,7 @@ function plainLines(): Progress {
         finished.add(job.name);
         note(`[${finished.size}/${jobs.length}] ${job.name} (${timeBetween(job.startedAt, job.finishedAt)})`);
       }
-      const reason = whyIdle(run, jobs, Date.now() - started);
+      const reason = whyIdle(run);
       if (reason && !reasons.has(reason)) {
         reasons.add(reason);
         note(reason);
@@ -53,8 +57,10 @@ const BAR_WIDTH = 24;
 
 function bars(): Progress {
   const started = Date.now();
+  const whyIdle = watchIdling();
   return {
     show(run, jobs) {
+      if (jobs.length === 0) return;
       const stages = [...new Set(jobs.map((job) => job.stage))];
       const labelWidth = Math.max(...stages.map((stage) => stage.length));
       const countWidth = 2 * String(jobs.length).length + 1;
@@ -68,8 +74,8 @@ function bars(): Progress {
         const members = jobs.filter((job) => job.stage === stage);
         return row(stage, members, remarkOn(members));
       });
-      const watchedMs = Date.now() - started;
-      rows.push(row("all", jobs, [whyIdle(run, jobs, watchedMs) ?? duration(watchedMs), "dim"]));
+      const left = run.etaSeconds && !run.finishedAt ? `, ${timeLeft(run.etaSeconds)} left` : "";
+      rows.push(row("all", jobs, [whyIdle(run) ?? duration(Date.now() - started) + left, "dim"]));
       // The cursor cannot go back to a line that has scrolled away.
       drawLive(rows.slice(1 - Math.max(2, process.stderr.rows || 24)).map(fit));
     },

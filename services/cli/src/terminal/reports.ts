@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Fault, Manifest } from "@crowdfarm/spec";
 import type { Job, Run } from "@crowdfarm/spec/api";
-import { byteSize, counted, table, timeBetween } from "./words.ts";
+import { byteSize, counted, table, timeBetween, timeLeft } from "./words.ts";
 
 export function shotTitle({ show, shot, revision }: Pick<Run, "show" | "shot" | "revision">): string {
   return `${show} / ${shot}, revision ${revision}`;
@@ -13,13 +13,18 @@ export function warningLines(warnings: Fault[]): string[] {
 
 /** How a run stands, and for one that failed, why. */
 export function runLines(run: Run, jobs: Job[]): string[] {
-  const cached = jobs.filter((job) => job.cached).length;
+  if (run.collectedAt)
+    return [`${shotTitle(run)}: ${run.state}. Its jobs and files were cleared away by crowdfarm gc.`];
   const { done, total } = run.progress;
+  const cached = Math.min(done, jobs.filter((job) => job.cached).length);
   const work = `${counted(done - cached, "job")} run, ${cached} cached${done < total ? `, ${total - done} left` : ""}`;
   const verdict =
     run.finishedAt && cached < total ? `${run.state} in ${timeBetween(run.createdAt, run.finishedAt)}` : run.state;
   const lines = [`${shotTitle(run)}: ${verdict} (${work})`];
+  if (run.waitingFor) lines.push(`Waiting: ${run.waitingFor}`);
+  if (!run.finishedAt && run.etaSeconds !== null) lines.push(`Time left: ${timeLeft(run.etaSeconds)}`);
   if (run.failure) lines.push(`${run.failure.job} failed: ${run.failure.error}`, `Logs: crowdfarm logs ${run.id}`);
+  if (run.state === "failed" || run.state === "cancelled") lines.push(`To carry it on: crowdfarm retry ${run.id}`);
   return lines;
 }
 

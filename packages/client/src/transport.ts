@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Page, Problem } from "@crowdfarm/spec/api";
+import { ApiError, UnreachableError } from "./errors.ts";
+
+interface Request {
+  query?: Record<string, string | number | boolean | undefined>;
+  headers?: Record<string, string>;
+  /** A request with a body is a POST. */
+  body?: string | FormData;
+}
+
+/** The most that the service gives at once. */
+const PAGE_SIZE = 1000;
+
+/** How many times a request waits out the rate limit, and for how long at most. */
+const MOST_WAITS = 5;
+const LONGEST_WAIT_SECONDS = 60;
+
+/** HTTP to the routes under /v1, each given as its segments. */
+export class Transport {
+  readonly #url: string;
+  readonly #authorization: Record<string, string>;
+
+  constructor({ url, token }: { url: string; token?: string }) {
+    this.#url = url.replace(/\/+$/, "");
+    this.#authorization = token ? { authorization: `Bearer ${token}` } : {};
+  }
+
+  post<Answer>(route: string[], document: unknown, { query, headers }: Request = {}): Promise<Answer> {
+    return this.json(route, {
+      query,
+      headers: { "content-type": "application/json", ...headers },
+      body: JSON.stringify(document),
+    });
+  }
+
+  async bytes(route: string[]): Promise<Uint8Array> {
+    const response = await this.#send(route);
+    return new Uint8Array(await this.#reach(response.arrayBuffer()));
+  }
+
+  async *stream(route: string[]): AsyncGenerator<Uint8Array> {
+    const response = await this.#send(route);
+    try {
+      yield* response.body ?? [];
+    } catch (error) {
+      throw new UnreachableError(this.#url, error);
+    }
+  }
+
+  async everyPage<Item>(route: string[]): Promise<Item[]> {
+    const items: Item[] = [];
+    let cursor: string | undefined;
+    do {
+      const page: Page<Item> = await this.json(route, { query: { cursor, limit: PAGE_SIZE } });
+      items.push(...page.items);
+      cursor = page.next ?? undefined;
+    } while (cursor !== undefined);
+    return items;
+  }
+
+  async json<Answer>(route: string[], request?: Request): Promise<Answer> {
+    const response = await this.#send(route, request);
+    if (!response.headers.get("content-type")?.startsWith("application/json")) {
+      throw new Error(`${this.#url} did not answer with JSON. Is it a crowdfarm service?`);
+    }
+    return JSON.parse(await this.#reach(response.text()));
+  }
+
+  async #send(route: string[], { query = {}, headers, body }: Request = {}): Promise<Response> {
+    const url = new URL(`${this.#url}/v1/${route.map(encodeURIComponent).join("/")}`);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    const method = body === undefined ? "GET" : "POST";
+    for (let waits = 0; ; waits++) {
+      const response = await this.#reach(fetch(url, { method, headers: { ...this.#authorization, ...headers }, body }));
+      if (response.ok) return response;
+      const problem = this.#problemOf(response, await this.#reach(response.text()));
+      const seconds = Number(response.headers.get("retry-after") ?? Number.NaN);
+      if (!(response.status === 429 && seconds <= LONGEST_WAIT_SECONDS && waits < MOST_WAITS))
+        throw new ApiError(problem);
+      await sleep(Math.max(1, seconds) * 1000);
+    }
+  }
+
+  /** A proxy in front of the service answers in its own way. */
+  #problemOf({ headers, status, statusText }: Response, text: string): Problem {
+    if (headers.get("content-type")?.startsWith("application/problem+json")) return { errors: [], ...JSON.parse(text) };
+    const detail = `${this.#url} answered ${status} ${statusText}, and not as a crowdfarm service does.`;
+    return { type: "about:blank", title: statusText, status, detail, errors: [] };
+  }
+
+  #reach<T>(exchange: Promise<T>): Promise<T> {
+    return exchange.catch((error: unknown) => {
+      throw new UnreachableError(this.#url, error);
+    });
+  }
+}
