@@ -13,12 +13,14 @@ export interface Daemon {
   name: string;
   logFile: string;
   exited: Promise<void>;
-  stop(): Promise<void>;
+  signal(signal: NodeJS.Signals): void;
+  /** By its usual signal, unless another is named. */
+  stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
 interface DaemonOptions extends Pick<SpawnOptions, "env" | "cwd" | "uid" | "gid"> {
   name: string;
-  /** Gets the file `<name>.log`. */
+  /** Its output is added to `<name>.log` here. */
   directory: string;
   command: string[];
   stopSignal?: NodeJS.Signals;
@@ -40,25 +42,26 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     ...spawnOptions
   } = options;
   const logFile = path.join(directory, `${name}.log`);
-  const log = openSync(logFile, "w", 0o600);
+  const log = openSync(logFile, "a", 0o600);
   // Detached, so that a Ctrl-C reaches only this process, which stops the servers in order.
   const child = spawn(command[0], command.slice(1), { ...spawnOptions, detached: true, stdio: ["ignore", log, log] });
   closeSync(log);
 
   let ending: string | undefined;
-  const signal = () => child.kill(stopSignal);
-  process.once("exit", signal);
+  const signal = (name: NodeJS.Signals) => void child.kill(name);
+  const onExit = () => signal(stopSignal);
+  process.setMaxListeners(0).once("exit", onExit);
   const exited = new Promise<string>((resolve) => {
     child.once("error", (error) => resolve(error.message));
     child.once("exit", (code, killedBy) => resolve(`it ended with ${killedBy ?? `status ${code}`}`));
   }).then((how) => {
     ending = how;
-    process.off("exit", signal);
+    process.off("exit", onExit);
   });
 
-  async function stop(): Promise<void> {
-    const limit = setTimeout(() => child.kill("SIGKILL"), stopLimitMs);
-    signal();
+  async function stop(how = stopSignal): Promise<void> {
+    const limit = setTimeout(() => signal("SIGKILL"), stopLimitMs);
+    signal(how);
     await exited;
     clearTimeout(limit);
   }
@@ -67,7 +70,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   for (;;) {
     try {
       await probe();
-      return { name, logFile, exited, stop };
+      return { name, logFile, exited, signal, stop };
     } catch (error) {
       if (ending === undefined && Date.now() < deadline) await sleep(50);
       else {

@@ -24,9 +24,9 @@ export function scratchFolder() {
  * Starts the built command. It sees none of the developer's own CROWDFARM_ settings, and has a new home unless `home`
  * names one. Making a home's database takes seconds, so share one where a test allows it.
  */
-export function startCli(args, { home = scratchFolder(), env = {}, cwd = undefined } = {}) {
+export function startCli(args, { home = scratchFolder(), env = {}, cwd = undefined, program = CLI } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("CROWDFARM_"));
-  const child = spawn(process.execPath, [CLI, ...args], {
+  const child = spawn(process.execPath, [program, ...args], {
     cwd,
     env: { ...Object.fromEntries(inherited), CROWDFARM_HOME: home, ...env },
     stdio: ["ignore", "pipe", "pipe"],

@@ -1,0 +1,40 @@
+import { expect, it, onTestFinished } from "vitest";
+import { cliJson, scratchFolder, startCli } from "../support/cli.ts";
+import { describeWith } from "../support/needs.ts";
+import { filesIn, specFile } from "../support/shots.ts";
+import { holdableBuild } from "./testing/builds.ts";
+import { PROC, processesFrom } from "./testing/processes.ts";
+import { layer, shot } from "./testing/shots.ts";
+import { until } from "./testing/until.ts";
+
+describeWith([PROC], "the local profile", () => {
+  it("resumes when the same command follows kill -9, and leaves no stray process", async () => {
+    const [installation, home, out, calmOut] = Array.from({ length: 4 }, scratchFolder);
+    const build = holdableBuild(installation);
+    onTestFinished(build.releaseAll);
+    const spec = specFile(shot("local", { layers: [layer("guards"), layer("fans")] }));
+    const command = [["run", spec, "--out", out, "--slots", "2"], { home, program: build.cli }];
+
+    const hold = build.hold("fans");
+    const killed = startCli(...command);
+    const busy = await hold.caught();
+    await killed.says(/\] lod\/guards \(/);
+    // The command, the stage process that is spinning, and another.
+    expect(processesFrom(installation)).toEqual(expect.arrayContaining([killed.pid, busy]));
+    expect(processesFrom(installation).length).toBeGreaterThan(2);
+    await killed.stop("SIGKILL");
+    await until("its processes have all gone", () => processesFrom(installation).length === 0);
+
+    hold.release();
+    const { state, jobs } = await cliJson(...command);
+    expect(state).toBe("succeeded");
+    const job = (name) => jobs.find((job) => job.name === name);
+    for (const name of ["simulate/guards", "lod/guards"])
+      expect(job(name)).toMatchObject({ cached: true, attempts: 1 });
+    expect(job("simulate/fans")).toMatchObject({ cached: false, attempts: 2 });
+    expect(processesFrom(installation)).toEqual([]);
+
+    await cliJson(["run", spec, "--out", calmOut]);
+    expect(filesIn(out)).toEqual(filesIn(calmOut));
+  });
+});
