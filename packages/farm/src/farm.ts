@@ -2,6 +2,7 @@ import { messageOf } from "@crowdfarm/common";
 import type { Database, Transaction } from "@crowdfarm/database";
 import type { Logger } from "pino";
 import { appendLog, type NewLogLine } from "./append-log.ts";
+import { Forecaster } from "./forecast/forecaster.ts";
 import type { GraphJob, Outputs } from "./graph.ts";
 import { checkName, keyGraph } from "./keys.ts";
 import { type LogFilter, listAttempts, readLog } from "./queries/attempts.ts";
@@ -51,12 +52,14 @@ export class Farm {
   readonly timing: Timing;
   readonly #db: Database;
   readonly #log: Logger;
+  readonly #forecaster: Forecaster;
 
   constructor({ db, queue, log, timing }: FarmOptions) {
     this.queue = queue;
     this.timing = { ...DEFAULT_TIMING, ...timing };
     this.#db = db;
     this.#log = log;
+    this.#forecaster = new Forecaster(db);
   }
 
   // Submitting and controlling
@@ -124,6 +127,10 @@ export class Farm {
 
   readLog(jobId: string, filter: LogFilter = {}) {
     return readLog(this.#db, jobId, filter);
+  }
+
+  secondsLeft(runIds: readonly string[]) {
+    return this.#forecaster.secondsLeft(runIds);
   }
 
   listWorkers() {

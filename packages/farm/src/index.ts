@@ -9,6 +9,7 @@ export type { Page } from "./queries/page.ts";
 export type { PreviewedJob } from "./queries/preview.ts";
 export { describeRun, RUN_STATES, type Run } from "./queries/runs.ts";
 export { whyRunsWait } from "./queries/waiting.ts";
+export { watermark } from "./queries/watermark.ts";
 export { WORKER_STATES, type Worker } from "./queries/workers.ts";
 export { openQueue } from "./queue/open-queue.ts";
 export type { Consumer, Queue, Ticket } from "./queue/queue.ts";

@@ -1,10 +1,15 @@
 export { checkUploader, getAsset, uploadAsset } from "./assets.ts";
 export { listAudit } from "./audit.ts";
 export { type Caller, maySee } from "./caller.ts";
+export { approveRun, changeRunState, setPriority } from "./controls.ts";
 export { ConflictError, ForbiddenError, GoneError, NotFoundError, StaleRevisionError } from "./errors.ts";
+export { getJob, listJobs, readLog } from "./jobs.ts";
 export type { MetaFilter } from "./meta.ts";
-export { findResult, getRun, listRuns } from "./runs.ts";
+export { findResult } from "./results.ts";
+export { findRun, getRun, listRuns, pageOfRuns } from "./runs.ts";
 export { getRevision, getShot, listRevisions, listShots } from "./shots.ts";
+export { getShow, listShows } from "./shows.ts";
 export type { Studio } from "./studio.ts";
-export { planSubmission, submitShot } from "./submit.ts";
+export { planSubmission, rerun, submitShot } from "./submit.ts";
 export { createToken, findCaller, listTokens, revokedAmong, revokeToken } from "./tokens.ts";
+export { drain, listWorkers, undrain } from "./workers.ts";

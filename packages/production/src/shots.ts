@@ -1,10 +1,11 @@
 import { quote } from "@crowdfarm/common";
 import type { Prisma } from "@crowdfarm/database";
+import type { Run } from "@crowdfarm/farm";
 import { type Caller, maySee, visibleShows } from "./caller.ts";
 import { NotFoundError } from "./errors.ts";
 import { type MetaFilter, whereMeta } from "./meta.ts";
 import { badCursor, cutPage, type PageRequest, readCursor } from "./page.ts";
-import { describeShotRun, RUN_COLUMNS } from "./runs.ts";
+import { describeShotRuns, RUN_COLUMNS } from "./runs.ts";
 import type { Studio } from "./studio.ts";
 
 type ShotRow = Prisma.ShotGetPayload<object>;
@@ -20,7 +21,9 @@ async function findShot({ db }: Studio, caller: Caller, { show, shot }: ShotName
   return row;
 }
 
-async function describeShots({ db }: Studio, shots: ShotRow[]) {
+/** Of one show. */
+async function describeShots(studio: Studio, shots: ShotRow[]) {
+  const { db } = studio;
   const succeeded = await db.revision.groupBy({
     by: ["shotId"],
     where: { shotId: { in: shots.map((shot) => shot.id) }, run: { state: "succeeded" } },
@@ -29,18 +32,21 @@ async function describeShots({ db }: Studio, shots: ShotRow[]) {
   const wanted = [
     ...shots.map((shot) => ({ shotId: shot.id, number: shot.revision })),
     ...succeeded.map(({ shotId, _max }) => ({ shotId, number: _max.number ?? 0 })),
+    { runId: { in: shots.flatMap((shot) => shot.approvedRunId ?? []) } },
   ];
   const revisions = await db.revision.findMany({
     where: { OR: wanted },
-    select: { ...RUN_COLUMNS, shotId: true },
+    select: RUN_COLUMNS,
     orderBy: { number: "desc" },
   });
-  return shots.map(({ id, show, name, sequence, revision, createdAt }) => {
-    const runs = revisions.filter((row) => row.shotId === id).map(describeShotRun);
+  const described = await describeShotRuns(studio, revisions);
+  return shots.map(({ show, name, sequence, revision, approvedRunId, createdAt }) => {
+    const runs = described.filter((run) => run.shot === name);
     const latestRun = runs.find((run) => run.revision === revision) ?? runs[0];
     const latestSucceededRun = runs.find((run) => run.state === "succeeded") ?? null;
+    const approvedRun = runs.find((run) => run.id === approvedRunId) ?? null;
     const { meta } = latestRun;
-    return { show, sequence, shot: name, revision, meta, latestRun, latestSucceededRun, approvedRun: null, createdAt };
+    return { show, sequence, shot: name, revision, meta, latestRun, latestSucceededRun, approvedRun, createdAt };
   });
 }
 
@@ -49,20 +55,36 @@ export async function getShot(studio: Studio, caller: Caller, name: ShotName) {
   return shot;
 }
 
+interface ShotFilter extends PageRequest {
+  show: string;
+  sequence?: string;
+  /** This and the user are of the shot's latest run. */
+  state?: Run["state"];
+  user?: string;
+  meta: MetaFilter;
+}
+
 /** In order of name. */
-export async function listShots(
-  studio: Studio,
-  caller: Caller,
-  { show, sequence, meta, cursor, limit }: PageRequest & { show: string; sequence?: string; meta: MetaFilter },
-) {
+export async function listShots(studio: Studio, caller: Caller, filter: ShotFilter) {
+  const { show, sequence, meta, cursor, limit } = filter;
   const after = cursor === undefined ? undefined : await shotAt(studio, caller, show, cursor);
+  const id = await byLatestRun(studio, filter);
   const rows = await studio.db.shot.findMany({
-    where: { show: visibleShows(caller, show), sequence, name: { gt: after?.name }, ...whereMeta(meta) },
+    where: { id, show: visibleShows(caller, show), sequence, name: { gt: after?.name }, ...whereMeta(meta) },
     orderBy: { name: "asc" },
     take: limit + 1,
   });
   const { items, next } = cutPage(rows, limit, (shot) => shot.id);
   return { items: await describeShots(studio, items), next };
+}
+
+async function byLatestRun({ db }: Studio, { show, state, user }: ShotFilter) {
+  if (state === undefined && user === undefined) return undefined;
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    SELECT shots.id FROM shots JOIN revisions ON shot_id = shots.id AND number = revision JOIN runs ON runs.id = run_id
+    WHERE shots.show = ${show} AND (${state === undefined} OR runs.state::text = ${state ?? ""})
+      AND (${user === undefined} OR runs."user" = ${user ?? ""})`;
+  return { in: rows.map(({ id }) => id) };
 }
 
 async function shotAt({ db }: Studio, caller: Caller, show: string, cursor: string): Promise<ShotRow> {
@@ -73,18 +95,15 @@ async function shotAt({ db }: Studio, caller: Caller, show: string, cursor: stri
 
 const REVISION_COLUMNS = { ...RUN_COLUMNS, spec: true, forced: true, createdAt: true } satisfies Prisma.RevisionSelect;
 
-function describeRevision(row: Prisma.RevisionGetPayload<{ select: typeof REVISION_COLUMNS }>) {
-  const run = describeShotRun(row);
-  const spec: Record<string, unknown> = JSON.parse(row.spec);
-  return {
-    show: run.show,
-    shot: run.shot,
-    revision: row.number,
-    spec,
-    forced: row.forced,
-    run,
-    createdAt: row.createdAt,
-  };
+async function describeRevisions(
+  studio: Studio,
+  rows: Prisma.RevisionGetPayload<{ select: typeof REVISION_COLUMNS }>[],
+) {
+  return (await describeShotRuns(studio, rows)).map((run, index) => {
+    const { number, forced, createdAt } = rows[index];
+    const spec: Record<string, unknown> = JSON.parse(rows[index].spec);
+    return { show: run.show, shot: run.shot, revision: number, spec, forced, run, createdAt };
+  });
 }
 
 export async function getRevision(studio: Studio, caller: Caller, name: ShotName, number: number) {
@@ -93,7 +112,9 @@ export async function getRevision(studio: Studio, caller: Caller, name: ShotName
     throw new NotFoundError(`The shot ${quote(shot.name)} has no revision ${number}. Its latest is ${shot.revision}.`);
   }
   const where = { shotId_number: { shotId: shot.id, number } };
-  return describeRevision(await studio.db.revision.findUniqueOrThrow({ where, select: REVISION_COLUMNS }));
+  const row = await studio.db.revision.findUniqueOrThrow({ where, select: REVISION_COLUMNS });
+  const [revision] = await describeRevisions(studio, [row]);
+  return revision;
 }
 
 /** Newest first. */
@@ -105,5 +126,5 @@ export async function listRevisions(studio: Studio, caller: Caller, name: ShotNa
     orderBy: { number: "desc" },
     take: limit + 1,
   });
-  return cutPage(rows.map(describeRevision), limit, (item) => item.revision);
+  return cutPage(await describeRevisions(studio, rows), limit, (item) => item.revision);
 }

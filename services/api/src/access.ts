@@ -22,7 +22,7 @@ declare module "fastify" {
 }
 
 /** Who may call the API: programs on this machine, or whoever has a token. `token` is the first admin's. */
-export type Access = ({ kind: "loopback" } | { kind: "token"; token: string }) & { requestsPerMinute?: number };
+export type Access = { kind: "loopback" } | { kind: "token"; token: string };
 
 /** A supervisor restarts a service whose probe fails, so these are not even counted. */
 const PROBES = /^\/(healthz|readyz)$/;
@@ -36,8 +36,13 @@ export function isLoopback(host: string): boolean {
 }
 
 /** Guards every route that is registered after it, and refuses to register one that declares no role. */
-export async function guardRoutes(app: FastifyInstance, studio: Studio, access: Access): Promise<void> {
-  const limitRate = await rateLimiter(app, access.requestsPerMinute);
+export async function guardRoutes(
+  app: FastifyInstance,
+  studio: Studio,
+  access: Access,
+  requestsPerMinute?: number,
+): Promise<void> {
+  const limitRate = await rateLimiter(app, requestsPerMinute);
   const owner: Caller = { user: access.kind === "token" ? "admin" : systemUser(), role: "admin", shows: null };
 
   async function identify({ headers }: FastifyRequest): Promise<Caller | undefined> {

@@ -2,16 +2,21 @@ import type { Studio } from "@crowdfarm/production";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import { serializerCompiler } from "fastify-type-provider-zod";
 import { type Access, guardRoutes } from "./access.ts";
+import { tagAnswer } from "./etags.ts";
 import { describeApi } from "./openapi.ts";
 import { explainOutage, HttpError, sendProblem } from "./problems.ts";
 import { assetRoutes } from "./routes/assets.ts";
 import { auditRoutes } from "./routes/audit.ts";
+import { controlRoutes } from "./routes/controls.ts";
+import { eventRoutes } from "./routes/events.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { shotRoutes } from "./routes/shots.ts";
+import { showRoutes } from "./routes/shows.ts";
 import { submissionRoutes } from "./routes/submissions.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
+import { workerRoutes } from "./routes/workers.ts";
 import { refuseCompressed, refuseNul, validatorCompiler } from "./validation.ts";
 
 export interface AppOptions {
@@ -20,10 +25,32 @@ export interface AppOptions {
   log: FastifyBaseLogger;
   /** Of crowdfarm, for the OpenAPI document. */
   version: string;
+  /** For each token. */
+  requestsPerMinute?: number;
 }
 
+const VERSIONED_ROUTES = [
+  assetRoutes,
+  submissionRoutes,
+  showRoutes,
+  shotRoutes,
+  runRoutes,
+  eventRoutes,
+  resultRoutes,
+  controlRoutes,
+  workerRoutes,
+  tokenRoutes,
+  auditRoutes,
+];
+
 /** The whole API, listening nowhere. */
-export async function buildApp({ studio, access, log, version }: AppOptions): Promise<FastifyInstance> {
+export async function buildApp({
+  studio,
+  access,
+  log,
+  version,
+  requestsPerMinute,
+}: AppOptions): Promise<FastifyInstance> {
   const app = Fastify({
     loggerInstance: log,
     // Clients poll, so a line for every request would bury the rest. Routes log what changes, and errors are logged.
@@ -46,13 +73,14 @@ export async function buildApp({ studio, access, log, version }: AppOptions): Pr
   });
   // Each route that takes a body adds the parser for it.
   app.removeAllContentTypeParsers();
-  await guardRoutes(app, studio, access);
+  await guardRoutes(app, studio, access, requestsPerMinute);
   app.addHook("onRequest", refuseNul);
   app.addHook("onRequest", refuseCompressed);
+  app.addHook("onSend", tagAnswer);
 
   await describeApi(app, access, version);
   await app.register(operationRoutes, { studio });
-  for (const routes of [assetRoutes, submissionRoutes, shotRoutes, runRoutes, resultRoutes, tokenRoutes, auditRoutes]) {
+  for (const routes of VERSIONED_ROUTES) {
     await app.register(routes, { prefix: "/v1", studio, access });
   }
   return app;

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { InputError, isRecord, messageOf } from "@crowdfarm/common";
+import { RunStateError } from "@crowdfarm/farm";
 import {
   ConflictError,
   ForbiddenError,
@@ -38,7 +39,7 @@ function explain(error: unknown): HttpError | undefined {
   if (error instanceof ForbiddenError) return new HttpError(403, message);
   if (error instanceof GoneError) return new HttpError(410, message);
   if (error instanceof NotFoundError) return new HttpError(404, message);
-  if (error instanceof ConflictError) return new HttpError(409, message);
+  if (error instanceof ConflictError || error instanceof RunStateError) return new HttpError(409, message);
   if (error instanceof StaleRevisionError) return new HttpError(412, message);
   if (error instanceof InputError) return new HttpError(400, message);
   if (error instanceof StorageUnavailableError) return new HttpError(503, "The blob store does not answer. Try again.");

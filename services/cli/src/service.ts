@@ -10,7 +10,8 @@ import { startWorker } from "@crowdfarm/worker";
 import pino, { type Logger } from "pino";
 import { stageEntry, version } from "./installation.ts";
 import { Prober } from "./prober.ts";
-import { homeFolder, logLevel, type Profile } from "./settings.ts";
+import { hidingSecrets } from "./secrets.ts";
+import { homeFolder, logLevel, type Profile, requestsPerMinute } from "./settings.ts";
 
 export interface Roles {
   api?: { host: string; port: number; access: Access };
@@ -41,7 +42,10 @@ function defaultSlots(): number {
 
 /** To standard error, unless a file is named. */
 export function openLog(file?: string): Logger {
-  return pino({ level: logLevel() }, pino.destination({ dest: file ?? process.stderr.fd, sync: true }));
+  return pino(
+    { level: logLevel(), ...hidingSecrets(process.env) },
+    pino.destination({ dest: file ?? process.stderr.fd, sync: true }),
+  );
 }
 
 /** The local profile may be started only by the owner of its home. */
@@ -75,7 +79,13 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
       const { access, ...address } = roles.api;
       const prober = new Prober();
       closers.push(() => prober.close());
-      const app = await api.buildApp({ studio: { db, farm, store, prober }, access, log, version });
+      const app = await api.buildApp({
+        studio: { db, farm, store, prober },
+        access,
+        log,
+        version,
+        requestsPerMinute: requestsPerMinute(),
+      });
       closers.push(() => app.close());
       url = await api.listen(app, access, address);
     }

@@ -68,6 +68,13 @@ export function remoteService(): { url: string; token?: string } | undefined {
   return { url, token: token("CROWDFARM_TOKEN") };
 }
 
+export function requestsPerMinute(): number | undefined {
+  const value = setting("CROWDFARM_RATE_LIMIT");
+  if (value === undefined) return undefined;
+  if (/^[1-9]\d{0,14}$/.test(value)) return Number(value);
+  throw new InputError("CROWDFARM_RATE_LIMIT must be a whole number of requests a minute, 1 or more.");
+}
+
 export function logLevel(): string {
   const level = setting("CROWDFARM_LOG_LEVEL") ?? "info";
   if (LOG_LEVELS.includes(level)) return level;

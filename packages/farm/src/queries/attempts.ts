@@ -27,22 +27,33 @@ export interface LogLine {
 
 export interface LogFilter extends PageOptions {
   attempt?: number;
+  /** The last so many lines of those that match, in place of the first. */
+  tail?: number;
+}
+
+export interface LogPage extends Page<LogLine> {
+  /** Pass it as `after` for the lines that follow, whenever they are written. */
+  follow: string;
 }
 
 export function listAttempts(db: Database, jobId: string): Promise<Attempt[]> {
   return db.attempt.findMany({ where: { jobId }, omit: { jobId: true, claimId: true }, orderBy: { number: "asc" } });
 }
 
-export async function readLog(db: Database, jobId: string, filter: LogFilter): Promise<Page<LogLine>> {
-  const { attempt, after = "0.0", limit = PAGE_SIZE } = filter;
+export async function readLog(db: Database, jobId: string, filter: LogFilter): Promise<LogPage> {
+  const { attempt, tail, after = "0.0", limit = PAGE_SIZE } = filter;
   const [lastAttempt, lastNumber] = readCursor(after, /^(\d{1,9})\.(\d{1,9})$/);
   const isLater = [{ attempt: { gt: lastAttempt } }, { attempt: lastAttempt, number: { gt: lastNumber } }];
+  const order = tail === undefined ? "asc" : "desc";
   const lines = await db.logLine.findMany({
     where: { jobId, attempt, OR: isLater },
     omit: { jobId: true },
-    orderBy: [{ attempt: "asc" }, { number: "asc" }],
-    take: limit + 1,
+    orderBy: [{ attempt: order }, { number: order }],
+    take: tail ?? limit + 1,
   });
   const cursorOf = (line: LogLine) => `${line.attempt}.${line.number}`;
-  return toPage(lines, limit, cursorOf, (line) => line);
+  const page =
+    tail === undefined ? toPage(lines, limit, cursorOf, (line) => line) : { items: lines.reverse(), next: null };
+  const last = page.items.at(-1);
+  return { ...page, follow: last ? cursorOf(last) : after };
 }

@@ -30,7 +30,10 @@ function whyQueued({ lastError }: Needs): string {
 }
 
 /** The scheduler's conditions, one at a time, to find the first that no worker meets. */
-function whyNoneCanRun(needs: Needs, processes: readonly ProcessRow[]): string | undefined {
+export function whyNoneCanRun(
+  needs: Omit<Needs, "isPaused" | "lastError">,
+  processes: readonly ProcessRow[],
+): string | undefined {
   const { stage, version, tags, memoryMb } = needs;
   const tag = `tag ${tags.map(quote).join(" or ")}`;
   const noWorker = tags.length > 0 ? `no worker with ${tag}` : "no worker";

@@ -47,6 +47,8 @@ export const logLineSchema = z
 
 export const jobHistorySchema = jobSchema.extend({ history: z.array(attemptSchema) });
 
+export const jobEventSchema = jobSchema.extend({ run: z.string() });
+
 export const logQuerySchema = pageQuerySchema.extend({
   attempt: z.coerce.number().pipe(z.int32().min(1)).optional(),
   tail: z.coerce.number().int().min(1).max(1000).optional().describe("The last so many lines, in place of a page."),

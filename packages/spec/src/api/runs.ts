@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "../index.ts";
+import { nameSchema, prioritySchema } from "../index.ts";
 import { changedSince, faultSchema, meta, metaFilter, pageQuerySchema, time } from "./common.ts";
 
 export const runState = z.enum(["queued", "running", "paused", "succeeded", "failed", "cancelled", "superseded"]);
@@ -39,7 +39,7 @@ export const runsQuerySchema = pageQuerySchema.extend({
   meta: metaFilter,
 });
 
-const priority = z.int().min(0).max(100).describe("The higher goes first.");
+const priority = prioritySchema.describe("The higher goes first.");
 
 export const priorityRequestSchema = z.strictObject({ priority });
 

@@ -7,10 +7,10 @@ export const workerSchema = z
     state: z.enum(["active", "drained", "set-aside", "offline"]),
     reason: z.string().nullable().describe("Why it was drained or set aside. Null for a token limited to shows."),
     slots: z.int(),
-    memoryMb: z.number().nullable().describe("Null for no limit."),
+    memoryMb: z.int(),
     tags: z.array(z.string()),
-    release: z.string().nullable(),
-    seenAt: time.nullable(),
+    release: z.string(),
+    seenAt: time,
     processes: z.int().describe("How many of that name are alive."),
     jobs: z.array(z.object({ id: z.string(), show: z.string(), stage: z.string(), attempt: z.int(), startedAt: time })),
   })

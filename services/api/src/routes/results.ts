@@ -3,6 +3,7 @@ import { findResult } from "@crowdfarm/production";
 import { manifestSchema } from "@crowdfarm/spec";
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
+import { clientHas } from "../etags.ts";
 import { documented } from "../openapi.ts";
 import type { Routes } from "./routes.ts";
 import { runParams } from "./runs.ts";
@@ -23,10 +24,10 @@ const CONTENT_TYPES: Record<string, string> = {
 
 export const resultRoutes: Routes = async (app, { studio }) => {
   async function sendFile(reply: FastifyReply, runId: string, file: string) {
-    const { sha256, bytes } = await findResult(studio, reply.request.caller, runId, file);
+    const { sha256, bytes, open } = await findResult(studio, reply.request.caller, runId, file);
     const etag = `"${sha256}"`;
-    if (reply.request.headers["if-none-match"]?.includes(etag)) return reply.code(304).header("etag", etag).send();
-    const stream = await studio.store.stream(sha256);
+    if (clientHas(reply.request, etag)) return reply.code(304).header("etag", etag).send();
+    const stream = await open();
     reply.headers({
       "content-type": CONTENT_TYPES[path.posix.extname(file).toLowerCase()] ?? BYTES,
       "content-length": bytes,

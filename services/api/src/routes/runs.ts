@@ -1,12 +1,11 @@
-import { quote } from "@crowdfarm/common";
-import { type Caller, getRun, listRuns, NotFoundError } from "@crowdfarm/production";
+import { getJob, getRun, listJobs, listRuns, readLog } from "@crowdfarm/production";
 import {
-  attemptSchema,
+  changesOf,
+  jobHistorySchema,
   jobSchema,
   jobsQuerySchema,
-  logLineSchema,
-  pageOf,
-  pageQuerySchema,
+  logPageSchema,
+  logQuerySchema,
   runSchema,
   runsQuerySchema,
 } from "@crowdfarm/spec/api";
@@ -18,16 +17,6 @@ export const runParams = z.object({ id: z.string() });
 const jobParams = runParams.extend({ jobId: z.string() });
 
 export const runRoutes: Routes = async (app, { studio }) => {
-  const { farm } = studio;
-
-  /** A job is reached only through a run that has it. */
-  async function getJob(caller: Caller, { id, jobId }: z.infer<typeof jobParams>) {
-    await getRun(studio, caller, id);
-    const job = await farm.getJob(id, { id: jobId });
-    if (!job) throw new NotFoundError(`Run ${id} has no job with the id ${quote(jobId)}.`);
-    return job;
-  }
-
   app.get(
     "/runs",
     {
@@ -36,7 +25,7 @@ export const runRoutes: Routes = async (app, { studio }) => {
         operationId: "listRuns",
         summary: "Runs, newest first",
         querystring: runsQuerySchema,
-        response: { 200: pageOf(runSchema) },
+        response: { 200: changesOf(runSchema) },
       },
       config: { role: "read" },
     },
@@ -61,14 +50,11 @@ export const runRoutes: Routes = async (app, { studio }) => {
         summary: "A run's jobs, each after those that it needs",
         params: runParams,
         querystring: jobsQuerySchema,
-        response: { 200: pageOf(jobSchema.omit({ updatedAt: true })) },
+        response: { 200: changesOf(jobSchema) },
       },
       config: { role: "read" },
     },
-    async ({ caller, params, query: { state, cursor, limit } }) => {
-      await getRun(studio, caller, params.id);
-      return farm.listJobs(params.id, { state, after: cursor, limit });
-    },
+    ({ caller, params, query }) => listJobs(studio, caller, params.id, query),
   );
 
   app.get(
@@ -80,15 +66,12 @@ export const runRoutes: Routes = async (app, { studio }) => {
         summary: "A job, with the history of its attempts",
         params: jobParams,
         response: {
-          200: jobSchema.omit({ updatedAt: true }).extend({ history: z.array(attemptSchema.omit({ fault: true })) }),
+          200: jobHistorySchema,
         },
       },
       config: { role: "read" },
     },
-    async ({ caller, params }) => ({
-      ...(await getJob(caller, params)),
-      history: await farm.listAttempts(params.jobId),
-    }),
+    ({ caller, params }) => getJob(studio, caller, params),
   );
 
   app.get(
@@ -99,14 +82,11 @@ export const runRoutes: Routes = async (app, { studio }) => {
         operationId: "readLog",
         summary: "A job's log, over all its attempts or one",
         params: jobParams,
-        querystring: pageQuerySchema.extend({ attempt: z.coerce.number().pipe(z.int32().min(1)).optional() }),
-        response: { 200: pageOf(logLineSchema) },
+        querystring: logQuerySchema,
+        response: { 200: logPageSchema },
       },
       config: { role: "read" },
     },
-    async ({ caller, params, query: { attempt, cursor, limit } }) => {
-      const job = await getJob(caller, params);
-      return farm.readLog(job.id, { attempt, after: cursor, limit });
-    },
+    ({ caller, params, query }) => readLog(studio, caller, params, query),
   );
 };

@@ -3,10 +3,10 @@ import { nameSchema } from "@crowdfarm/spec";
 import { pageOf, pageQuerySchema, revisionSchema, shotStatusSchema, shotsQuerySchema } from "@crowdfarm/spec/api";
 import { z } from "zod";
 import type { Routes } from "./routes.ts";
+import { showParams } from "./shows.ts";
 import { revisionTag } from "./submissions.ts";
 
 const tags = ["Shots"];
-const showParams = z.object({ show: nameSchema });
 const shotParams = showParams.extend({ shot: nameSchema });
 
 export const shotRoutes: Routes = async (app, { studio }) => {
@@ -40,8 +40,7 @@ export const shotRoutes: Routes = async (app, { studio }) => {
     },
     async ({ caller, params }, reply) => {
       const shot = await getShot(studio, caller, params);
-      // The tag is for If-Match. It stays the same while the runs move on, so no cache may go by it.
-      return reply.headers({ etag: revisionTag(shot.revision), "cache-control": "no-store" }).send(shot);
+      return reply.header("etag", revisionTag(shot.revision)).send(shot);
     },
   );
 
