@@ -1,3 +1,5 @@
+import { rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import { pino } from "pino";
 import { describe, expect, it } from "vitest";
 import { DIAMOND, job } from "./testing/graphs.ts";
@@ -108,6 +110,50 @@ describe("stage processes", () => {
     expect(b.cpuMs).toBeLessThan(a.cpuMs);
     expect(c.peakMemoryMb - b.peakMemoryMb).toBeGreaterThan(250);
     expect(d.peakMemoryMb).toBeLessThan(300);
+  });
+
+  it("are stopped at their memory cap, which is final and reported as that", async () => {
+    const { farm, submit, addWorker, gated, ended, jobOf } = await workingFarm(profile);
+    await addWorker({ slots: 1 });
+    const [greedy] = gated("greedy", [], { stage: "grow", memoryCapMb: 300 });
+    const run = await submit([{ ...greedy, params: { ...greedy.params, megabytes: 300 } }]);
+    expect((await ended(run)).failure.error).toMatch(
+      /^It passed its memory cap of 300 MB.*farm\.stages\.grow\.memoryMb/,
+    );
+    const attempts = await farm.listAttempts((await jobOf(run, "greedy")).id);
+    expect(attempts).toMatchObject([{ state: "failed", fault: "memory" }]);
+    expect(attempts[0].peakMemoryMb).toBeGreaterThan(300);
+  });
+
+  it("are killed at their time-out, however busy, and tried again", async () => {
+    const { farm, submit, addWorker, gated, ended, jobOf, pidOf } = await workingFarm(profile);
+    await addWorker({ slots: 1 });
+    const warm = await submit([job("warm")]);
+    await ended(warm);
+    const run = await submit([gated("hung", [], { timeoutSeconds: 1 })[0]]);
+    expect((await ended(run)).failure.error).toMatch("It ran past its time-out of 1 s.");
+    const attempts = await farm.listAttempts((await jobOf(run, "hung")).id);
+    expect(attempts.map(({ fault }) => fault)).toEqual(["timeout", "timeout", "timeout"]);
+    expect(isDead(await pidOf(warm, "warm"))).toBe(true);
+  });
+
+  it.each([
+    ["missing", (file) => rmSync(file)],
+    ["corrupt", (file) => writeFileSync(file, "rot")],
+  ])("have a %s input made again", async (_, damage) => {
+    const { farm, submit, addWorker, ended, textOf, attemptStates } = await workingFarm(profile);
+    await addWorker({ slots: 1 });
+    const first = await submit([job("a")]);
+    await ended(first);
+    const { sha256 } = (await farm.getOutputs(first.id, "a")).text;
+    damage(path.join(profile.folder, "blobs", sha256.slice(0, 2), sha256));
+    const run = await submit([job("a"), job("b", ["a"])]);
+    await ended(run);
+    expect(await textOf(run, "b")).toBe("b(a())");
+    expect([await attemptStates(run, "a"), await attemptStates(run, "b")]).toEqual([
+      ["succeeded", "succeeded"],
+      ["returned", "succeeded"],
+    ]);
   });
 
   it("do not run together beyond the worker's memory", async () => {

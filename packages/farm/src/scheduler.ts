@@ -23,6 +23,14 @@ export interface Choice {
 /** Of the table `jobs`. One that may be killing its workers runs by itself, so that it takes no other job down with it. */
 export const NEEDS_WHOLE_WORKER = Prisma.sql`jobs.losses >= 2`;
 
+/**
+ * Otherwise a retry waits for a worker that has not let it down. After one fault it waits only a minute, since the others
+ * may be busy for hours; a last attempt is worth the wait.
+ */
+const MAY_GO_ANYWHERE = Prisma.sql`
+  jobs.faults + jobs.losses = 0
+  OR jobs.faults + jobs.losses = 1 AND jobs.updated_at < statement_timestamp() - interval '1 minute'`;
+
 const ME = Prisma.raw("me");
 const OTHER = Prisma.raw("other");
 
@@ -52,7 +60,7 @@ export async function chooseJob(db: Transaction, room: Room, show?: string): Pro
         AND (due_at IS NULL OR due_at <= statement_timestamp())
         AND ${canRun(ME)}
         AND (${fitsNow} OR reserved_by IS NULL OR reserved_by = me.id OR reserved_until < statement_timestamp())
-        AND CASE WHEN faults + losses = 0 THEN true ELSE NOT ${hasLetDown(ME)} OR NOT EXISTS (
+        AND CASE WHEN ${MAY_GO_ANYWHERE} THEN true ELSE NOT ${hasLetDown(ME)} OR NOT EXISTS (
           SELECT FROM worker_processes AS other
           WHERE ${isTakingJobs(OTHER)} AND ${canRun(OTHER)} AND NOT ${hasLetDown(OTHER)}) END
       ORDER BY priority DESC, run_serial, position LIMIT 1

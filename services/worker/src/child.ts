@@ -90,8 +90,8 @@ export class Child {
   #hear(line: string): void {
     if (!this.#running) return;
     // The watchdog may break into a line of the stage's.
-    const [text, peakMb] = line.split(OVER_CAP);
-    if (peakMb !== undefined) this.#running.outcome ??= overrun(this.#running.task, peakMb);
+    const [text, usage] = line.split(OVER_CAP);
+    if (usage !== undefined) this.#running.outcome ??= overrun(this.#running.task, usage);
     else if (text === END_OF_JOB) this.#advance({ logHasEnded: true });
     else this.#running.log(text);
   }
@@ -105,11 +105,13 @@ export class Child {
   }
 }
 
-function overrun({ stage, memoryCapMb }: Task, peakMb: string): Outcome {
+function overrun({ stage, memoryCapMb }: Task, figures: string): Outcome {
+  const [peakMemoryMb, cpuMs] = figures.split(" ").map((figure) => Number.parseInt(figure, 10) || 0);
   const advice = `To allow more, set farm.stages.${stage}.memoryMb in the spec.`;
   return {
     fault: "memory",
-    error: `It passed its memory cap of ${memoryCapMb} MB, and was stopped at ${peakMb} MB. ${advice}`,
+    usage: { peakMemoryMb, cpuMs },
+    error: `It passed its memory cap of ${memoryCapMb} MB, and was stopped at ${peakMemoryMb} MB. ${advice}`,
   };
 }
 

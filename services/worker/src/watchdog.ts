@@ -7,7 +7,7 @@ import { LOG_FD, OVER_CAP } from "./log-pipe.ts";
  */
 const THREAD = `
   const { writeSync } = require("node:fs");
-  const { workerData: { parent, peakMb, capMb, fd, overCap } } = require("node:worker_threads");
+  const { workerData: { parent, peakMb, capMb, startCpuMs, fd, overCap } } = require("node:worker_threads");
   const die = () => process.kill(-process.pid, "SIGKILL");
   setInterval(() => {
     if (process.ppid !== parent) die();
@@ -15,7 +15,8 @@ const THREAD = `
     peakMb[0] = Math.max(peakMb[0], residentMb);
     if (capMb[0] === 0 || residentMb <= capMb[0]) return;
     try {
-      writeSync(fd, overCap + residentMb + "\\n");
+      const { user, system } = process.cpuUsage();
+      writeSync(fd, overCap + residentMb + " " + Math.round((user + system) / 1000 - startCpuMs[0]) + "\\n");
     } finally {
       die();
     }
@@ -28,12 +29,14 @@ export function residentMb(): number {
 
 /** Returns a function that starts a measurement under a cap, which in turn returns the function that ends it. */
 export function startWatchdog(parent: number) {
-  const [peakMb, capMb] = [0, 0].map(() => new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)));
-  const workerData = { parent, peakMb, capMb, fd: LOG_FD, overCap: OVER_CAP };
+  const shared = () => new Float64Array(new SharedArrayBuffer(Float64Array.BYTES_PER_ELEMENT));
+  const [peakMb, capMb, startCpuMs] = [shared(), shared(), shared()];
+  const workerData = { parent, peakMb, capMb, startCpuMs, fd: LOG_FD, overCap: OVER_CAP };
   new Worker(THREAD, { eval: true, execArgv: [], workerData }).unref();
 
   return (memoryCapMb: number | null) => {
     const before = process.resourceUsage();
+    startCpuMs[0] = (before.userCPUTime + before.systemCPUTime) / 1000;
     capMb[0] = memoryCapMb ?? 0;
     peakMb[0] = residentMb();
     return () => {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { sha256 } from "@crowdfarm/common";
 import { Farm } from "@crowdfarm/farm";
 import { claimOne } from "@crowdfarm/farm/testing";
 import { expect } from "vitest";
@@ -6,14 +7,14 @@ import { newShow } from "./graphs.ts";
 import { leaveNoWork } from "./profiles.ts";
 import { silent } from "./scratch.ts";
 
-export const outputsOf = (name) => ({ [name]: { sha256: "0".repeat(64), bytes: 1 } });
+export const outputsOf = (name) => ({ [name]: { sha256: sha256(name), bytes: 1 } });
 
 /** A farm with no worker, whose transitions a test makes itself. It notes the tickets in place of queueing them. */
 export function byHand(db, timing = {}) {
   const show = newShow();
   const tickets = [];
   const queue = { add: async (added) => void tickets.push(...added) };
-  const farm = new Farm({ db, queue, log: silent, timing });
+  const farm = new Farm({ db, queue, log: silent, timing: { leaseMs: 600_000, ...timing } });
   leaveNoWork(db, farm);
 
   async function claim(run, name, worker = "by hand") {

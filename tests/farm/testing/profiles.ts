@@ -10,7 +10,7 @@ import { scratchFolder } from "./scratch.ts";
 /** Gives the calling suite a database, storage and, for the farm profile, its servers. They are there once it starts. */
 export function useProfile(kind) {
   const folder = scratchFolder();
-  const profile = { folder, storageUrl: pathToFileURL(path.join(folder, "blobs")).href };
+  const profile = { kind, folder, storageUrl: pathToFileURL(path.join(folder, "blobs")).href };
   beforeAll(async () => {
     if (kind === "farm") [profile.postgres, profile.redis] = [await startPostgres(folder), await startRedis(folder)];
     profile.db = await openDatabase(profile.postgres ?? { directory: path.join(folder, "database") });

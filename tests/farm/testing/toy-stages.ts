@@ -30,6 +30,7 @@ const TOYS = {
     hoard.push(Buffer.alloc(params.megabytes * 2 ** 20, 1));
     const start = process.cpuUsage();
     while (process.cpuUsage(start).user < 100_000);
+    if (params.gate) spinUntil(params.gate);
   },
   chatter({ log }) {
     for (let n = 0; n < 12_000; n++) log(`line ${n} ${"x".repeat(100)}`);

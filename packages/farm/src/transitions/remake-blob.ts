@@ -26,7 +26,7 @@ export async function reportLostBlob(
     SELECT runs.id FROM run_jobs JOIN runs ON runs.id = run_id WHERE job_id = ${id.jobId} AND ${RUN_IS_LIVE}`;
   const makers = await findMakers(change, runs, lost.sha256);
   if (makers.length === 0) {
-    const error = `${lost.error} It is part of an upload: upload the shot's files again, then retry the run.`;
+    const error = `${lost.error} It is part of an upload: send the shot's files again with "crowdfarm upload SPEC", then retry the run.`;
     return failJob(change, id, { fault: "input", error }, backOffMs);
   }
 
