@@ -51,7 +51,14 @@ export async function startFarm({ directory, cli, workers = 2 }: FarmOptions): P
     };
     const slots = Math.max(1, Math.floor(os.availableParallelism() / workers));
     for (let n = 1; n <= workers; n++) {
-      services.push(await startWorker({ name: `worker-${n}`, directory, cli, env }, ["--slots", String(slots)]));
+      services.push(
+        await startWorker({ name: `worker-${n}`, directory, cli, env }, [
+          "--name",
+          `worker-${n}`,
+          "--slots",
+          String(slots),
+        ]),
+      );
     }
     const api = await startApi({ name: "api", directory, cli, env });
     services.push(api);
