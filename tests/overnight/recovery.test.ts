@@ -37,16 +37,21 @@ describeWith(NEEDS, "a busy stage", () => {
   }
 
   /** Ada has one slot, so a shot that she finishes also shows that she has said all she will of the job before. */
-  async function expectCancelledForGood(farm, run) {
+  async function hearAdaOut(farm) {
     const next = await farm.submit(shot("next", { layers: [layer("guards")] }));
     expect((await farm.ended(next)).state).toBe("succeeded");
+  }
+
+  async function expectCancelledForGood(farm, run) {
+    await hearAdaOut(farm);
     expect((await farm.get(`/runs/${run.id}`)).state).toBe("cancelled");
     const { id } = await farm.job(run, SIMULATE);
     expect(await farm.sql("SELECT state, outputs FROM jobs WHERE id = $1", id)).toEqual([
       { state: "cancelled", outputs: null },
     ]);
-    const others = (await farm.jobs(run)).filter((job) => job.stage !== "prepare" && job.id !== id);
-    expect(new Set(others.map((job) => `${job.state} after ${job.attempts}`))).toEqual(new Set(["cancelled after 0"]));
+    for (const name of ["lod/fans", "render-manifest"]) {
+      expect(await farm.job(run, name)).toMatchObject({ state: "cancelled", attempts: 0 });
+    }
   }
 
   it("dies with its killed worker, and runs on another", async () => {
@@ -56,6 +61,26 @@ describeWith(NEEDS, "a busy stage", () => {
     await hold.caught(2);
     expect(isGone(pid)).toBe(true);
     hold.release();
+    expect((await farm.ended(run)).state).toBe("succeeded");
+    expect(await story()).toEqual(["ada lost", "bob succeeded"]);
+  });
+
+  it("cannot commit from a worker that thaws while another has its job", async () => {
+    const { farm, hold, run, story } = await busyFarm();
+    farm.signal("ada", "SIGSTOP");
+    await farm.startWorker("bob");
+    const bobs = await hold.caught(2);
+    // So only Ada's copy finishes.
+    process.kill(bobs, "SIGSTOP");
+    try {
+      hold.release();
+      await hold.finished();
+      farm.signal("ada", "SIGCONT");
+      await hearAdaOut(farm);
+      expect(await story()).toEqual(["ada lost", "bob running"]);
+    } finally {
+      process.kill(bobs, "SIGCONT");
+    }
     expect((await farm.ended(run)).state).toBe("succeeded");
     expect(await story()).toEqual(["ada lost", "bob succeeded"]);
   });

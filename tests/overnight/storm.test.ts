@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { sha256 } from "@crowdfarm/common";
+import { Redis } from "ioredis";
 import { expect, it, onTestFailed, onTestFinished } from "vitest";
 import { describeWith } from "../support/needs.ts";
 import { startProxy } from "./testing/proxy.ts";
@@ -73,6 +74,14 @@ describeWith(NEEDS, "a farm in a storm", () => {
       const spec = nthShot(seed, shots.length);
       shots.push({ spec, run: await farm.ended(await farm.submit(spec)) });
     });
+
+    // Workers find their jobs without Redis too, only later, so finished work does not show this.
+    const redis = new Redis(servers().redis.url);
+    const listeners = async () => Number(/blocked_clients:(\d+)/.exec(await redis.info("clients"))[1]);
+    await until(
+      "every worker waits on Redis again",
+      async () => (await listeners()) >= Object.keys(WORKERS).length,
+    ).finally(() => redis.disconnect());
 
     const runs = await farm.sql("SELECT id FROM runs");
     expect(runs.map(({ id }) => id).sort(), "one run for each shot").toEqual(shots.map(({ run }) => run.id).sort());

@@ -174,12 +174,12 @@ export async function storm({ servers, farm, s3Path, seed, faults, journal }) {
     return ends.some(({ state }) => state === "lost");
   }
 
-  /** A service refuses to start while PostgreSQL is away, so its supervisor tries again. */
+  /** A service refuses to start while PostgreSQL or Redis is away, so its supervisor tries again. */
   function revive(start) {
     const started = () =>
       start().then(
         () => true,
-        (error) => note(error.message),
+        (error) => note(`a start failed: ${error.message.split("\n").at(-1)}`),
       );
     return until("the service has started", started, { everyMs: 1000 });
   }
