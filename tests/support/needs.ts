@@ -33,6 +33,9 @@ const NEEDS = {
   xvfb: { met: () => onPath("xvfb-run"), what: "xvfb-run" },
   postgres: { met: () => findServer("postgres"), what: "PostgreSQL" },
   redis: { met: () => findServer("redis"), what: "Redis" },
+  promtool: { met: () => onPath("promtool"), what: "promtool, from Prometheus" },
+  compose: { met: () => onPath("docker-compose"), what: "docker-compose" },
+  systemd: { met: () => onPath("systemd-analyze"), what: "systemd-analyze" },
   s3: { met: () => findServer("s3"), what: "SeaweedFS" },
 };
 

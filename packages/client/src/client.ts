@@ -125,6 +125,10 @@ export class Client {
     return this.#http.post(["tokens", id, "revoke"], {});
   }
 
+  gc(request: api.GcRequest): Promise<api.GcReport> {
+    return this.#http.post(["gc"], request);
+  }
+
   audit(query: api.AuditQuery): Promise<api.Page<api.AuditEntry>> {
     return this.#http.json(["audit"], { query });
   }

@@ -1,3 +1,4 @@
+export * from "./deadline.ts";
 export * from "./input-error.ts";
 export * from "./json.ts";
 export * from "./limits.ts";

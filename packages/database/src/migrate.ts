@@ -26,13 +26,7 @@ export async function migrate(pool: pg.Pool, migrations: readonly Migration[]): 
   const client = await pool.connect();
   try {
     await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${LOCK}); ${HISTORY}`);
-    const { rows: applied } = await client.query<{ name: string; checksum: string }>(
-      `SELECT migration_name AS name, checksum FROM _prisma_migrations
-       WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL`,
-    );
-    for (const { name, checksum } of applied) checkKnown(name, checksum, migrations);
-    for (const { name, sql } of migrations) {
-      if (applied.some((row) => row.name === name)) continue;
+    for (const { name, sql } of await pendingMigrations(client, migrations)) {
       await client.query(sql);
       await client.query(
         `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
@@ -47,6 +41,15 @@ export async function migrate(pool: pg.Pool, migrations: readonly Migration[]): 
   } finally {
     client.release();
   }
+}
+
+export async function pendingMigrations(client: pg.Pool | pg.PoolClient, migrations: readonly Migration[]) {
+  const { rows: applied } = await client.query<{ name: string; checksum: string }>(
+    `SELECT migration_name AS name, checksum FROM _prisma_migrations
+     WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL`,
+  );
+  for (const { name, checksum } of applied) checkKnown(name, checksum, migrations);
+  return migrations.filter(({ name }) => !applied.some((row) => row.name === name));
 }
 
 function checkKnown(name: string, checksum: string, migrations: readonly Migration[]): void {

@@ -24,12 +24,19 @@ export function checkUploader(caller: Caller, show: string | undefined): void {
 /** Files that cannot be read are refused before any of them is stored. */
 export async function uploadAsset({ db, store, prober }: Studio, files: AssetFiles, show = WHOLE_STUDIO) {
   const summary = JSON.stringify(await prober.probe(files));
-  const id = await storeAsset(files, (bytes) => store.write(bytes));
+  const written = new Map<string, Uint8Array>();
+  const id = await storeAsset(files, async (bytes) => {
+    const blob = await store.write(bytes);
+    written.set(blob.sha256, bytes);
+    return blob;
+  });
   const row = await db.asset.upsert({
     where: { id_show: { id, show } },
     create: { id, show, summary },
     update: { summary },
   });
+  // On S3, gc can delete an unused blob just as it is written again, and no job could make this one anew.
+  for (const [name, bytes] of written) if (!(await store.has(name))) await store.write(bytes);
   return describeAsset(row);
 }
 

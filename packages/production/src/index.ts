@@ -13,3 +13,4 @@ export type { Studio } from "./studio.ts";
 export { planSubmission, rerun, submitShot } from "./submit.ts";
 export { createToken, findCaller, listTokens, revokedAmong, revokeToken } from "./tokens.ts";
 export { drain, listWorkers, undrain } from "./workers.ts";
+export { collectGarbage } from "./gc.ts";

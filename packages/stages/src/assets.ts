@@ -19,6 +19,10 @@ function listingOf({ main, files }: AssetFiles): Uint8Array {
   return new TextEncoder().encode(canonicalJson(listing));
 }
 
+function parseListing(bytes: Uint8Array): Listing {
+  return JSON.parse(new TextDecoder().decode(bytes));
+}
+
 export function assetId(asset: AssetFiles): string {
   return ID_PREFIX + sha256(listingOf(asset));
 }
@@ -30,8 +34,15 @@ export async function storeAsset(asset: AssetFiles, write: (bytes: Uint8Array) =
 }
 
 export async function loadAsset(context: JobContext, id: string): Promise<AssetFiles> {
-  const listing: Listing = JSON.parse(new TextDecoder().decode(await context.read(id.slice(ID_PREFIX.length))));
+  const listing = parseListing(await context.read(id.slice(ID_PREFIX.length)));
   const files = new Map<string, Uint8Array>();
   for (const [path, hash] of listing.files) files.set(path, await context.read(hash));
   return { main: listing.main, files };
+}
+
+/** The hashes of its listing and, if that can be read, of its files. */
+export async function blobsOfAsset(id: string, read: (hash: string) => Promise<Uint8Array | undefined>) {
+  const name = id.slice(ID_PREFIX.length);
+  const bytes = await read(name);
+  return [name, ...(bytes ? parseListing(bytes).files.map(([, hash]) => hash) : [])];
 }

@@ -1,3 +1,15 @@
+export interface StoredFile {
+  name: string;
+  bytes: number;
+  /** By the storage's own clock. Writing a blob again renews it. */
+  writtenAt: Date;
+  /** A draft, which a writer is making or has left. */
+  isPartial: boolean;
+}
+
+/** A blob or a draft, in its folder. Nothing else in a store is crowdfarm's to list or to delete. */
+export const OWN_KEY = /^([0-9a-f]{2})[\\/](\1[0-9a-f]{62}(\.[0-9a-f-]{36}\.part)?)$/;
+
 /** Where bytes are kept. It trusts its names and checks nothing: `BlobStore` does that for every backend. */
 export interface Backend {
   /** Undefined when there is no such blob. */
@@ -5,6 +17,9 @@ export interface Backend {
   /** Whole or not at all. It replaces what is there, so writing a blob again mends it. */
   put(name: string, bytes: Uint8Array): Promise<void>;
   has(name: string): Promise<boolean>;
+  list(): AsyncGenerator<StoredFile>;
+  /** Only if it was last written before the given time, and says whether it did. */
+  delete(name: string, writtenBefore?: Date): Promise<boolean>;
   close(): void;
 }
 

@@ -1,16 +1,18 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
+import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
 import { InputError } from "@crowdfarm/common";
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { startS3 } from "../../../scripts/servers/s3.ts";
-import { scratchFolder } from "../../../tests/farm/testing/scratch.ts";
+import { scratchFolder, until } from "../../../tests/farm/testing/scratch.ts";
 import { describeWith } from "../../../tests/support/needs.ts";
+import { writeFiles } from "../../../tests/support/shots.ts";
 import { BlobStore } from "./blob-store.ts";
 import { CorruptBlobError, MissingBlobError, openStore, StorageUnavailableError } from "./index.ts";
 import { S3Backend } from "./s3-backend.ts";
@@ -21,6 +23,8 @@ const ABSENT = "0".repeat(64);
 const scratch = scratchFolder();
 const keyOf = (name) => `${name.slice(0, 2)}/${name}`;
 const urlOf = (folder) => pathToFileURL(path.join(scratch, folder)).href;
+
+const listed = (store) => Readable.from(store.list()).toArray();
 
 function stubEnv(variables) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
@@ -78,9 +82,39 @@ function contract(open) {
     expect(bytes.equals(await store.read(sha256))).toBe(true);
   });
 
+  it("lists its blobs and their drafts, and nothing else", async () => {
+    const { store, overwrite } = await open();
+    await store.write(Buffer.from("abc"));
+    const draft = `${ABC}.${randomUUID()}.part`;
+    const strangers = [`ba/${ABC}.bak`, "ba/notes.txt", `00/${ABC}`, ABC, "cd", `ba/ba/${ABC}`, `other/${keyOf(ABC)}`];
+    const before = await listed(store);
+    for (const key of [keyOf(draft), ...strangers]) await overwrite(key, Buffer.from("ab"));
+    const after = await listed(store);
+    expect(after.length).toBe(before.length + 1);
+    expect(after).toContainEqual({ name: ABC, bytes: 3, writtenAt: expect.any(Date), isPartial: false });
+    expect(after).toContainEqual({ name: draft, bytes: 2, writtenAt: expect.any(Date), isPartial: true });
+    expect(await store.delete(draft)).toBe(true);
+    expect(await listed(store)).toEqual(before);
+  });
+
+  it("deletes a blob, unless it has been written again since a given time", async () => {
+    const { store } = await open();
+    const bytes = randomBytes(10);
+    const { sha256 } = await store.write(bytes);
+    const timeOf = async () => (await listed(store)).find(({ name }) => name === sha256).writtenAt.getTime();
+    const cutOff = (await timeOf()) + 1;
+    await until(async () => (await store.write(bytes)) && (await timeOf()) > cutOff);
+    expect(await store.delete(sha256, new Date(cutOff))).toBe(false);
+    expect(await store.has(sha256)).toBe(true);
+    expect(await store.delete(sha256, new Date((await timeOf()) + 1))).toBe(true);
+    expect(await store.has(sha256)).toBe(false);
+    expect(await store.delete(sha256)).toBe(false);
+  });
+
   it("takes nothing but a hash for a name", async () => {
     const { store } = await open();
     await expect(store.read("../notes.txt")).rejects.toThrow("is not a SHA-256");
+    await expect(store.delete("ba/notes.txt")).rejects.toThrow("is not a SHA-256");
     await expect(store.has(ABC.toUpperCase())).rejects.toThrow("is not a SHA-256");
   });
 }
@@ -89,7 +123,7 @@ describe("a directory", () => {
   const folder = "blobs é #1";
   contract(async () => ({
     store: await openStore(urlOf(folder)),
-    overwrite: (key, bytes) => writeFileSync(path.join(scratch, folder, key), bytes),
+    overwrite: (key, bytes) => writeFiles(path.join(scratch, folder), { [key]: bytes }),
   }));
 });
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { Readable } from "node:stream";
 import { quote, sha256 } from "@crowdfarm/common";
-import { type Backend, collect } from "./backend.ts";
+import { type Backend, collect, OWN_KEY, type StoredFile } from "./backend.ts";
 import { CorruptBlobError, MissingBlobError } from "./errors.ts";
 
 /** An immutable blob, named by its content. */
@@ -40,6 +40,16 @@ export class BlobStore {
 
   async has(name: string): Promise<boolean> {
     return this.#backend.has(checked(name));
+  }
+
+  /** Blobs and drafts, in no order, and nothing else that may lie among them. */
+  list(): AsyncGenerator<StoredFile> {
+    return this.#backend.list();
+  }
+
+  /** Takes a name from `list`. Returns false, and leaves it, if it has been written since `writtenBefore`. */
+  async delete(name: string, writtenBefore?: Date): Promise<boolean> {
+    return this.#backend.delete(OWN_KEY.test(`${name.slice(0, 2)}/${name}`) ? name : checked(name), writtenBefore);
   }
 
   close(): void {

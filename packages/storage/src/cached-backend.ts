@@ -2,7 +2,7 @@ import { readdir, readFile, rm, stat, utimes } from "node:fs/promises";
 import path from "node:path";
 import { Readable } from "node:stream";
 import { sha256 } from "@crowdfarm/common";
-import { type Backend, collect } from "./backend.ts";
+import { type Backend, collect, OWN_KEY, type StoredFile } from "./backend.ts";
 import { DirectoryBackend } from "./directory-backend.ts";
 
 export interface CacheOptions {
@@ -12,9 +12,6 @@ export interface CacheOptions {
 
 /** A process trims after it has added this share of the limit, and trims to leave that much room. */
 const HEADROOM = 0.1;
-
-/** Blobs, and the drafts that a killed writer leaves. Nothing else in the directory is the cache's to delete. */
-const OWN_FILE = /^[0-9a-f]{2}[\\/][0-9a-f]{64}(\..+\.part)?$/;
 
 /**
  * Keeps the most recently used blobs on a local disk, which processes may share. The cache is disposable: it may be
@@ -51,6 +48,14 @@ export class CachedBackend implements Backend {
     return this.#origin.has(name);
   }
 
+  list(): AsyncGenerator<StoredFile> {
+    return this.#origin.list();
+  }
+
+  delete(name: string, writtenBefore?: Date): Promise<boolean> {
+    return this.#origin.delete(name, writtenBefore);
+  }
+
   close(): void {
     this.#origin.close();
   }
@@ -81,7 +86,7 @@ function touch(file: string): Promise<void> {
 }
 
 async function trim(directory: string, keepBytes: number): Promise<void> {
-  const names = (await readdir(directory, { recursive: true })).filter((name) => OWN_FILE.test(name));
+  const names = (await readdir(directory, { recursive: true })).filter((name) => OWN_KEY.test(name));
   const files = await Promise.all(
     names.map(async (name) => {
       const file = path.join(directory, name);

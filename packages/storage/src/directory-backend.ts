@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
-import type { Backend } from "./backend.ts";
+import { type Backend, OWN_KEY, type StoredFile } from "./backend.ts";
 import { StorageUnavailableError } from "./errors.ts";
 
 const CHUNK_BYTES = 1 << 20;
@@ -28,7 +28,7 @@ export class DirectoryBackend implements Backend {
 
   async put(name: string, bytes: Uint8Array): Promise<void> {
     const file = this.fileOf(name);
-    const draft = `${file}.${randomUUID()}.part`;
+    const draft = draftOf(file);
     try {
       await mkdir(path.dirname(file), { recursive: true });
       await writeFile(draft, bytes, { flush: this.durable });
@@ -45,7 +45,42 @@ export class DirectoryBackend implements Backend {
     return (await stat(this.fileOf(name)).catch(unlessMissing)) !== undefined;
   }
 
+  async *list(): AsyncGenerator<StoredFile> {
+    const namesIn = async (folder: string) =>
+      (await readdir(folder).catch((error) => (codeOf(error) === "ENOTDIR" ? [] : unlessMissing(error)))) ?? [];
+    for (const folder of await namesIn(this.directory)) {
+      if (!/^[0-9a-f]{2}$/.test(folder)) continue;
+      const names = (await namesIn(path.join(this.directory, folder))).filter((name) =>
+        OWN_KEY.test(`${folder}/${name}`),
+      );
+      const found = await Promise.all(names.map((name) => stat(this.fileOf(name)).catch(unlessMissing)));
+      for (const [i, name] of names.entries()) {
+        const file = found[i];
+        if (file?.isFile()) yield { name, bytes: file.size, writtenAt: file.mtime, isPartial: name.endsWith(".part") };
+      }
+    }
+  }
+
+  async delete(name: string, writtenBefore?: Date): Promise<boolean> {
+    const file = this.fileOf(name);
+    const isOld = async (at: string) => {
+      const found = await stat(at).catch(unlessMissing);
+      return found !== undefined && !(writtenBefore && found.mtime >= writtenBefore);
+    };
+    if (!(await isOld(file))) return false;
+    // It is moved aside and looked at again, so that a write which has come in between is not lost.
+    const aside = draftOf(this.fileOf(name.split(".")[0]));
+    await rename(file, aside).catch(unlessMissing);
+    const goes = await isOld(aside);
+    await (goes ? rm(aside) : rename(aside, file)).catch(unlessMissing);
+    return goes;
+  }
+
   close(): void {}
+}
+
+function draftOf(file: string): string {
+  return `${file}.${randomUUID()}.part`;
 }
 
 function codeOf(error: unknown): string {

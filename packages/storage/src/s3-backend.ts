@@ -1,13 +1,15 @@
 import type { Readable } from "node:stream";
 import {
+  DeleteObjectCommand,
   GetObjectCommand,
   HeadObjectCommand,
   PutObjectCommand,
+  paginateListObjectsV2,
   S3Client,
   S3ServiceException,
 } from "@aws-sdk/client-s3";
 import { messageOf } from "@crowdfarm/common";
-import type { Backend } from "./backend.ts";
+import { type Backend, OWN_KEY, type StoredFile } from "./backend.ts";
 import { StorageUnavailableError } from "./errors.ts";
 
 /** Left alone, the SDK waits on a silent server for ever. The request limit has to allow a whole upload. */
@@ -55,17 +57,51 @@ export class S3Backend implements Backend {
   }
 
   async has(name: string): Promise<boolean> {
+    return (await this.#head(name)) !== undefined;
+  }
+
+  async *list(): AsyncGenerator<StoredFile> {
+    const Prefix = this.prefix && `${this.prefix}/`;
     try {
-      await this.#client.send(new HeadObjectCommand(this.#locate(name)));
+      for await (const { Contents = [] } of paginateListObjectsV2(
+        { client: this.#client },
+        { Bucket: this.bucket, Prefix },
+      )) {
+        for (const { Key = "", Size = 0, LastModified } of Contents) {
+          const [, , name, draft] = OWN_KEY.exec(Key.slice(Prefix.length)) ?? [];
+          if (name && Key === this.#locate(name).Key) {
+            yield { name, bytes: Size, writtenAt: latestMeaning(LastModified), isPartial: draft !== undefined };
+          }
+        }
+      }
+    } catch (error) {
+      throw this.#classified(error);
+    }
+  }
+
+  /** S3 cannot delete on condition of a time, so a write that lands between these two requests is lost. */
+  async delete(name: string, writtenBefore?: Date): Promise<boolean> {
+    const head = await this.#head(name);
+    if (!head || (writtenBefore && latestMeaning(head.LastModified) >= writtenBefore)) return false;
+    try {
+      await this.#client.send(new DeleteObjectCommand(this.#locate(name)));
       return true;
     } catch (error) {
-      if (error instanceof S3ServiceException && error.name === "NotFound") return false;
       throw this.#classified(error);
     }
   }
 
   close(): void {
     this.#client.destroy();
+  }
+
+  async #head(name: string) {
+    try {
+      return await this.#client.send(new HeadObjectCommand(this.#locate(name)));
+    } catch (error) {
+      if (error instanceof S3ServiceException && error.name === "NotFound") return undefined;
+      throw this.#classified(error);
+    }
   }
 
   #locate(name: string) {
@@ -103,4 +139,9 @@ export class S3Backend implements Backend {
   #unavailable(cause: unknown): Error {
     return new StorageUnavailableError(`S3 bucket ${this.bucket} is not answering: ${messageOf(cause)}`, { cause });
   }
+}
+
+/** S3 tells times in whole seconds. Taking the end of the second never makes a blob seem older than it is. */
+function latestMeaning(time = new Date()): Date {
+  return new Date(Math.floor(time.getTime() / 1000) * 1000 + 999);
 }

@@ -1,3 +1,5 @@
+import { measureRequests } from "./metrics.ts";
+import { gcRoutes } from "./routes/gc.ts";
 import type { Studio } from "@crowdfarm/production";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import { serializerCompiler } from "fastify-type-provider-zod";
@@ -41,6 +43,7 @@ const VERSIONED_ROUTES = [
   workerRoutes,
   tokenRoutes,
   auditRoutes,
+  gcRoutes,
 ];
 
 /** The whole API, listening nowhere. */
@@ -73,13 +76,14 @@ export async function buildApp({
   });
   // Each route that takes a body adds the parser for it.
   app.removeAllContentTypeParsers();
+  const requests = measureRequests(app);
   await guardRoutes(app, studio, access, requestsPerMinute);
   app.addHook("onRequest", refuseNul);
   app.addHook("onRequest", refuseCompressed);
   app.addHook("onSend", tagAnswer);
 
   await describeApi(app, access, version);
-  await app.register(operationRoutes, { studio });
+  await app.register(operationRoutes, { studio, requests });
   for (const routes of VERSIONED_ROUTES) {
     await app.register(routes, { prefix: "/v1", studio, access });
   }

@@ -146,6 +146,18 @@ export function buildProgram(): Command {
   ).action(async (options) => (await import("./commands/audit.ts")).audit(options));
   addTokenCommands(program.command("token").description("create, list and revoke a farm's tokens"));
 
+  program.commandsGroup("Housekeeping:");
+  command("doctor", "check the settings and each connection, and say how to fix what is wrong", json()).action(
+    async (options) => (await import("./commands/doctor.ts")).doctor(options),
+  );
+  command(
+    "gc",
+    "clear away old runs' files; keeps each shot's approved and latest succeeded runs",
+    new Option("--older-than <age>", "only runs that ended this long ago, such as 12h or 0s (default: 30d)"),
+    new Option("--dry-run", "list what would go, and delete nothing"),
+    json(),
+  ).action(async (options) => (await import("./commands/gc.ts")).gc(options));
+
   program.commandsGroup("Services:");
   command("serve", "run the API and workers in one process", port(), host(), ...workerOptions()).action(
     async (options) => (await import("./commands/services.ts")).serve(options),

@@ -27,7 +27,7 @@ function passwordsOf(url: string | undefined): string[] {
 }
 
 /** Gives a function that hides secrets in a line of JSON. */
-function secretHider(env: NodeJS.ProcessEnv): (line: string) => string {
+export function secretHider(env: NodeJS.ProcessEnv): (line: string) => string {
   const secrets = [
     ...SECRET_VARIABLES.map((name) => env[name]?.trim() ?? ""),
     ...URL_VARIABLES.flatMap((name) => passwordsOf(env[name])),

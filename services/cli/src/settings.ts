@@ -80,3 +80,21 @@ export function logLevel(): string {
   if (LOG_LEVELS.includes(level)) return level;
   throw new InputError(`CROWDFARM_LOG_LEVEL must be one of ${LOG_LEVELS.join(", ")}.`);
 }
+
+export function wantsRemote(): boolean {
+  return setting("CROWDFARM_URL") !== undefined;
+}
+
+export function farmSetting(name: `CROWDFARM_${"DATABASE" | "REDIS" | "STORAGE"}_URL`): string {
+  const value = setting(name);
+  if (value === undefined) throw new InputError(`${name} is not set.`);
+  return value;
+}
+
+/** Throws for the first setting that is malformed. */
+export function checkSettings(): void {
+  token("CROWDFARM_ADMIN_TOKEN");
+  remoteService();
+  requestsPerMinute();
+  logLevel();
+}

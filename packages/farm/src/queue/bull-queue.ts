@@ -83,6 +83,21 @@ export class BullQueue implements Queue {
     };
   }
 
+  async ping(): Promise<void> {
+    await this.redis.ping();
+  }
+
+  /** From INFO, which hosted services allow where they forbid CONFIG. */
+  async inspect() {
+    const info = await this.redis.info();
+    const field = (name: string) => new RegExp(`^${name}:(\\S+)`, "m").exec(info)?.[1] ?? "unknown";
+    return {
+      version: field("redis_version"),
+      evictionPolicy: field("maxmemory_policy"),
+      isReplica: field("role") === "slave",
+    };
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#queues.values()].map((queue) => queue.close()));
     this.redis.disconnect();

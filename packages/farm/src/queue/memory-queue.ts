@@ -33,6 +33,8 @@ export class MemoryQueue implements Queue {
     };
   }
 
+  async ping(): Promise<void> {}
+
   async close(): Promise<void> {
     this.#takers.clear();
   }

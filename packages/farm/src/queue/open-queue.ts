@@ -1,4 +1,4 @@
-import type { Logger } from "pino";
+import { type Logger, pino } from "pino";
 import { MemoryQueue } from "./memory-queue.ts";
 import type { Queue } from "./queue.ts";
 
@@ -7,4 +7,10 @@ export async function openQueue({ redisUrl, log }: { redisUrl?: string; log: Log
   if (redisUrl === undefined) return new MemoryQueue();
   const { BullQueue } = await import("./bull-queue.ts");
   return BullQueue.open(redisUrl, log);
+}
+
+export async function inspectRedis(redisUrl: string) {
+  const { BullQueue } = await import("./bull-queue.ts");
+  const queue = await BullQueue.open(redisUrl, pino({ level: "silent" }));
+  return queue.inspect().finally(() => queue.close());
 }

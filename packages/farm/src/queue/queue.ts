@@ -17,5 +17,7 @@ export interface Queue {
   add(tickets: readonly Ticket[]): Promise<void>;
   /** Takes the tickets with no tag and those with these, one of each kind at a time: until `handle` settles. */
   consume(tags: readonly string[], handle: (ticket: Ticket) => Promise<void>): Consumer;
+  /** Rejects in an outage. */
+  ping(): Promise<void>;
   close(): Promise<void>;
 }

@@ -3,6 +3,7 @@
 export * from "./access.ts";
 export * from "./assets.ts";
 export * from "./common.ts";
+export * from "./gc.ts";
 export * from "./jobs.ts";
 export * from "./runs.ts";
 export * from "./shots.ts";

@@ -1,21 +1,25 @@
-import { sha256 } from "@crowdfarm/common";
-import { JOB_STATES, RUN_STATES } from "@crowdfarm/farm";
+import type { Studio } from "@crowdfarm/production";
+import type { FastifyPluginAsyncZod } from "fastify-type-provider-zod";
+import { Registry } from "prom-client";
 import { z } from "zod";
+import { healthChecker } from "../health.ts";
+import { measureFarm } from "../metrics.ts";
 import { HttpError } from "../problems.ts";
-import type { Routes } from "./routes.ts";
 
 const tags = ["Operations"];
-const fine = { 200: z.object({ status: z.literal("ok") }) };
+const ok = z.object({ status: z.literal("ok") });
 
-export const operationRoutes: Routes = async (app, { studio: { db, store } }) => {
+export const operationRoutes: FastifyPluginAsyncZod<{ studio: Studio; requests: Registry }> = async (
+  app,
+  { studio, requests },
+) => {
+  const checkHealth = healthChecker(studio, app.log);
+
   app.get(
     "/healthz",
-    { schema: { tags, operationId: "health", summary: "The process is alive", security: [], response: fine } },
+    { schema: { tags, operationId: "health", summary: "The process is alive", security: [], response: { 200: ok } } },
     () => ({ status: "ok" as const }),
   );
-
-  // The queue is left out: while it is away, submissions are still taken, and are queued once it is back.
-  const needs = { database: () => db.$queryRaw`SELECT 1`, "blob store": () => store.has(sha256("")) };
 
   app.get(
     "/readyz",
@@ -25,42 +29,26 @@ export const operationRoutes: Routes = async (app, { studio: { db, store } }) =>
         operationId: "readiness",
         summary: "The database and the blob store answer",
         security: [],
-        response: fine,
+        response: { 200: ok.extend({ queue: z.enum(["up", "down"]).describe("Work goes on without it.") }) },
       },
     },
-    async ({ log }) => {
-      const checks = Object.entries(needs).map(async ([name, check]) => {
-        try {
-          await check();
-        } catch (error) {
-          log.warn({ err: error }, `The ${name} does not answer`);
-          throw new HttpError(503, `The ${name} does not answer.`);
-        }
-      });
-      await Promise.all(checks);
-      return { status: "ok" as const };
+    async () => {
+      const { database, storage, queue } = await checkHealth();
+      if (!database) throw new HttpError(503, "The database does not answer.");
+      if (!storage) throw new HttpError(503, "The blob store does not answer.");
+      return { status: "ok", queue: queue ? "up" : "down" } as const;
     },
   );
 
   app.get(
     "/metrics",
     {
-      schema: { tags, operationId: "metrics", summary: "Runs and jobs by state, for Prometheus" },
+      schema: { tags, operationId: "metrics", summary: "The farm's state and this process's requests, for Prometheus" },
       config: { role: "read", wholeFarm: true },
     },
     async (_request, reply) => {
-      const runs = await db.run.groupBy({ by: ["state"], _count: true });
-      const jobs = await db.job.groupBy({ by: ["state"], _count: true });
-      reply.type("text/plain; version=0.0.4; charset=utf-8");
-      return gauge("runs", RUN_STATES, runs) + gauge("jobs", JOB_STATES, jobs);
+      const registry = Registry.merge([await measureFarm(studio, await checkHealth()), requests]);
+      return reply.type(registry.contentType).send(await registry.metrics());
     },
   );
 };
-
-function gauge(things: string, states: readonly string[], counts: { state: string; _count: number }[]): string {
-  const name = `crowdfarm_${things}`;
-  const samples = states.map(
-    (state) => `${name}{state="${state}"} ${counts.find((count) => count.state === state)?._count ?? 0}\n`,
-  );
-  return `# HELP ${name} The number of ${things} in each state.\n# TYPE ${name} gauge\n${samples.join("")}`;
-}
