@@ -1,16 +1,16 @@
-import { measureRequests } from "./metrics.ts";
-import { gcRoutes } from "./routes/gc.ts";
 import type { Studio } from "@crowdfarm/production";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import { serializerCompiler } from "fastify-type-provider-zod";
 import { type Access, guardRoutes } from "./access.ts";
 import { tagAnswer } from "./etags.ts";
+import { measureRequests } from "./metrics.ts";
 import { describeApi } from "./openapi.ts";
 import { explainOutage, HttpError, sendProblem } from "./problems.ts";
 import { assetRoutes } from "./routes/assets.ts";
 import { auditRoutes } from "./routes/audit.ts";
 import { controlRoutes } from "./routes/controls.ts";
 import { eventRoutes } from "./routes/events.ts";
+import { gcRoutes } from "./routes/gc.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { runRoutes } from "./routes/runs.ts";

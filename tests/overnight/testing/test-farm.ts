@@ -60,6 +60,7 @@ export async function openFarm(servers, { holds = false, env: changes = {} } = {
   }
 
   const farm = {
+    url: `http://${LOOPBACK}:${port}`,
     directory,
     env,
     pool,

@@ -24,6 +24,7 @@ export async function openTestApi() {
     app,
     appWith,
     studio,
+    blobs: path.join(folder, "blobs"),
 
     logged,
     get: async (url) => (await app.inject(url)).json(),

@@ -1,10 +1,10 @@
-import { secretHider } from "../secrets.ts";
 import { messageOf, withDeadline } from "@crowdfarm/common";
 import type { Check, Finding } from "../doctor/check.ts";
 import { databaseCheck, redisCheck, storageCheck } from "../doctor/farm.ts";
 import { homeCheck, localDatabaseCheck } from "../doctor/home.ts";
 import { serviceCheck, tokenCheck } from "../doctor/service.ts";
 import { FAILED } from "../failure.ts";
+import { secretHider } from "../secrets.ts";
 import { checkSettings, wantsFarm, wantsRemote } from "../settings.ts";
 import { print, printJson } from "../terminal/print.ts";
 import { table } from "../terminal/words.ts";
