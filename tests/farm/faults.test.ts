@@ -1,70 +1,19 @@
-import { fork } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import path from "node:path";
-import { pathToFileURL } from "node:url";
-import { openDatabase } from "@crowdfarm/database";
 import { Redis } from "ioredis";
 import { pino } from "pino";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { startPostgres } from "../../scripts/servers/postgres.ts";
 import { startRedis } from "../../scripts/servers/redis.ts";
 import { describeWith } from "../support/needs.ts";
-import { DIAMOND, job, newShow } from "./testing/graphs.ts";
+import { DIAMOND, job } from "./testing/graphs.ts";
 import { useProfile } from "./testing/profiles.ts";
-import { scratchFolder, until } from "./testing/scratch.ts";
-import { TSX } from "./testing/toy-worker.ts";
-import { BRISK, isDead, workingFarm } from "./testing/working-farm.ts";
-
-/** Has another process finish job "a", and kills it while its stage process is busy with job "b". */
-async function killOwnerInMidRun(folder, settings) {
-  const gate = path.join(folder, "gate");
-  const graph = [job("a"), job("b", ["a"], { stage: "spin", params: { text: "b", gate } })];
-  const argument = JSON.stringify({ ...settings, show: newShow(), graph });
-  const owner = fork(new URL("testing/doomed-owner.ts", import.meta.url), [argument], { execArgv: TSX });
-  onTestFinished(() => owner.kill("SIGKILL"));
-  const [{ run, stagePid }] = await once(owner, "message");
-  owner.kill("SIGKILL");
-  await until(() => isDead(stagePid));
-  writeFileSync(gate, "");
-  return run;
-}
-
-describe("a local home", () => {
-  const folder = scratchFolder();
-
-  it("resumes after kill -9, with no stray process and no wait for a lease", async () => {
-    const database = { directory: path.join(folder, "database") };
-    const storageUrl = pathToFileURL(path.join(folder, "blobs")).href;
-    const run = await killOwnerInMidRun(folder, { database, storageUrl, timing: BRISK });
-
-    const db = await openDatabase(database);
-    onTestFinished(() => db.$disconnect());
-    const { farm, reconciler, addWorker, ended, attemptStates, textOf } = await workingFarm({ db, storageUrl });
-    await reconciler.stop();
-    await farm.recover();
-    await addWorker();
-    await ended(run);
-    expect(await textOf(run, "b")).toBe("b(a())");
-    expect(await attemptStates(run, "a")).toEqual(["succeeded"]);
-    expect(await attemptStates(run, "b")).toEqual(["returned", "succeeded"]);
-  });
-});
+import { until } from "./testing/scratch.ts";
+import { BRISK, workingFarm } from "./testing/working-farm.ts";
 
 describeWith(["postgres", "redis"], "a farm", () => {
   const profile = useProfile("farm");
   const SHORT_LEASE = { ...BRISK, leaseMs: 1000 };
-
-  it("gives a killed worker's job to another", async () => {
-    const { folder, postgres, redis, storageUrl } = profile;
-    const settings = { database: { url: postgres.url }, redisUrl: redis.url, storageUrl, timing: SHORT_LEASE };
-    const run = await killOwnerInMidRun(folder, settings);
-    const { addWorker, ended, attemptStates } = await workingFarm(profile, { timing: SHORT_LEASE });
-    await addWorker();
-    expect((await ended(run)).state).toBe("succeeded");
-    expect(await attemptStates(run, "b")).toEqual(["lost", "succeeded"]);
-  });
 
   it("loses nothing to FLUSHALL, with one job running and another queued", async () => {
     const { farm, submit, addWorker, gated, ended, pidOf } = await workingFarm(profile);

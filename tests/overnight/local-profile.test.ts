@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { cliJson, scratchFolder, startCli } from "../support/cli.ts";
+import { cliJson, scratchFolder, startCli, startService } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
 import { filesIn, specFile } from "../support/shots.ts";
 import { holdableBuild } from "./testing/builds.ts";
@@ -26,13 +26,19 @@ describeWith([PROC], "the local profile", () => {
     await until("its processes have all gone", () => processesFrom(installation).length === 0);
 
     hold.release();
-    const { state, jobs } = await cliJson(...command);
+    const { id, state, jobs } = await cliJson(...command);
     expect(state).toBe("succeeded");
     const job = (name) => jobs.find((job) => job.name === name);
     for (const name of ["simulate/guards", "lod/guards"])
       expect(job(name)).toMatchObject({ cached: true, attempts: 1 });
     expect(job("simulate/fans")).toMatchObject({ cached: false, attempts: 2 });
     expect(processesFrom(installation)).toEqual([]);
+
+    // Not "lost", which would mean a wait for its lease.
+    const service = await startService(["serve"], { home });
+    const { history } = await (await fetch(`${service.url}/v1/runs/${id}/jobs/${job("simulate/fans").id}`)).json();
+    expect(history.map((attempt) => attempt.state)).toEqual(["returned", "succeeded"]);
+    await service.stop();
 
     await cliJson(["run", spec, "--out", calmOut]);
     expect(filesIn(out)).toEqual(filesIn(calmOut));

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { startWorker } from "@crowdfarm/worker";
 
-export const TSX = ["--import", "tsx"];
+const TSX = ["--import", "tsx"];
 
 const TOYS = ["join", "spin", "refuse", "break", "crashOnce", "grow", "chatter", "blame"];
 
