@@ -1,6 +1,7 @@
 import { sha256 } from "@crowdfarm/common";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { FANS, tinyShot, triangleGltf, WALK_CSV, walkers } from "../../../tests/support/shots.ts";
+import { problemOf } from "./testing/problems.ts";
 import { openTestApi } from "./testing/test-api.ts";
 
 let api;
@@ -8,13 +9,6 @@ beforeAll(async () => {
   api = await openTestApi();
 });
 afterAll(() => api.close());
-
-function problemOf(response, status) {
-  expect(response.statusCode, response.body).toBe(status);
-  expect(response.headers["content-type"]).toMatch(/^application\/problem\+json/);
-  expect(response.json()).toMatchObject({ status, title: expect.any(String), errors: expect.any(Array) });
-  return response.json();
-}
 
 const fieldsOf = (response, status) => problemOf(response, status).errors.map((fault) => fault.field);
 const shotUrl = (show, shot) => `/v1/shows/${encodeURIComponent(show)}/shots/${encodeURIComponent(shot)}`;

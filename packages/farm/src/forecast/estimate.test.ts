@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { estimate } from "./estimate.ts";
 
 const run = { show: "ours", priority: 50, serial: 10 };
-const forty = [{ jobs: 4, seconds: 10, slots: 2 }];
+const forty = [{ jobs: 4, shared: 0, seconds: 10, slots: 2 }];
 const queued = (changes, seconds) => ({ ...run, ...changes, seconds });
 
 it.each([
@@ -20,9 +20,9 @@ it.each([
 
 it("takes stages in turn on a farm with slots to spare, and in waves where few workers can run them", () => {
   const left = [
-    { jobs: 1, seconds: 60, slots: 100 },
-    { jobs: 50, seconds: 5, slots: 100 },
-    { jobs: 5, seconds: 10, slots: 2 },
+    { jobs: 1, shared: 0, seconds: 60, slots: 100 },
+    { jobs: 50, shared: 0, seconds: 5, slots: 100 },
+    { jobs: 5, shared: 0, seconds: 10, slots: 2 },
   ];
   expect(estimate(run, left, [], 100)).toBe(60 + 5 + 30);
 });

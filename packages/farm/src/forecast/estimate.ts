@@ -9,6 +9,8 @@ export interface Backlog {
 /** A run's unfinished jobs of one stage. */
 export interface StageLeft {
   jobs: number;
+  /** Those of them that are in the backlog of a run before it. */
+  shared: number;
   /** For one job. */
   seconds: number;
   /** Of the workers that can run them. */
@@ -25,7 +27,7 @@ export function estimate(run: Omit<Backlog, "seconds">, left: StageLeft[], backl
   const inTurn = sum(left.map((stage) => Math.ceil(stage.jobs / stage.slots) * stage.seconds));
 
   let higher = 0;
-  let ours = sum(left.map(({ jobs, seconds }) => jobs * seconds));
+  let ours = sum(left.map(({ jobs, shared, seconds }) => (jobs - shared) * seconds));
   const others = new Map<string, number>();
   for (const { show, priority, serial, seconds } of backlog) {
     if (priority > run.priority) higher += seconds;

@@ -36,6 +36,7 @@ export class Forecaster {
     for (const { id, stages, ...run } of await this.#workLeft(runIds)) {
       const left = stages.map((stage) => ({
         jobs: stage.jobs,
+        shared: stage.shared,
         seconds: this.#meanOf(run.show, stage.stage) ?? Number.NaN,
         slots: slotsOf(processes.filter((process) => whyNoneCanRun(stage, [process]) === undefined)),
       }));
@@ -46,10 +47,12 @@ export class Forecaster {
   }
 
   #workLeft(runIds: readonly string[]) {
-    return this.#db.$queryRaw<(Place & { id: string; stages: (Needs & { jobs: number })[] })[]>`
+    return this.#db.$queryRaw<(Place & { id: string; stages: (Needs & { jobs: number; shared: number })[] })[]>`
       SELECT runs.id, runs.show, runs.priority, runs.serial::float8, json_agg(stages) AS stages
       FROM runs, LATERAL (
-        SELECT stage, version, tags, max(memory_mb) AS "memoryMb", count(*) AS jobs FROM jobs
+        SELECT stage, version, tags, max(memory_mb) AS "memoryMb", count(*) AS jobs,
+          count(*) FILTER (WHERE run_serial <> runs.serial) AS shared
+        FROM jobs
         WHERE id IN (SELECT job_id FROM run_jobs WHERE run_id = runs.id) AND state <> 'succeeded'
         GROUP BY stage, version, tags
       ) AS stages

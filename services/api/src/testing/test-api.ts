@@ -17,8 +17,13 @@ export async function openTestApi() {
   const storageUrl = pathToFileURL(path.join(folder, "blobs")).href;
   const store = await openStore(storageUrl);
   const queue = await openQueue({ log });
-  const studio = { db, store, prober: { probe: probeAsset }, farm: new Farm({ db, queue, log }) };
-  const appWith = (access) => buildApp({ studio, access, log, version: "0.0.0" });
+  const studio = {
+    db,
+    store,
+    prober: { probe: probeAsset },
+    farm: new Farm({ db, queue, log, timing: { leaseMs: 3_600_000 } }),
+  };
+  const appWith = (access, options = {}) => buildApp({ studio, access, log, version: "0.0.0", ...options });
   const app = await appWith({ kind: "loopback" });
   return {
     app,
@@ -30,6 +35,8 @@ export async function openTestApi() {
     get: async (url) => (await app.inject(url)).json(),
     post: (payload, { query = "", headers = {} } = {}) =>
       app.inject({ method: "POST", url: `/v1/shots${query}`, payload, headers }),
+    /** A POST to any route under /v1. */
+    send: (route, payload, headers) => app.inject({ method: "POST", url: `/v1${route}`, payload, headers }),
     /** Takes `[name, content]` pairs. */
     async upload(files, query = "") {
       const payload = new FormData();
@@ -38,6 +45,12 @@ export async function openTestApi() {
       const headers = { "content-type": encoded.headers.get("content-type") };
       const body = Buffer.from(await encoded.arrayBuffer());
       return app.inject({ method: "POST", url: `/v1/assets${query}`, headers, payload: body });
+    },
+    /** So that the next test's worker finds only that test's jobs. */
+    async cancelAll() {
+      for (const { id, show } of await db.run.findMany({ where: { finishedAt: null } })) {
+        await studio.farm.transaction(show, (tx) => tx.cancel(id));
+      }
     },
     rowCounts: () => Promise.all([db.shot, db.revision, db.run, db.job, db.asset].map((table) => table.count())),
     async close() {

@@ -1,0 +1,252 @@
+// A token for one show can read nothing of another.
+//
+// Each route is asked three times with the same token: about its own show, about another, and about one that does not
+// exist. The last two answers must be the same but for the names that were asked for.
+import { randomUUID } from "node:crypto";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { buildApp } from "@crowdfarm/api";
+import { sha256 } from "@crowdfarm/common";
+import { openDatabase } from "@crowdfarm/database";
+import { Farm } from "@crowdfarm/farm";
+import { STAGE_VERSIONS } from "@crowdfarm/stages";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { startFarm } from "../../scripts/servers/farm.ts";
+import { scratchFolder, silent } from "../farm/testing/scratch.ts";
+import { openEvents } from "../support/event-stream.ts";
+import { handWorker } from "../support/hand-worker.ts";
+import { describeWith } from "../support/needs.ts";
+import { FANS, tinyShot, WALK_CSV, walkers } from "../support/shots.ts";
+
+const WORKER = "holder";
+const get = (url, headers = {}) => ({ url, headers });
+const post = (url, body = {}) => ({ url, method: "POST", body: JSON.stringify(body) });
+
+function upload(url, name = "walk") {
+  const body = new FormData();
+  body.append("file", new Blob([WALK_CSV]), `${name}.csv`);
+  return { url, method: "POST", body };
+}
+
+const control = (action, body) => (it) => [post(`/v1/runs/${it.liveRun}/${action}`, body)];
+const shotOf = (it) => `/v1/shows/${it.show}/shots/${it.shot}`;
+
+/** From each route to its requests about a show's things. The first must succeed for the token's own show. */
+const CASES = {
+  "POST /v1/assets": (it) => [upload(`/v1/assets?show=${it.show}`)],
+  "GET /v1/assets/:id": (it) => [get(`/v1/assets/${it.asset}`), get(`/v1/assets/${it.asset}?show=${it.show}`)],
+  "POST /v1/shots": (it) => [
+    post("/v1/shots?dryRun=true", tinyShot({ show: it.show, shot: it.shot, layers: [walkers(it.asset)] })),
+    post("/v1/shots", tinyShot({ show: it.show, shot: it.shot })),
+    post("/v1/shots", tinyShot({ show: "ours", layers: [walkers(it.asset)] })),
+    { ...post("/v1/shots", tinyShot({ show: it.show })), headers: { "idempotency-key": it.key, "if-match": '"9"' } },
+  ],
+  "GET /v1/shows": () => [get("/v1/shows")],
+  "GET /v1/shows/:show": (it) => [get(`/v1/shows/${it.show}`)],
+  "GET /v1/shows/:show/shots": (it) => [
+    get(`/v1/shows/${it.show}/shots`),
+    get(`/v1/shows/${it.show}/shots?state=succeeded`),
+  ],
+  "GET /v1/shows/:show/shots/:shot": (it) => [get(shotOf(it))],
+  "GET /v1/shows/:show/shots/:shot/revisions": (it) => [get(`${shotOf(it)}/revisions`)],
+  "GET /v1/shows/:show/shots/:shot/revisions/:n": (it) => [1, 99].map((n) => get(`${shotOf(it)}/revisions/${n}`)),
+  "GET /v1/runs": (it) =>
+    [
+      `show=${it.show}`,
+      `shot=${it.shot}`,
+      `user=${it.user}`,
+      `meta.note=${it.note}`,
+      "changedSince=2000-01-01T00:00:00Z",
+    ].map((query) => get(`/v1/runs?${query}`)),
+  "GET /v1/runs/:id": (it) => [get(`/v1/runs/${it.run}`), get(`/v1/runs/${it.run}`, { "if-none-match": "*" })],
+  "GET /v1/runs/:id/jobs": (it) => [get(`/v1/runs/${it.run}/jobs`)],
+  "GET /v1/runs/:id/jobs/:jobId": (it, ours) => [it, ours].map(({ run }) => get(`/v1/runs/${run}/jobs/${it.job}`)),
+  "GET /v1/runs/:id/jobs/:jobId/logs": (it, ours) =>
+    [it, ours].map(({ run }) => get(`/v1/runs/${run}/jobs/${it.job}/logs`)),
+  "GET /v1/runs/:id/manifest": (it) => [get(`/v1/runs/${it.run}/manifest`)],
+  "GET /v1/runs/:id/files/*": (it, ours) => [
+    get(`/v1/runs/${it.run}/files/scene.usda`),
+    get(`/v1/runs/${it.run}/files/scene.usda`, { "if-none-match": "*" }),
+    get(`/v1/runs/${it.run}/files/scene.usd`),
+    get(`/v1/runs/${it.liveRun}/files/scene.usda`),
+    get(`/v1/runs/${ours.run}/files/..%2F..%2F${it.run}%2Ffiles%2Fscene.usda`),
+  ],
+  "GET /v1/workers": () => [get("/v1/workers")],
+  "GET /v1/audit": (it) =>
+    [`show=${it.show}`, `run=${it.run}`, `user=${it.user}`, `cursor=${it.entry}`, ""].map((query) =>
+      get(`/v1/audit?${query}`),
+    ),
+  // Streams that are let in have a test of their own.
+  "GET /v1/events": (it) => [get(`/v1/events?run=${it.run}`)],
+  "POST /v1/runs/:id/approve": (it) => [post(`/v1/runs/${it.run}/approve`), post(`/v1/runs/${it.liveRun}/approve`)],
+  "POST /v1/runs/:id/priority": control("priority", { priority: 1 }),
+  "POST /v1/runs/:id/pause": control("pause"),
+  "POST /v1/runs/:id/resume": control("resume"),
+  "POST /v1/runs/:id/cancel": control("cancel"),
+  "POST /v1/runs/:id/retry": control("retry"),
+  "POST /v1/runs/:id/rerun": control("rerun", { stages: ["lod"] }),
+};
+
+const REFUSED = [
+  "GET /metrics",
+  "GET /v1/tokens",
+  "POST /v1/tokens",
+  "POST /v1/tokens/:id/revoke",
+  "POST /v1/workers/:name/drain",
+  "POST /v1/workers/:name/undrain",
+  "POST /v1/gc",
+];
+
+const OPEN = /^GET \/(healthz|readyz|openapi\.json|docs(\/.*)?)$/;
+
+/** As Fastify hears of them, so those that the OpenAPI document hides too. A HEAD runs its GET's handler. */
+async function registeredRoutes(studio) {
+  const routes = new Set();
+  const watch = ({ fastify }) =>
+    fastify.addHook("onRoute", ({ method, url }) => {
+      for (const one of [method].flat()) routes.add(`${one === "HEAD" ? "GET" : one} ${url}`);
+    });
+  subscribe("fastify.initialization", watch);
+  const app = await buildApp({ studio, access: { kind: "token", token: "unused" }, log: silent, version: "0" });
+  unsubscribe("fastify.initialization", watch);
+  await app.ready();
+  await app.close();
+  return [...routes];
+}
+
+describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
+  const directory = scratchFolder();
+  let service;
+  let studio;
+  let token;
+  let ours;
+  let theirs;
+  const nothing = {
+    ...Object.fromEntries(["show", "shot", "user", "note", "key"].map((name) => [name, `absent-${name}`])),
+    ...Object.fromEntries(["run", "liveRun", "entry"].map((name) => [name, randomUUID()])),
+    asset: `sha256:${sha256("no asset")}`,
+    job: sha256("no job"),
+    liveJob: sha256("no live job"),
+  };
+
+  const bearer = (secret) => ({ authorization: `Bearer ${secret}` });
+  const send = (secret, { url, headers, ...init }) =>
+    fetch(service.url + url, { ...init, headers: { ...bearer(secret), ...headers } });
+  const asAdmin = async (request) => (await send(service.token, request)).json();
+  const makeToken = async (name, show) =>
+    (await asAdmin(post("/v1/tokens", { name, role: "admin", shows: [show] }))).token;
+  const ended = (run) =>
+    vi.waitUntil(async () => (await asAdmin(get(`/v1/runs/${run}`))).finishedAt, { timeout: 200_000, interval: 100 });
+
+  /** A show with an asset, a run that real workers have finished, and one whose job a worker is holding. */
+  async function makeShow(show, holder) {
+    const [shot, user, note, key] = ["shot", "user", "note", "key"].map((name) => `${show}-${name}`);
+    const secret = await makeToken(user, show);
+    const call = async (request) => (await send(secret, request)).json();
+    const asset = (await call(upload(`/v1/assets?show=${show}`, note))).id;
+    const spec = tinyShot({ show, shot, meta: { note }, layers: [FANS, walkers(asset)] });
+    const run = (await call({ ...post("/v1/shots", spec), headers: { "idempotency-key": key } })).id;
+    await ended(run);
+    const liveRun = (await call(post("/v1/shots?force=cull", { ...spec, farm: { stages: { cull: { tag: WORKER } } } })))
+      .id;
+    const { jobId: liveJob } = await holder.claim();
+    const [{ id: job }] = (await call(get(`/v1/runs/${run}/jobs`))).items;
+    const [{ id: entry }] = (await call(get("/v1/audit"))).items;
+    return { show, shot, user, note, key, asset, run, liveRun, job, liveJob, entry };
+  }
+
+  beforeAll(async () => {
+    service = await startFarm({ directory, workers: 1 });
+    const db = await openDatabase({ url: service.env.CROWDFARM_DATABASE_URL });
+    const farm = new Farm({ db, queue: { add: async () => {} }, log: silent, timing: { leaseMs: 3_600_000 } });
+    studio = { db, farm };
+    const versions = STAGE_VERSIONS.filter(({ stage }) => stage === "cull");
+    const holder = await handWorker(studio, { name: WORKER, tags: [WORKER], slots: 2, versions });
+    ours = await makeShow("ours", holder);
+    theirs = await makeShow("theirs", holder);
+    await asAdmin(post(`/v1/workers/${WORKER}/drain`, { reason: `It fails ${theirs.shot}.` }));
+    token = await makeToken("ana", ours.show);
+  });
+  afterAll(async () => {
+    await studio?.db.$disconnect();
+    await service?.stop();
+  });
+
+  /** All of an answer, with each of `things` put by its name, and without what the passing of time changes. */
+  async function answer(request, things) {
+    const response = await send(token, request);
+    const isStream = response.headers.get("content-type") === "text/event-stream";
+    let text = isStream ? await response.body.cancel().then(() => "a stream") : await response.text();
+    const asked = Object.entries(things).filter(([, value]) => (request.url + request.body).includes(value));
+    for (const [name, value] of asked.sort(([, a], [, b]) => b.length - a.length))
+      text = text.replaceAll(value, `<${name}>`);
+    text = text.replace(/"(asOf|seenAt|etaSeconds)":("[^"]*"|\w+)/g, "");
+    return { status: response.status, headers: [...response.headers.keys()], text };
+  }
+
+  function expectNothingOfTheirs(text) {
+    for (const value of Object.values(theirs)) expect(text).not.toContain(value);
+  }
+
+  it("has a case here for every route", async () => {
+    const routes = (await registeredRoutes(studio)).filter((route) => !OPEN.test(route));
+    expect(routes.sort()).toEqual([...Object.keys(CASES), ...REFUSED].sort());
+  });
+
+  it.each(Object.keys(CASES))("finds another show as it finds none, through %s", async (route) => {
+    const [foreign, absent] = [theirs, nothing].map((things) => CASES[route](things, ours));
+    for (const [n, request] of foreign.entries()) {
+      const got = await answer(request, theirs);
+      expectNothingOfTheirs(got.text);
+      expect(got, request.url).toEqual(await answer(absent[n], nothing));
+    }
+  });
+
+  it("is refused what concerns the whole farm, and told nothing by the open routes", async () => {
+    for (const route of REFUSED) {
+      const [method, url] = route.replace(/:\w+/, WORKER).split(" ");
+      expect((await send(token, { method, url })).status, route).toBe(403);
+    }
+    expect((await send(token, upload("/v1/assets"))).status).toBe(403);
+    for (const url of ["/healthz", "/readyz", "/openapi.json", "/docs", "/docs/json"]) {
+      expectNothingOfTheirs(await (await send(token, get(url))).text());
+    }
+  });
+
+  it("has changed nothing of the other show, whose job the farm's admin sees on the worker", async () => {
+    const { items } = await asAdmin(get(`/v1/audit?show=${theirs.show}`));
+    expect(items.map(({ user }) => user)).toEqual([theirs.user, theirs.user]);
+    const jobsOn = ({ items }) => items.find(({ name }) => name === WORKER).jobs.map(({ id }) => id);
+    expect(jobsOn(await asAdmin(get("/v1/workers")))).toEqual([ours.liveJob, theirs.liveJob]);
+    expect(jobsOn(await (await send(token, get("/v1/workers"))).json())).toEqual([ours.liveJob]);
+  });
+
+  it("hears no event of the other show, live or on resuming", async () => {
+    const open = (secret, query, headers) =>
+      openEvents(`${service.url}/v1/events${query}`, { ...bearer(secret), ...headers });
+    const fromTheStart = { "last-event-id": "2000-01-01T00:00:00Z" };
+    const queries = ["", `?show=${theirs.show}`, `?run=${ours.liveRun}`];
+    const streams = await Promise.all(
+      queries.flatMap((query) => [open(token, query), open(token, query, fromTheStart)]),
+    );
+    const witness = await open(service.token, `?run=${theirs.liveRun}`);
+    await asAdmin(post(`/v1/runs/${theirs.liveRun}/pause`));
+    await witness.sees(({ state }) => state === "paused");
+    // Events come in the order of their polls, so whoever has this one would have had the other show's.
+    await asAdmin(post(`/v1/runs/${ours.liveRun}/priority`, { priority: 99 }));
+    for (const n of [0, 1, 4, 5]) await streams[n].sees(({ priority }) => priority === 99);
+    for (const stream of [witness, ...streams]) stream.close();
+    expectNothingOfTheirs(JSON.stringify(streams.map(({ events }) => events)));
+    expect([streams[2].events, streams[3].events]).toEqual([[], []]);
+  });
+
+  it("is served its own show by those same routes, and may use the other's Idempotency-Key", async () => {
+    for (const [route, requests] of Object.entries(CASES)) {
+      expect((await answer(requests(ours, ours)[0], {})).status, route).toBeLessThan(300);
+    }
+    const request = {
+      ...post("/v1/shots", tinyShot({ show: ours.show })),
+      headers: { "idempotency-key": theirs.key },
+    };
+    expect((await send(token, request)).status).toBe(202);
+  });
+});
