@@ -105,10 +105,10 @@ describeWith(["postgres", "redis", "s3"], "the farm profile", () => {
     });
     expect(noDatabase.stderr).toContain("password authentication failed");
 
-    const api = await startService(["api"], {
-      env: { ...env, ...withWrongPassword("CROWDFARM_REDIS_URL"), AWS_SECRET_ACCESS_KEY: wrong },
-    });
-    await api.says(/WRONGPASS/);
+    const noRedis = await cli(["worker"], { env: { ...env, ...withWrongPassword("CROWDFARM_REDIS_URL") } });
+    expect(noRedis.stderr).toContain("WRONGPASS");
+
+    const api = await startService(["api"], { env: { ...env, AWS_SECRET_ACCESS_KEY: wrong } });
     const headers = { authorization: `Bearer ${token}` };
     const body = new FormData();
     body.append("file", new Blob([WALK_CSV]), "refused.csv");
@@ -122,7 +122,7 @@ describeWith(["postgres", "redis", "s3"], "the farm profile", () => {
     );
     const passwords = [env.CROWDFARM_DATABASE_URL, env.CROWDFARM_REDIS_URL].map((url) => new URL(url).password);
     for (const secret of [token, farm.token, wrong, env.AWS_SECRET_ACCESS_KEY, ...passwords]) {
-      expect([noDatabase.stderr, stderr, ...logs].join("")).not.toContain(secret);
+      expect([noDatabase.stderr, noRedis.stderr, stderr, ...logs].join("")).not.toContain(secret);
     }
   });
 

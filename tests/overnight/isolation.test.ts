@@ -93,7 +93,6 @@ const REFUSED = [
   "POST /v1/tokens/:id/revoke",
   "POST /v1/workers/:name/drain",
   "POST /v1/workers/:name/undrain",
-  "POST /v1/gc",
 ];
 
 const OPEN = /^GET \/(healthz|readyz|openapi\.json|docs(\/.*)?)$/;

@@ -272,6 +272,10 @@ describe("operations", () => {
     expect(document.components.schemas.Run).not.toHaveProperty("additionalProperties");
     expect(document.paths).toHaveProperty(["/v1/runs/{id}/files/{path}"]);
     expect(references).toContain("components/schemas/Run");
+    for (const operation of Object.values(document.paths).flatMap(Object.values)) {
+      expect(operation).toMatchObject({ operationId: expect.any(String), summary: expect.any(String) });
+      if (!operation.security) expect(operation.description).toContain("Needs the role");
+    }
     for (const reference of references) expect(document).toHaveProperty(reference.split("/"));
   });
 

@@ -1,18 +1,30 @@
 import { problemSchema } from "@crowdfarm/spec/api";
 import swagger, { type SwaggerTransform } from "@fastify/swagger";
 import swaggerUi from "@fastify/swagger-ui";
-import type { FastifyInstance, FastifySchema } from "fastify";
+import type { FastifyContextConfig, FastifyInstance, FastifySchema } from "fastify";
 import { jsonSchemaTransform, jsonSchemaTransformObject } from "fastify-type-provider-zod";
+import { z } from "zod";
 import type { Access } from "./access.ts";
 import { PROBLEM_TYPE } from "./problems.ts";
 
-const refusal = { description: "What is wrong", content: { [PROBLEM_TYPE]: { schema: problemSchema } } };
+const problem = (description: string) => ({ description, content: { [PROBLEM_TYPE]: { schema: problemSchema } } });
 
-function transformWith(extra: FastifySchema): SwaggerTransform {
-  return (route) => {
-    const schema = { ...route.schema, ...extra };
-    const response = Object.assign({ "4xx": refusal }, schema.response);
-    return jsonSchemaTransform({ ...route, url: route.url.replace(/\*$/, ":path"), schema: { ...schema, response } });
+const FAILURES = { "4xx": problem("What is wrong"), "5xx": problem("The service failed, or what it needs is away") };
+const UNCHANGED = { 304: z.undefined().describe("The answer's `ETag` is among those in `If-None-Match`") };
+
+function describeAccess({ role, wholeFarm }: FastifyContextConfig = {}): string | undefined {
+  return role && `Needs the role \`${role}\`${wholeFarm ? ", and a token that is not limited to shows" : ""}.`;
+}
+
+function transformWith(extra: FastifySchema, { isTagged = true } = {}): SwaggerTransform {
+  return (document) => {
+    const { method, config } = document.route;
+    const schema = { ...document.schema, ...extra };
+    const unchanged = isTagged && method === "GET" && document.url.startsWith("/v1/") ? UNCHANGED : {};
+    const response = Object.assign({ ...unchanged, ...FAILURES }, schema.response);
+    const description = [schema.description, describeAccess(config)].filter(Boolean).join(" ") || undefined;
+    const url = document.url.replace(/\*$/, ":path");
+    return jsonSchemaTransform({ ...document, url, schema: { ...schema, description, response } });
   };
 }
 
@@ -27,8 +39,8 @@ function tidy<Document>(document: Document): Document {
 }
 
 /** A route's `config`, for the parts of its schema that are documented here but checked or written by its handler. */
-export function documented(extra: FastifySchema) {
-  return { swaggerTransform: transformWith(extra) };
+export function documented(extra: FastifySchema, options?: { isTagged: boolean }) {
+  return { swaggerTransform: transformWith(extra, options) };
 }
 
 /** Serves /openapi.json and /docs for the routes that are registered after it. */

@@ -27,9 +27,12 @@ export const eventRoutes: Routes = async (app, { studio }) => {
       },
       config: {
         role: "read",
-        ...documented({
-          response: { 200: { description: "The stream", content: { [EVENT_STREAM]: { schema: z.string() } } } },
-        }),
+        ...documented(
+          {
+            response: { 200: { description: "The stream", content: { [EVENT_STREAM]: { schema: z.string() } } } },
+          },
+          { isTagged: false },
+        ),
       },
     },
     async ({ caller, query, headers, raw }, reply) => {
