@@ -88,6 +88,7 @@ const CASES = {
 
 const REFUSED = [
   "GET /metrics",
+  "POST /v1/gc",
   "GET /v1/tokens",
   "POST /v1/tokens",
   "POST /v1/tokens/:id/revoke",

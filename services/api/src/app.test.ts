@@ -274,6 +274,7 @@ describe("operations", () => {
     expect(references).toContain("components/schemas/Run");
     for (const operation of Object.values(document.paths).flatMap(Object.values)) {
       expect(operation).toMatchObject({ operationId: expect.any(String), summary: expect.any(String) });
+      expect(Object.keys(operation.responses).join(), operation.operationId).toMatch(/^20\d/);
       if (!operation.security) expect(operation.description).toContain("Needs the role");
     }
     for (const reference of references) expect(document).toHaveProperty(reference.split("/"));

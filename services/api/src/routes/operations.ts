@@ -44,7 +44,13 @@ export const operationRoutes: FastifyPluginAsyncZod<{ studio: Studio; requests: 
     "/metrics",
     {
       schema: { tags, operationId: "metrics", summary: "The farm's state and this process's requests, for Prometheus" },
-      config: { role: "read", wholeFarm: true },
+      config: {
+        role: "read",
+        wholeFarm: true,
+        ...documented({
+          response: { 200: { description: "The metrics", content: { "text/plain": { schema: z.string() } } } },
+        }),
+      },
     },
     async (_request, reply) => {
       const registry = Registry.merge([await measureFarm(studio, await checkHealth()), requests]);
