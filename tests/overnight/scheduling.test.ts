@@ -56,6 +56,22 @@ describeWith(NEEDS, "a farm", () => {
     expect(await farm.job(late, "simulate/fans")).toMatchObject({ cached: false, attempts: 1 });
   });
 
+  it("tells a client to try again when a post loses its connection to a database that is already back", async () => {
+    const farm = await newFarm();
+    const blocker = await farm.pool.connect();
+    try {
+      await blocker.query("BEGIN; LOCK TABLE revisions IN SHARE MODE");
+      const refused = farm.submit(shot("cut-off"), "key").catch((error) => error);
+      const cutOff = "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE NOT granted";
+      await until("the post has been cut off", async () => (await farm.sql(cutOff))[0]);
+      expect((await refused).status).toBe(503);
+    } finally {
+      blocker.release(true);
+    }
+    const { id } = await farm.submit(shot("cut-off"), "key");
+    expect(await farm.sql("SELECT id FROM runs")).toEqual([{ id }]);
+  });
+
   it("starts another show's shot within two completions of 104 queued, and then starves neither", async () => {
     const farm = await newFarm();
     const backlog = await queueShots(farm, "big", 104);

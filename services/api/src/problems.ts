@@ -48,12 +48,18 @@ function explain(error: unknown): HttpError | undefined {
   return status >= 400 && status < 500 ? new HttpError(status, message) : undefined;
 }
 
-/** A database that is away fails queries in many ways, so it is asked rather than its errors sorted. */
+/** What PostgreSQL, pg and Prisma say of a connection that was refused or broken. Not all of them have a code. */
+const LOST_CONNECTION =
+  /Code: `(57P0|08)|the database system is|Can't reach database|closed the connection|terminating connection|Connection terminated|connection error/;
+
+/** A database that is away fails queries in many ways, so it is asked too. But it may be back by then. */
 export async function explainOutage(error: unknown, { db }: Studio): Promise<unknown> {
   if (explain(error)) return error;
+  const outage = Object.assign(new HttpError(503, "The database does not answer. Try again."), { cause: error });
+  if (LOST_CONNECTION.test(messageOf(error))) return outage;
   return db.$queryRaw`SELECT 1`.then(
     () => error,
-    () => Object.assign(new HttpError(503, "The database does not answer. Try again."), { cause: error }),
+    () => outage,
   );
 }
 

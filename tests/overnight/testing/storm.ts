@@ -131,6 +131,7 @@ export async function storm({ servers, farm, s3Path, seed, faults, journal }) {
   const note = (text) => appendFileSync(journal, `${new Date().toISOString()} ${text}\n`);
   /** Undefined while the database is away. */
   const ask = (...query) => farm.sql(...query).catch(rethrowUnlessOutage);
+  const waiting = [...faults];
   const posts = [];
   let unanswered = 0;
 
@@ -144,8 +145,8 @@ export async function storm({ servers, farm, s3Path, seed, faults, journal }) {
     unanswered++;
     const posting = until(`${spec.shot} is accepted`, post, { everyMs: 200 }).finally(() => unanswered--);
     posts.push(posting.then((run) => ({ spec, run })));
-    // A refusal is thrown at the end, when no fault is left half done.
-    posts.at(-1).catch(() => {});
+    // A refusal ends the storm, and is thrown once no fault is left half done.
+    posts.at(-1).catch(() => waiting.splice(0));
   }
 
   /** Attempts that started before `since` may be a dead process's. */
@@ -196,7 +197,6 @@ export async function storm({ servers, farm, s3Path, seed, faults, journal }) {
     }
   }
 
-  const waiting = [...faults];
   const turns = new Map();
   async function lane() {
     for (let fault = waiting.shift(); fault; fault = waiting.shift()) {
@@ -204,7 +204,7 @@ export async function storm({ servers, farm, s3Path, seed, faults, journal }) {
       const turn = Promise.resolve(turns.get(fault.victim)).then(() => land(fault));
       turns.set(fault.victim, turn);
       await turn.catch((error) => {
-        waiting.length = 0;
+        waiting.splice(0);
         throw error;
       });
     }
