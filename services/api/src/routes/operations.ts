@@ -4,6 +4,7 @@ import { Registry } from "prom-client";
 import { z } from "zod";
 import { healthChecker } from "../health.ts";
 import { measureFarm } from "../metrics.ts";
+import { documented } from "../openapi.ts";
 import { HttpError } from "../problems.ts";
 
 const tags = ["Operations"];
