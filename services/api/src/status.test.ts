@@ -85,10 +85,15 @@ it("lists what has changed since an answer, and answers 304 until something has"
     "shows/polled/shots/tiny",
     "workers",
   ];
-  const tags = await Promise.all(urls.map(async (url) => (await api.app.inject(`/v1/${url}`)).headers.etag));
+  let tags;
   const ask = () =>
     Promise.all(urls.map((url, n) => api.app.inject({ url: `/v1/${url}`, headers: { "if-none-match": tags[n] } })));
-  expect((await ask()).map(({ statusCode, body }) => [statusCode, body])).toEqual(urls.map(() => [304, ""]));
+  async function tagAndAsk() {
+    tags = await Promise.all(urls.map(async (url) => (await api.app.inject(`/v1/${url}`)).headers.etag));
+    return (await ask()).map(({ statusCode, body }) => [statusCode, body]);
+  }
+  // An ETA may still change once, when the forecast catches up with the pause.
+  await expect.poll(tagAndAsk, { timeout: 20_000 }).toEqual(urls.map(() => [304, ""]));
 
   const { asOf } = await api.get("/v1/runs");
   expect((await api.get(`/v1/runs?changedSince=${asOf}`)).items).toEqual([]);
