@@ -74,7 +74,8 @@ describeWith(NEEDS, "housekeeping on a farm", () => {
     await redis.config("SET", "maxmemory-policy", "allkeys-lru");
     // Twice, since it would find nothing to warn of if it had applied the migrations.
     for (const _ of [1, 2]) {
-      expect(await doctor({ ...farm.env, ...asClient(farm), CROWDFARM_DATABASE_URL: blank })).toMatchObject({
+      const found = await doctor({ ...farm.env, ...asClient(farm), CROWDFARM_DATABASE_URL: blank });
+      expect(found, found.printed).toMatchObject({
         status: 0,
         database: finding("warning", /applies them/),
         redis: finding("warning", /noeviction/),

@@ -144,6 +144,11 @@ describeWith(["s3"], "S3", () => {
     };
   });
 
+  it("lists nothing in a bucket that has yet to be made", async () => {
+    stubEnv(server.env);
+    expect(await listed(await openStore("s3://not-yet"))).toEqual([]);
+  });
+
   it("calls a wrong password neither an outage nor a missing blob", async () => {
     stubEnv({ ...server.env, AWS_SECRET_ACCESS_KEY: "wrong" });
     const error = await (await openStore(server.url)).read(ABC).catch((thrown) => thrown);

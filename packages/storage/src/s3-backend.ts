@@ -75,7 +75,8 @@ export class S3Backend implements Backend {
         }
       }
     } catch (error) {
-      throw this.#classified(error);
+      // Some servers make a bucket at its first write.
+      if (!(error instanceof S3ServiceException && error.name === "NoSuchBucket")) throw this.#classified(error);
     }
   }
 

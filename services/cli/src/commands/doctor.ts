@@ -11,7 +11,8 @@ import { table } from "../terminal/words.ts";
 
 const hideSecrets = secretHider(process.env);
 
-const PATIENCE_MS = 10_000;
+/** SeaweedFS holds writes for 15 s after it starts. */
+const PATIENCE_MS = 20_000;
 
 const settingsCheck: Check = {
   name: "settings",
