@@ -1,4 +1,5 @@
 import { InputError } from "@crowdfarm/common";
+import { keyGraph } from "@crowdfarm/farm";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { byHand, outputsOf } from "./testing/by-hand.ts";
 import { DIAMOND, job, newShow } from "./testing/graphs.ts";
@@ -20,16 +21,17 @@ describeProfiles((profile) => {
 
     it("reuses what has succeeded in its show, as the preview said it would", async () => {
       const { farm, show, submit, complete } = byHand(profile.db);
-      await complete(await submit(DIAMOND), "a", "b", "c", "d");
+      const first = await submit(DIAMOND);
+      await complete(first, "a", "b", "c", "d");
       expect(await submit(DIAMOND)).toMatchObject({ state: "succeeded", progress: { fraction: 1 } });
 
-      const changed = DIAMOND.with(2, job("c", ["a"], { params: 2 }));
+      const changed = DIAMOND.with(2, job("c", ["a"], { params: { text: "other" } }));
       const before = await profile.db.job.count();
-      const preview = await farm.preview(show, changed);
+      const [preview] = await farm.preview([{ graph: keyGraph(show, changed), after: first.id }]);
       expect(await profile.db.job.count()).toBe(before);
-      expect(preview.map(({ cached }) => cached)).toEqual([true, true, false, false]);
-      expect((await farm.listJobs((await submit(changed)).id)).items).toMatchObject(preview);
-      expect((await farm.preview(newShow(), DIAMOND)).some(({ cached }) => cached)).toBe(false);
+      expect(preview.map(({ why }) => why)).toEqual([null, null, "its parameters changed: text", 'its inputs changed: "c"']);
+      expect((await farm.listJobs((await submit(changed)).id)).items).toMatchObject(preview.map(({ why, ...job }) => job));
+      expect((await farm.preview([{ graph: keyGraph(newShow(), DIAMOND) }]))[0].some(({ cached }) => cached)).toBe(false);
     });
 
     it("makes one job of two names, and counts both", async () => {

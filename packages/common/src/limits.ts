@@ -23,6 +23,9 @@ export const LIMITS = {
   agentFrames: 10_000_000_000,
   imageSide: 8192,
 
+  batchShots: 1000,
+  batchJobs: 200_000,
+
   jobs: 20_000,
   jobInputs: 1_000_000,
   jobParamBytes: 256 * MIB,

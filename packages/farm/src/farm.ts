@@ -4,10 +4,10 @@ import type { Logger } from "pino";
 import { appendLog, type NewLogLine } from "./append-log.ts";
 import { Forecaster } from "./forecast/forecaster.ts";
 import type { GraphJob, Outputs } from "./graph.ts";
-import { checkName, keyGraph } from "./keys.ts";
+import { checkName } from "./keys.ts";
 import { type LogFilter, listAttempts, readLog } from "./queries/attempts.ts";
 import { getJob, getOutputs, type JobFilter, type JobSelector, listJobs } from "./queries/jobs.ts";
-import { previewGraph } from "./queries/preview.ts";
+import { type Proposal, previewGraphs } from "./queries/preview.ts";
 import { getRun, listRuns, type Run, type RunFilter } from "./queries/runs.ts";
 import { listWorkers } from "./queries/workers.ts";
 import type { Queue, Ticket } from "./queue/queue.ts";
@@ -15,7 +15,7 @@ import { type Reconciler, startReconciler } from "./reconciler.ts";
 import { chooseJob, type Room, reserveJob } from "./scheduler.ts";
 import { DEFAULT_TIMING, type Timing } from "./timing.ts";
 import { type Claim, type Claimant, claimJob, findClaim } from "./transitions/claim-job.ts";
-import { cancelRun, pauseRun, resumeRun, retryRun, setPriority } from "./transitions/control-run.ts";
+import { type FarmTransaction, farmTransaction } from "./farm-transaction.ts";
 import type { AttemptId, Usage } from "./transitions/end-attempt.ts";
 import { expireLease } from "./transitions/expire-lease.ts";
 import { type Failure, failJob } from "./transitions/fail-job.ts";
@@ -23,8 +23,8 @@ import { finishJob } from "./transitions/finish-job.ts";
 import { handBackJob } from "./transitions/hand-back-job.ts";
 import { type LostBlob, repairRun, reportLostBlob } from "./transitions/remake-blob.ts";
 import { renewLease } from "./transitions/renew-lease.ts";
-import { type Change, withShowLock } from "./transitions/show-lock.ts";
-import { type SubmitOptions, submitRun } from "./transitions/submit-run.ts";
+import { type Change, withShowLocks } from "./transitions/show-lock.ts";
+import type { SubmitOptions } from "./transitions/submit-run.ts";
 import { setAsideIfFailing } from "./workers/drain.ts";
 import { heartbeat, type WorkerProcess } from "./workers/heartbeat.ts";
 
@@ -33,17 +33,6 @@ export interface FarmOptions {
   queue: Queue;
   log: Logger;
   timing?: Partial<Timing>;
-}
-
-export interface FarmTransaction {
-  db: Transaction;
-  submit(graph: readonly GraphJob[], options?: SubmitOptions): Promise<Run>;
-  /** This and the controls below throw `RunStateError` when the run's state forbids them. */
-  cancel(runId: string): Promise<Run>;
-  retry(runId: string): Promise<Run>;
-  pause(runId: string): Promise<Run>;
-  resume(runId: string): Promise<Run>;
-  setPriority(runId: string, priority: number): Promise<Run>;
 }
 
 /** Runs any graph of jobs. It keeps no state of its own, so every process of a farm has one. */
@@ -65,17 +54,20 @@ export class Farm {
   // Submitting and controlling
 
   /** Commits changes to runs together with the caller's own rows. Transactions of one show take turns, so keep it short. */
-  async transaction<T>(show: string, work: (tx: FarmTransaction) => Promise<T>): Promise<T> {
-    checkName(show);
-    return this.#change(show, (change) =>
-      work({
-        db: change.tx,
-        submit: async (graph, options = {}) => submitRun(change, keyGraph(show, graph), options),
-        cancel: (runId) => cancelRun(change, runId),
-        retry: (runId) => retryRun(change, runId),
-        pause: (runId) => pauseRun(change, runId),
-        resume: (runId) => resumeRun(change, runId),
-        setPriority: async (runId, priority) => setPriority(change, runId, priority),
+  transaction<T>(show: string, work: (tx: FarmTransaction) => Promise<T>): Promise<T> {
+    return this.transactionAcross([show], (_, of) => work(of(show)));
+  }
+
+  /** The same for several shows together. */
+  async transactionAcross<T>(
+    shows: readonly string[],
+    work: (db: Transaction, of: (show: string) => FarmTransaction) => Promise<T>,
+  ): Promise<T> {
+    for (const show of shows) checkName(show);
+    return this.#locked(shows, (tx, tickets) =>
+      work(tx, (show) => {
+        if (!shows.includes(show)) throw new Error("The transaction does not hold that show's lock.");
+        return farmTransaction({ tx, show, tickets });
       }),
     );
   }
@@ -84,9 +76,9 @@ export class Farm {
     return this.transaction(show, (tx) => tx.submit(graph, options));
   }
 
-  /** Says which jobs submitting would find cached, and writes nothing. */
-  async preview(show: string, graph: readonly GraphJob[]) {
-    return previewGraph(this.#db, keyGraph(show, graph));
+  /** Says which jobs submitting would find cached, and why the others would run. Writes nothing. */
+  preview(proposals: readonly Proposal[]) {
+    return previewGraphs(this.#db, proposals);
   }
 
   // Watching
@@ -218,9 +210,13 @@ export class Farm {
   }
 
   /** A transaction under the show's lock. */
-  async #change<T>(show: string, work: (change: Change) => Promise<T>): Promise<T> {
+  #change<T>(show: string, work: (change: Change) => Promise<T>): Promise<T> {
+    return this.#locked([show], (tx, tickets) => work({ tx, show, tickets }));
+  }
+
+  async #locked<T>(shows: readonly string[], work: (tx: Transaction, tickets: Ticket[]) => Promise<T>): Promise<T> {
     const tickets: Ticket[] = [];
-    const result = await withShowLock(this.#db, show, (tx) => work({ tx, show, tickets }));
+    const result = await withShowLocks(this.#db, shows, (tx) => work(tx, tickets));
     // Nobody waits for the queue: a worker that no ticket wakes finds the job when it next looks.
     if (tickets.length > 0) {
       this.queue.add(tickets).catch((error) => this.#log.debug({ reason: messageOf(error) }, "cannot queue tickets"));

@@ -1,7 +1,8 @@
 export type { NewLogLine } from "./append-log.ts";
-export { Farm, type FarmOptions, type FarmTransaction } from "./farm.ts";
+export { Farm, type FarmOptions } from "./farm.ts";
+export type { FarmTransaction } from "./farm-transaction.ts";
 export type * from "./graph.ts";
-export { keyGraph } from "./keys.ts";
+export { type KeyedJob, keyGraph } from "./keys.ts";
 export { PRIORITY } from "./priority.ts";
 export { ATTEMPT_STATES, type Attempt, type LogLine } from "./queries/attempts.ts";
 export { blobsOfJobs, readClock } from "./queries/blobs.ts";

@@ -6,11 +6,15 @@ import { ForbiddenError, NotFoundError } from "./errors.ts";
 import type { Studio } from "./studio.ts";
 
 /** In place of a show, for an asset that every show may use. No show has this name. */
-const WHOLE_STUDIO = "";
+export const WHOLE_STUDIO = "";
+
+export function ownerOf({ show }: { show: string }): string | null {
+  return show === WHOLE_STUDIO ? null : show;
+}
 
 function describeAsset(row: { id: string; show: string; summary: string; createdAt: Date }) {
   const summary: AssetSummary = JSON.parse(row.summary);
-  return { id: row.id, show: row.show === WHOLE_STUDIO ? null : row.show, summary, createdAt: row.createdAt };
+  return { id: row.id, show: ownerOf(row), summary, createdAt: row.createdAt };
 }
 
 /** Ask before reading an upload. */

@@ -12,8 +12,9 @@ interface Deed {
 }
 
 /** Call it in the control's own transaction, so that neither is committed without the other. */
-export async function record(tx: Transaction, { user }: Caller, { detail = {}, ...deed }: Deed): Promise<void> {
-  await tx.auditEntry.create({ data: { id: randomUUID(), user, ...deed, detail: JSON.stringify(detail) } });
+export async function record(tx: Transaction, { user }: Caller, ...deeds: Deed[]): Promise<void> {
+  const data = deeds.map(({ detail = {}, ...deed }) => ({ id: randomUUID(), user, ...deed, detail: JSON.stringify(detail) }));
+  await tx.auditEntry.createMany({ data });
 }
 
 /** Newest first. What concerns the whole farm is for its admins alone. */

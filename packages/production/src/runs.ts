@@ -14,6 +14,10 @@ export const RUN_COLUMNS = {
   sequence: true,
   meta: true,
   warnings: true,
+  rig: true,
+  rigVersion: true,
+  batchId: true,
+  wedge: true,
   shot: { select: { name: true, approvedRunId: true } },
   run: true,
 } satisfies Prisma.RevisionSelect;
@@ -25,7 +29,10 @@ function describeShotRun(revision: RunRow) {
   const warnings: Fault[] = JSON.parse(revision.warnings);
   const { sequence, number, shot, run } = revision;
   const approved = shot.approvedRunId === run.id;
-  return { ...describeRun(run), sequence, shot: shot.name, revision: number, meta, warnings, approved };
+  const rig = revision.rig === null ? null : { name: revision.rig, version: revision.rigVersion as number };
+  const wedge: Record<string, unknown> | null = JSON.parse(revision.wedge ?? "null");
+  const origin = { sequence, shot: shot.name, revision: number, meta, rig, batch: revision.batchId, wedge };
+  return { ...describeRun(run), ...origin, warnings, approved };
 }
 
 /** Adds what lies ahead of each, in a number of queries that does not grow with theirs. */
@@ -62,14 +69,15 @@ interface RunFilter extends PageRequest {
   shot?: string;
   state?: Run["state"];
   user?: string;
+  batch?: string;
   changedSince?: Date;
   meta?: MetaFilter;
 }
 
 /** Newest first. */
 export async function pageOfRuns(studio: Studio, caller: Caller, filter: RunFilter) {
-  const { id, show, sequence, shot, state, user, changedSince, meta = {}, cursor, limit } = filter;
-  const revision = { is: { sequence, shot: { is: { name: shot } }, ...whereMeta(meta) } };
+  const { id, show, sequence, shot, state, user, batch, changedSince, meta = {}, cursor, limit } = filter;
+  const revision = { is: { sequence, batchId: batch, shot: { is: { name: shot } }, ...whereMeta(meta) } };
   const where = { id, show: visibleShows(caller, show), user, updatedAt: { gte: changedSince }, revision };
   const page = await studio.farm.listRuns({ state, where, after: cursor, limit });
   if (page.items.length === 0) return { items: [], next: null };

@@ -1,6 +1,7 @@
 import { quote } from "@crowdfarm/common";
 import type { Prisma } from "@crowdfarm/database";
 import type { Run } from "@crowdfarm/farm";
+import type { Sources } from "@crowdfarm/spec/api";
 import { type Caller, maySee, visibleShows } from "./caller.ts";
 import { NotFoundError } from "./errors.ts";
 import { type MetaFilter, whereMeta } from "./meta.ts";
@@ -15,7 +16,7 @@ export interface ShotName {
   shot: string;
 }
 
-async function findShot({ db }: Studio, caller: Caller, { show, shot }: ShotName): Promise<ShotRow> {
+export async function findShot({ db }: Studio, caller: Caller, { show, shot }: ShotName): Promise<ShotRow> {
   const row = await db.shot.findUnique({ where: { show_name: { show, name: shot } } });
   if (!row || !maySee(caller, show)) throw new NotFoundError(`The show ${quote(show)} has no shot ${quote(shot)}.`);
   return row;
@@ -26,7 +27,7 @@ async function describeShots(studio: Studio, shots: ShotRow[]) {
   const { db } = studio;
   const succeeded = await db.revision.groupBy({
     by: ["shotId"],
-    where: { shotId: { in: shots.map((shot) => shot.id) }, run: { state: "succeeded" } },
+    where: { shotId: { in: shots.map((shot) => shot.id) }, wedge: null, run: { state: "succeeded" } },
     _max: { number: true },
   });
   const wanted = [
@@ -43,7 +44,7 @@ async function describeShots(studio: Studio, shots: ShotRow[]) {
   return shots.map(({ show, name, sequence, revision, approvedRunId, createdAt }) => {
     const runs = described.filter((run) => run.shot === name);
     const latestRun = runs.find((run) => run.revision === revision) ?? runs[0];
-    const latestSucceededRun = runs.find((run) => run.state === "succeeded") ?? null;
+    const latestSucceededRun = runs.find((run) => run.state === "succeeded" && !run.wedge) ?? null;
     const approvedRun = runs.find((run) => run.id === approvedRunId) ?? null;
     const { meta } = latestRun;
     return { show, sequence, shot: name, revision, meta, latestRun, latestSucceededRun, approvedRun, createdAt };
@@ -93,7 +94,7 @@ async function shotAt({ db }: Studio, caller: Caller, show: string, cursor: stri
   return shot;
 }
 
-const REVISION_COLUMNS = { ...RUN_COLUMNS, spec: true, forced: true, createdAt: true } satisfies Prisma.RevisionSelect;
+const REVISION_COLUMNS = { ...RUN_COLUMNS, spec: true, resolved: true, sources: true, forced: true, createdAt: true } satisfies Prisma.RevisionSelect;
 
 async function describeRevisions(
   studio: Studio,
@@ -102,17 +103,17 @@ async function describeRevisions(
   return (await describeShotRuns(studio, rows)).map((run, index) => {
     const { number, forced, createdAt } = rows[index];
     const spec: Record<string, unknown> = JSON.parse(rows[index].spec);
-    return { show: run.show, shot: run.shot, revision: number, spec, forced, run, createdAt };
+    const resolved: typeof spec = JSON.parse(rows[index].resolved ?? rows[index].spec);
+    const sources: Sources = JSON.parse(rows[index].sources);
+    return { show: run.show, shot: run.shot, revision: number, spec, resolved, ...sources, forced, run, createdAt };
   });
 }
 
 export async function getRevision(studio: Studio, caller: Caller, name: ShotName, number: number) {
   const shot = await findShot(studio, caller, name);
-  if (number > shot.revision) {
-    throw new NotFoundError(`The shot ${quote(shot.name)} has no revision ${number}. Its latest is ${shot.revision}.`);
-  }
-  const where = { shotId_number: { shotId: shot.id, number } };
-  const row = await studio.db.revision.findUniqueOrThrow({ where, select: REVISION_COLUMNS });
+  const where = { shotId: shot.id, number: Math.min(number, 2 ** 31 - 1) };
+  const row = await studio.db.revision.findFirst({ where, select: REVISION_COLUMNS });
+  if (!row) throw new NotFoundError(`The shot ${quote(shot.name)} has no revision ${number}. Its latest is ${shot.revision}.`);
   const [revision] = await describeRevisions(studio, [row]);
   return revision;
 }
@@ -127,4 +128,14 @@ export async function listRevisions(studio: Studio, caller: Caller, name: ShotNa
     take: limit + 1,
   });
   return cutPage(await describeRevisions(studio, rows), limit, (item) => item.revision);
+}
+
+/** Of the shots that meet a condition, by show and name. The caller must be allowed them. */
+export async function latestSpecs({ db }: Studio, where: Prisma.ShotWhereInput) {
+  const ids = (await db.shot.findMany({ where, select: { id: true } })).map(({ id }) => id);
+  const rows = await db.$queryRaw<(ShotName & { revision: number; spec: string; sources: string })[]>`
+    SELECT shots.show, name AS shot, revision, spec, sources
+    FROM shots JOIN revisions ON shot_id = shots.id AND number = revision
+    WHERE shots.id = ANY(${ids}::int[]) ORDER BY shots.show, name`;
+  return rows.map((row) => ({ ...row, spec: JSON.parse(row.spec) as Record<string, unknown>, sources: JSON.parse(row.sources) as Sources }));
 }

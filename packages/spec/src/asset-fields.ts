@@ -26,3 +26,19 @@ function fieldsAt(holder: unknown, [step, ...rest]: string[], path: PropertyKey[
     return [{ field: fieldName(...here), value, replace: (id: string) => void Reflect.set(holder, key, id) }];
   });
 }
+
+/** The same for a rig: its template's, and the defaults of its asset parameters. */
+export function rigAssetFields(rig: unknown): AssetField[] {
+  if (!isRecord(rig)) return [];
+  const params = Object.entries(isRecord(rig.params) ? rig.params : {}).filter(([, param]) => isRecord(param) && param.type === "asset");
+  return [
+    ...ASSET_PATHS.flatMap((pattern) => fieldsAt(rig.template, pattern.split("."), ["template"])),
+    ...params.flatMap(([name, param]) => fieldsAt(param, ["default"], ["params", name])),
+  ];
+}
+
+/** Reads `lib:knight` and `lib:knight@12`. */
+export function readLibraryName(asset: string): { name: string; version?: number } | undefined {
+  const [, name, version] = /^lib:(.*?)(?:@(\d{1,10}))?$/s.exec(asset) ?? [];
+  return name === undefined ? undefined : { name, version: version === undefined ? undefined : Number(version) };
+}

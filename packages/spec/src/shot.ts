@@ -5,6 +5,7 @@ import { characterSchema } from "./character.ts";
 import { farmSchema } from "./farm.ts";
 import { layerSchema } from "./layer.ts";
 import { optimizeSchema } from "./optimize.ts";
+import { rigUseSchema } from "./rig/schema.ts";
 import { setPieceSchema } from "./set-piece.ts";
 import { fpsSchema, frameRangeSchema } from "./time.ts";
 
@@ -16,6 +17,7 @@ export const shotSchema = z.strictObject({
   sequence: nameSchema.optional(),
   shot: nameSchema,
   meta: z.record(z.string(), z.unknown()).optional(),
+  rig: rigUseSchema.optional(),
   frames: frameRangeSchema,
   chunkSize: z.int().min(1).default(12),
   fps: fpsSchema.default(24),

@@ -7,11 +7,12 @@ const TEXT_FIELDS = [
   ["show", "sequence", "shot", "frames", "preview.frames", "camera.name", "set.name", "set.animation"],
   ["characters.*.hide", "characters.*.tintMaterials", "characters.*.clips.*", "characters.*.clips.*.name"],
   ["layers.name", "layers.characters", "layers.clips", "layers.time.range", "layers.area.ground"],
+  ["name", "description", "rig.name", "needs.set", "needs.curves", "shots", "pattern", "rig", "asset"],
 ]
   .flat()
   .map((field) => field.split("."));
 
-/** Reads a spec from YAML or JSON, without checking it. Names keep their spelling, so `shot: 0010` is "0010". */
+/** Reads a spec, a rig or a request from YAML or JSON, without checking it. Names keep their spelling, so `shot: 0010` is "0010". */
 export function parseSpecText(text: string): unknown {
   const document = readDocument(text);
   visit(document, {
@@ -28,9 +29,13 @@ export function parseSpecText(text: string): unknown {
   }
 }
 
-function isText({ value, source }: Scalar, fields: string[]): boolean {
+/** The fields under which a rig or a request holds a spec. */
+const HOLDERS = ["template", "spec", "shots"];
+
+function isText({ value, source }: Scalar, path: string[]): boolean {
+  const fields = path.length > 1 && HOLDERS.includes(path[0]) ? path.slice(1) : path;
   // The studio's own values stay numbers unless that would lose a leading zero or a digit.
-  if (fields[0] === "meta") return /^\d+$/.test(source ?? "") && String(value) !== source;
+  if (fields[0] === "meta" || fields[0] === "params" || (fields[0] === "rig" && fields[1] === "params")) return /^\d+$/.test(source ?? "") && String(value) !== source;
   return TEXT_FIELDS.some(
     (steps) => steps.length === fields.length && steps.every((step, i) => step === "*" || step === fields[i]),
   );

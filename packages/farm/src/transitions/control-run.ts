@@ -6,7 +6,7 @@ import { checkPriority } from "../priority.ts";
 import { describeRun, type Run } from "../queries/runs.ts";
 import { isStorable } from "../text.ts";
 import { settleRuns } from "./settle-runs.ts";
-import type { Change } from "./show-lock.ts";
+import { type Change, RUN_IS_LIVE } from "./show-lock.ts";
 
 /** The run's state forbids the control. */
 export class RunStateError extends Error {
@@ -63,6 +63,15 @@ export function setPriority(change: Change, runId: string, priority: number): Pr
     already: [],
     changes: Prisma.sql`priority = ${priority}`,
   });
+}
+
+/** Live → superseded, which is a cancel with no retry. Submit their successors first, so that shared jobs go on. */
+export async function supersedeRuns(change: Change, runIds: readonly string[]): Promise<void> {
+  if (runIds.length === 0) return;
+  await change.tx.$executeRaw`
+    UPDATE runs SET state = 'superseded', finished_at = clock_timestamp(), updated_at = clock_timestamp()
+    WHERE id = ANY(${runIds}::text[]) AND show = ${change.show} AND ${RUN_IS_LIVE}`;
+  await settleRuns(change, runIds);
 }
 
 async function control(change: Change, id: string, { done, from, already, changes }: Control): Promise<Run> {

@@ -32,9 +32,16 @@ export function fromNow(milliseconds: number): Prisma.Sql {
 }
 
 export function withShowLock<T>(db: Database, show: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+  return withShowLocks(db, [show], work);
+}
+
+/** They are taken in one order, so that two transactions cannot each hold what the other waits for. */
+export function withShowLocks<T>(db: Database, shows: readonly string[], work: (tx: Transaction) => Promise<T>): Promise<T> {
   return db.$transaction(async (tx) => {
-    // A statement of its own: the next one needs a snapshot taken after the lock was granted.
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(${SHOW_LOCKS}::int, hashtext(${show}))`;
+    // A statement of its own: the next one needs a snapshot taken after the locks were granted.
+    await tx.$executeRaw`
+      SELECT pg_advisory_xact_lock(${SHOW_LOCKS}::int, key)
+      FROM (SELECT hashtext(show) AS key FROM unnest(${shows}::text[]) AS show ORDER BY key) AS keys`;
     return work(tx);
   });
 }

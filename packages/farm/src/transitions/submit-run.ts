@@ -13,39 +13,48 @@ export interface SubmitOptions {
   user?: string;
 }
 
-/** Makes a run, and opens those of its jobs that are new, failed or cancelled. */
-export async function submitRun(change: Change, graph: readonly KeyedJob[], options: SubmitOptions): Promise<Run> {
+export interface NewRun extends SubmitOptions {
+  graph: readonly KeyedJob[];
+}
+
+/** Makes runs, the first the oldest, and opens those of their jobs that are new, failed or cancelled. */
+export async function submitRuns(change: Change, given: readonly NewRun[]): Promise<Run[]> {
   const { tx, show } = change;
-  const { priority = PRIORITY.normal, user = null } = options;
-  checkPriority(priority);
-  const cached = await succeededAmong(tx, graph);
-  const toRun = [...new Map(graph.filter(({ id }) => !cached.has(id)).map((job) => [job.id, job])).values()];
+  const runs = given.map(({ graph, priority = PRIORITY.normal, user }) => ({ id: randomUUID(), priority, user, total: graph.length }));
+  for (const { priority } of runs) checkPriority(priority);
+  const jobs = [...new Map(given.flatMap(({ graph }) => graph.map((job) => [job.id, job]))).values()];
+  const cached = await succeededAmong(tx, jobs);
+  const toRun = jobs.filter(({ id }) => !cached.has(id));
   if (toRun.length > 0) await addJobs(change, toRun, cached);
 
-  const id = randomUUID();
-  const links = graph.map((job, position) => ({
-    position,
-    name: job.name,
-    id: job.id,
-    cached: cached.has(job.id),
-    tag: job.tag,
-    memory_mb: toColumn(job.memoryMb),
-    memory_cap_mb: toColumn(job.memoryCapMb),
-    timeout_s: toColumn(job.timeoutSeconds),
-  }));
+  const links = given.flatMap(({ graph }, run) =>
+    graph.map((job, position) => ({
+      run: runs[run].id,
+      position,
+      name: job.name,
+      id: job.id,
+      cached: cached.has(job.id),
+      tag: job.tag,
+      memory_mb: toColumn(job.memoryMb),
+      memory_cap_mb: toColumn(job.memoryCapMb),
+      timeout_s: toColumn(job.timeoutSeconds),
+    })),
+  );
   await tx.$executeRaw`
     WITH share AS (
       INSERT INTO shares (show) VALUES (${show}) ON CONFLICT DO NOTHING
-    ), run AS (
+    ), made AS (
       INSERT INTO runs (id, show, "user", state, priority, done, total, created_at)
-      VALUES (${id}, ${show}, ${user}, 'queued', ${priority}, 0, ${graph.length}, clock_timestamp())
+      SELECT id, ${show}, run."user", 'queued', priority, 0, total, clock_timestamp()
+      FROM json_to_recordset(${JSON.stringify(runs)}::json) AS run (id text, priority int, "user" text, total int)
     )
     INSERT INTO run_jobs (run_id, position, name, job_id, cached, tag, memory_mb, memory_cap_mb, timeout_s)
-    SELECT ${id}, position, name, id, cached, tag, memory_mb, memory_cap_mb, timeout_s
-    FROM json_to_recordset(${JSON.stringify(links)}::json)
-      AS link (position int, name text, id text, cached boolean, tag text, memory_mb int, memory_cap_mb int, timeout_s int)`;
-  await settleRuns(change, [id]);
-  return describeRun(await tx.run.findUniqueOrThrow({ where: { id } }));
+    SELECT run, position, name, id, cached, tag, memory_mb, memory_cap_mb, timeout_s
+    FROM json_to_recordset(${JSON.stringify(links)}::json) AS link
+      (run text, position int, name text, id text, cached boolean, tag text, memory_mb int, memory_cap_mb int, timeout_s int)`;
+  const ids = runs.map(({ id }) => id);
+  await settleRuns(change, ids);
+  return (await tx.run.findMany({ where: { id: { in: ids } }, orderBy: { serial: "asc" } })).map(describeRun);
 }
 
 function toColumn(amount: number | undefined): number | undefined {

@@ -2,8 +2,10 @@
 // The types are those of the documents as they travel, with times as text.
 export * from "./access.ts";
 export * from "./assets.ts";
+export * from "./batches.ts";
 export * from "./common.ts";
 export * from "./gc.ts";
+export * from "./repository.ts";
 export * from "./jobs.ts";
 export * from "./runs.ts";
 export * from "./shots.ts";

@@ -13,6 +13,9 @@ export const runSchema = z
     revision: z.int(),
     meta,
     user: z.string().nullable().describe("Who submitted it."),
+    rig: z.object({ name: z.string(), version: z.int() }).nullable(),
+    batch: z.string().nullable().describe("The id of the batch that it is part of."),
+    wedge: meta.nullable().describe("For a run of a wedge, the parameter values that it tries."),
     state: runState,
     approved: z.boolean().describe("It is its shot's `approvedRun`."),
     priority: z.int(),
@@ -35,6 +38,7 @@ export const runsQuerySchema = pageQuerySchema.extend({
   shot: nameSchema.optional(),
   state: runState.optional(),
   user: nameSchema.optional(),
+  batch: z.string().optional(),
   changedSince,
   meta: metaFilter,
 });
@@ -58,11 +62,13 @@ export const submitQuerySchema = z.strictObject({
     .transform((text) => text.split(",").map((stage) => stage.trim()))
     .optional()
     .describe("Stages to run again although their results are cached, with commas between."),
+  supersede: z.stringbool().optional().describe("End each shot's older unfinished runs. Only a redistribution does by default."),
 });
 
 export const eventsQuerySchema = z.strictObject({
   show: nameSchema.optional(),
   run: z.string().optional().describe("Only this run, and its jobs too."),
+  batch: z.string().optional().describe("Only this batch's runs, and its summary too."),
   changedSince,
 });
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { nameSchema } from "../index.ts";
 import { faultSchema, meta, metaFilter, pageQuerySchema, time } from "./common.ts";
 import { plannedJob } from "./jobs.ts";
+import { differenceSchema, sourcesSchema } from "./repository.ts";
 import { runSchema, runState } from "./runs.ts";
 
 export const showSchema = z
@@ -29,7 +30,7 @@ export const shotStatusSchema = z
     show: z.string(),
     sequence: z.string().nullable(),
     shot: z.string(),
-    revision: z.int().describe("The latest."),
+    revision: z.int().describe("The latest that is no wedge."),
     meta,
     latestRun: runSchema,
     latestSucceededRun: runSchema.nullable(),
@@ -44,6 +45,8 @@ export const revisionSchema = z
     shot: z.string(),
     revision: z.int(),
     spec: z.record(z.string(), z.unknown()).describe("As it was posted, before defaults."),
+    resolved: z.record(z.string(), z.unknown()).describe("With its rig and `lib:` assets filled in. Post it to get the same run."),
+    ...sourcesSchema.shape,
     forced: z.array(z.string()).describe("The stages that it forced to run again."),
     run: runSchema,
     createdAt: time,
@@ -55,11 +58,15 @@ export const planSchema = z
     show: z.string(),
     shot: z.string(),
     revision: z.int().describe("The number that the revision would get."),
-    jobs: z.array(plannedJob),
+    ...sourcesSchema.shape,
+    wedge: runSchema.shape.wedge,
+    changes: z.array(differenceSchema).describe("From the latest revision, between the resolved specs. None for a new shot."),
+    jobs: z.array(plannedJob.extend({ why: z.string().nullable().describe("Why it would run. Null if it is cached.") })),
     warnings: z.array(faultSchema),
   })
   .meta({ id: "Plan", description: "What a submission would do" });
 
 export type Show = z.input<typeof showSchema>;
 export type ShotStatus = z.input<typeof shotStatusSchema>;
+export type Revision = z.input<typeof revisionSchema>;
 export type Plan = z.input<typeof planSchema>;

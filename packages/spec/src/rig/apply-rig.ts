@@ -1,0 +1,76 @@
+import { isRecord, quote } from "@crowdfarm/common";
+import { type Fault, fieldName } from "../faults.ts";
+import { isEnabled, listOf, mergeOverRig, NAMED_LISTS, nameOf } from "./merge.ts";
+import { fillParams, resolveParams } from "./params.ts";
+import { needsOf, type Rig } from "./schema.ts";
+
+type Fields = Record<string, unknown>;
+
+export interface Applied {
+  /** A spec that needs no rig. It is not checked yet. */
+  spec: Fields;
+  /** Every parameter's value. */
+  params: Fields;
+  /** Of the parameters, and of what the shot lacks. */
+  faults: Fault[];
+  warnings: Fault[];
+  /** Turns a fault of `spec` into one of the shot as it was written. What is the rig's alone is put under `rig`. */
+  locate(fault: Fault): Fault;
+}
+
+/** With no rig, this only applies `enabled`. It changes neither argument, and shares nothing with them. */
+export function applyRig(shot: Fields, rig?: Rig): Applied {
+  const { rig: use, ...own } = structuredClone(shot);
+  const title = rig ? `the rig ${quote(`${rig.name}@${rig.version}`)}` : "";
+  const given = isRecord(use) && isRecord(use.params) ? use.params : {};
+  const { values, faults } = rig ? resolveParams(rig.params, given, title) : { values: {}, faults: [] as Fault[] };
+  const template = fillParams(rig?.template ?? {}, ({ $param }) => (values as Fields)[String($param)]) as Fields;
+  const spec = mergeOverRig(template, own);
+
+  for (const { field, noun, name, purpose } of rig ? needsOf(rig) : []) {
+    if (listOf(spec[field]).some((entry) => nameOf(entry) === name)) continue;
+    faults.push({ field, message: `${title} needs a ${noun} named ${quote(name)}${purpose ? `: ${purpose}` : ""}` });
+  }
+
+  const inRig = (field: string, name: string | undefined) => listOf(template[field]).some((entry) => nameOf(entry) === name);
+  const warnings = NAMED_LISTS.flatMap((field) =>
+    listOf(own[field]).flatMap((entry, i) => {
+      const isIdle = rig && !isEnabled(entry) && Object.keys(entry as Fields).length <= 2 && !inRig(field, nameOf(entry));
+      return isIdle ? { field: fieldName(field, i), message: `${title} has no ${quote(nameOf(entry) ?? "")} to disable` } : [];
+    }),
+  );
+
+  function locate({ field, message }: Fault): Fault {
+    const [, list, index, rest] = /^(layers|set|curves)\[(\d+)\](.*)$/s.exec(field) ?? [];
+    const blameRig = (where: string) => ({ field: "rig", message: `in ${title}, ${where}: ${message}` });
+    if (list === undefined) return holds(template, field) && !holds(own, field) ? blameRig(field) : { field, message };
+    const name = nameOf(listOf(spec[list])[Number(index)]);
+    const place = ownPlace(listOf(template[list]), listOf(own[list]), listOf(spec[list]), Number(index));
+    const fromRig = listOf(template[list]).find((entry) => nameOf(entry) === name);
+    const isRigs = place < 0 || (holds({ x: fromRig }, `x${rest}`) && !holds({ x: listOf(own[list])[place] }, `x${rest}`));
+    if (isRigs) return blameRig(fieldName(list, name ?? Number(index)) + rest);
+    const isOrphan = rig && !fromRig && /^(is required|must name a solver|needs either)/.test(message);
+    const cause = isOrphan ? ` (${title} has no ${quote(name ?? "")} to override)` : "";
+    return { field: fieldName(list, place) + rest, message: message + cause };
+  }
+  return { spec, params: values, faults, warnings, locate };
+}
+
+/** Where an entry of a merged list stands in the shot's own, or -1. Those that the shot adds come last, in its order. */
+function ownPlace(base: unknown[], own: unknown[], merged: unknown[], index: number): number {
+  const unused = new Set(base.map(nameOf));
+  const added = own.flatMap((entry, place) => (!unused.delete(nameOf(entry)) && isEnabled(entry) ? [place] : []));
+  const firstAdded = merged.length - added.length;
+  return index >= firstAdded ? added[index - firstAdded] : own.findIndex((entry) => nameOf(entry) === nameOf(merged[index]));
+}
+
+/** Whether a document has a field, given as a fault names it. */
+function holds(document: unknown, field: string): boolean {
+  let value = document;
+  for (const [, plain, bracketed] of field.matchAll(/\.?([^.[]+)|\[(\d+|"(?:[^"\\]|\\.)*")\]/g)) {
+    const key = plain ?? JSON.parse(bracketed);
+    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return false;
+    value = Reflect.get(value, key);
+  }
+  return field !== "";
+}
