@@ -29,9 +29,18 @@ describeProfiles((profile) => {
       const before = await profile.db.job.count();
       const [preview] = await farm.preview([{ graph: keyGraph(show, changed), after: first.id }]);
       expect(await profile.db.job.count()).toBe(before);
-      expect(preview.map(({ why }) => why)).toEqual([null, null, "its parameters changed: text", 'its inputs changed: "c"']);
-      expect((await farm.listJobs((await submit(changed)).id)).items).toMatchObject(preview.map(({ why, ...job }) => job));
-      expect((await farm.preview([{ graph: keyGraph(newShow(), DIAMOND) }]))[0].some(({ cached }) => cached)).toBe(false);
+      expect(preview.map(({ why }) => why)).toEqual([
+        null,
+        null,
+        "its parameters changed: text",
+        'its inputs changed: "c"',
+      ]);
+      expect((await farm.listJobs((await submit(changed)).id)).items).toMatchObject(
+        preview.map(({ why, ...job }) => job),
+      );
+      expect((await farm.preview([{ graph: keyGraph(newShow(), DIAMOND) }]))[0].some(({ cached }) => cached)).toBe(
+        false,
+      );
     });
 
     it("makes one job of two names, and counts both", async () => {

@@ -15,9 +15,10 @@ import { scratchFolder, silent } from "../farm/testing/scratch.ts";
 import { openEvents } from "../support/event-stream.ts";
 import { handWorker } from "../support/hand-worker.ts";
 import { describeWith } from "../support/needs.ts";
-import { FANS, tinyShot, WALK_CSV, walkers } from "../support/shots.ts";
+import { FANS, riggedShot, tinyRig, tinyShot, WALK_CSV, walkers } from "../support/shots.ts";
 
 const WORKER = "holder";
+const NAMED = ["shot", "user", "note", "key", "rig", "library", "rigged"];
 const get = (url, headers = {}) => ({ url, headers });
 const post = (url, body = {}) => ({ url, method: "POST", body: JSON.stringify(body) });
 
@@ -29,6 +30,23 @@ function upload(url, name = "walk") {
 
 const control = (action, body) => (it) => [post(`/v1/runs/${it.liveRun}/${action}`, body)];
 const shotOf = (it) => `/v1/shows/${it.show}/shots/${it.shot}`;
+
+const rigOf = (it) => tinyRig({ name: it.rig, show: it.show }, { layers: [walkers(`lib:${it.library}`)] });
+
+function entryCases(family, nameOf) {
+  const scoped = (rest) => (it) =>
+    ["", `?show=${it.show}`].map((query) => get(`/v1/${family}${rest(nameOf(it))}${query}`));
+  const control = (action) => (it) =>
+    [undefined, it.show].map((show) => post(`/v1/${family}/${nameOf(it)}/${action}`, { version: 1, show }));
+  return {
+    [`GET /v1/${family}`]: scoped(() => ""),
+    [`GET /v1/${family}/:name`]: scoped((name) => `/${name}`),
+    [`GET /v1/${family}/:name/versions`]: scoped((name) => `/${name}/versions`),
+    [`GET /v1/${family}/:name/versions/:version`]: scoped((name) => `/${name}/versions/1`),
+    [`POST /v1/${family}/:name/bless`]: control("bless"),
+    [`POST /v1/${family}/:name/redistribute`]: control("redistribute"),
+  };
+}
 
 /** From each route to its requests about a show's things. The first must succeed for the token's own show. */
 const CASES = {
@@ -76,7 +94,30 @@ const CASES = {
       get(`/v1/audit?${query}`),
     ),
   // Streams that are let in have a test of their own.
-  "GET /v1/events": (it) => [get(`/v1/events?run=${it.run}`)],
+  "GET /v1/events": (it) => [get(`/v1/events?run=${it.run}`), get(`/v1/events?batch=${it.batch}`)],
+  ...entryCases("rigs", (it) => it.rig),
+  ...entryCases("library", (it) => it.library),
+  "POST /v1/rigs": (it) => [
+    post("/v1/rigs", rigOf(it)),
+    post("/v1/rigs", { ...rigOf(it), show: "ours", name: "borrowing" }),
+  ],
+  "POST /v1/library": (it) =>
+    [it.show, "ours"].map((show) => post("/v1/library", { name: it.library, show, asset: it.asset })),
+  "GET /v1/rigs/:name/diff": (it) => [get(`/v1/rigs/${it.rig}/diff?from=1&to=1`)],
+  "POST /v1/rigs/:name/deploy": (it, ours) =>
+    [it, ours].flatMap(({ show, rigged: shot }) => post(`/v1/rigs/${it.rig}/deploy`, { show, shot })),
+  "POST /v1/shows/:show/shots/:shot/wedge": (it) => [
+    post(`/v1/shows/${it.show}/shots/${it.rigged}/wedge`, { params: { count: [1] } }),
+  ],
+  "POST /v1/batches": (it) =>
+    [it.show, "ours"].map((show) =>
+      post("/v1/batches?dryRun=true", { shots: [riggedShot({ show, rig: { name: it.rig } })] }),
+    ),
+  "GET /v1/batches": (it) =>
+    [`show=${it.show}`, `user=${it.user}`, `cursor=${it.batch}`, ""].map((query) => get(`/v1/batches?${query}`)),
+  "GET /v1/batches/:id": (it) => [get(`/v1/batches/${it.batch}`)],
+  "POST /v1/batches/:id/cancel": (it) => [post(`/v1/batches/${it.batch}/cancel`)],
+  "POST /v1/batches/:id/retry": (it) => [post(`/v1/batches/${it.batch}/retry`)],
   "POST /v1/runs/:id/approve": (it) => [post(`/v1/runs/${it.run}/approve`), post(`/v1/runs/${it.liveRun}/approve`)],
   "POST /v1/runs/:id/priority": control("priority", { priority: 1 }),
   "POST /v1/runs/:id/pause": control("pause"),
@@ -121,8 +162,8 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
   let ours;
   let theirs;
   const nothing = {
-    ...Object.fromEntries(["show", "shot", "user", "note", "key"].map((name) => [name, `absent-${name}`])),
-    ...Object.fromEntries(["run", "liveRun", "entry"].map((name) => [name, randomUUID()])),
+    ...Object.fromEntries(["show", ...NAMED].map((name) => [name, `absent-${name}`])),
+    ...Object.fromEntries(["run", "liveRun", "entry", "batch"].map((name) => [name, randomUUID()])),
     asset: `sha256:${sha256("no asset")}`,
     job: sha256("no job"),
     liveJob: sha256("no live job"),
@@ -139,19 +180,25 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
 
   /** A show with an asset, a run that real workers have finished, and one whose job a worker is holding. */
   async function makeShow(show, holder) {
-    const [shot, user, note, key] = ["shot", "user", "note", "key"].map((name) => `${show}-${name}`);
+    const [shot, user, note, key, rig, library, rigged] = NAMED.map((name) => `${show}-${name}`);
     const secret = await makeToken(user, show);
     const call = async (request) => (await send(secret, request)).json();
     const asset = (await call(upload(`/v1/assets?show=${show}`, note))).id;
     const spec = tinyShot({ show, shot, meta: { note }, layers: [FANS, walkers(asset)] });
     const run = (await call({ ...post("/v1/shots", spec), headers: { "idempotency-key": key } })).id;
     await ended(run);
+    await call(post("/v1/library?bless=true", { name: library, show, asset }));
+    await call(post("/v1/rigs?bless=true", rigOf({ rig, show, library })));
+    const { id: batch, runs } = await call(
+      post("/v1/batches", { shots: [riggedShot({ show, shot: rigged, rig: { name: rig } })] }),
+    );
+    await ended(runs[0].id);
     const liveRun = (await call(post("/v1/shots?force=cull", { ...spec, farm: { stages: { cull: { tag: WORKER } } } })))
       .id;
     const { jobId: liveJob } = await holder.claim();
     const [{ id: job }] = (await call(get(`/v1/runs/${run}/jobs`))).items;
     const [{ id: entry }] = (await call(get("/v1/audit"))).items;
-    return { show, shot, user, note, key, asset, run, liveRun, job, liveJob, entry };
+    return { show, shot, user, note, key, asset, run, liveRun, job, liveJob, entry, rig, library, rigged, batch };
   }
 
   beforeAll(async () => {
@@ -214,7 +261,7 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
 
   it("has changed nothing of the other show, whose job the farm's admin sees on the worker", async () => {
     const { items } = await asAdmin(get(`/v1/audit?show=${theirs.show}`));
-    expect(items.map(({ user }) => user)).toEqual([theirs.user, theirs.user]);
+    expect(items.map(({ user }) => user)).toEqual(items.map(() => theirs.user));
     const jobsOn = ({ items }) => items.find(({ name }) => name === WORKER).jobs.map(({ id }) => id);
     expect(jobsOn(await asAdmin(get("/v1/workers")))).toEqual([ours.liveJob, theirs.liveJob]);
     expect(jobsOn(await (await send(token, get("/v1/workers"))).json())).toEqual([ours.liveJob]);
@@ -237,6 +284,23 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
     for (const stream of [witness, ...streams]) stream.close();
     expectNothingOfTheirs(JSON.stringify(streams.map(({ events }) => events)));
     expect([streams[2].events, streams[3].events]).toEqual([[], []]);
+  });
+
+  it("sees and controls only its own part of a batch across shows", async () => {
+    const held = { farm: { stages: { "render-manifest": { tag: "nobody" } } } };
+    const shots = [theirs, ours].flatMap(({ show, note }) => [
+      tinyShot({ show, shot: note, ...held }),
+      { show, shot: note },
+    ]);
+    const { id } = await asAdmin(post("/v1/batches", { shots: [...shots, { shot: theirs.shot }] }));
+    const stream = await openEvents(`${service.url}/v1/events?batch=${id}`, bearer(token));
+    const batch = await (await send(token, post(`/v1/batches/${id}/cancel`))).json();
+    expect(batch.counts).toMatchObject({ cancelled: 1, refused: 1, queued: 0, running: 0 });
+    await stream.sees(({ counts }) => counts?.cancelled === 1);
+    stream.close();
+    expectNothingOfTheirs(JSON.stringify([batch, stream.events]));
+    expect((await asAdmin(get(`/v1/batches/${id}`))).counts).toMatchObject({ cancelled: 1, refused: 3 });
+    expect((await send(token, post("/v1/rigs", tinyRig()))).status).toBe(403);
   });
 
   it("is served its own show by those same routes, and may use the other's Idempotency-Key", async () => {

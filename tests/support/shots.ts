@@ -65,3 +65,27 @@ export function filesIn(folder, view = sha256) {
   const files = readdirSync(folder, { recursive: true }).filter((file) => statSync(path.join(folder, file)).isFile());
   return Object.fromEntries(files.map((file) => [file, view(readFileSync(path.join(folder, file)))]));
 }
+
+/** A rig of two layers, whose shots need only a camera, frames and a piece named "ground". */
+export function tinyRig(changes = {}, template = {}) {
+  return {
+    name: "plaza",
+    params: { count: { type: "integer", default: 6, min: 1, max: 50 } },
+    needs: { set: { ground: "what the fans stand on" } },
+    template: {
+      characters: { person: { asset: "builtin:human" } },
+      layers: [
+        { ...FANS, count: { $param: "count" }, area: { ...FANS.area, ground: "ground" } },
+        { ...FANS, name: "guards", count: 2 },
+      ],
+      preview: { frames: "1" },
+      ...template,
+    },
+    ...changes,
+  };
+}
+
+export function riggedShot(changes = {}) {
+  const { characters, layers, preview, ...own } = tinyShot();
+  return { ...own, rig: { name: "plaza" }, set: [{ name: "ground", box: [20, 0.1, 20] }], ...changes };
+}

@@ -25,7 +25,8 @@ export interface FarmTransaction {
 export function farmTransaction(change: Change): FarmTransaction {
   return {
     db: change.tx,
-    submit: async (graph, options) => (await submitRuns(change, [{ ...options, graph: keyGraph(change.show, graph) }]))[0],
+    submit: async (graph, options) =>
+      (await submitRuns(change, [{ ...options, graph: keyGraph(change.show, graph) }]))[0],
     submitAll: (runs) => submitRuns(change, runs),
     supersede: (runIds) => supersedeRuns(change, runIds),
     cancel: (runId) => cancelRun(change, runId),

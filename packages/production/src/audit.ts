@@ -13,7 +13,12 @@ interface Deed {
 
 /** Call it in the control's own transaction, so that neither is committed without the other. */
 export async function record(tx: Transaction, { user }: Caller, ...deeds: Deed[]): Promise<void> {
-  const data = deeds.map(({ detail = {}, ...deed }) => ({ id: randomUUID(), user, ...deed, detail: JSON.stringify(detail) }));
+  const data = deeds.map(({ detail = {}, ...deed }) => ({
+    id: randomUUID(),
+    user,
+    ...deed,
+    detail: JSON.stringify(detail),
+  }));
   await tx.auditEntry.createMany({ data });
 }
 

@@ -55,7 +55,8 @@ export class Resolver {
 
   /** The caller must be allowed the spec's show. Throws a `SpecError` whose fields are those of the spec as it was posted. */
   async resolve(spec: unknown): Promise<Resolved> {
-    if (!isRecord(spec)) throw new SpecError([{ field: "", message: "a spec is a mapping of fields, such as show, shot and frames" }]);
+    if (!isRecord(spec))
+      throw new SpecError([{ field: "", message: "a spec is a mapping of fields, such as show, shot and frames" }]);
     const show = showOf(spec);
     const rig = spec.rig === undefined ? undefined : await this.#rigOf(spec.rig, show);
     const applied = applyRig(spec, rig?.content);
@@ -69,7 +70,9 @@ export class Resolver {
     } catch (error) {
       if (!(error instanceof SpecError)) throw error;
       // While a parameter is wrong or a need unmet, the faults in the rig's own fields follow from that.
-      const others = error.faults.map(applied.locate).filter(({ field }) => applied.faults.length === 0 || field !== "rig");
+      const others = error.faults
+        .map(applied.locate)
+        .filter(({ field }) => applied.faults.length === 0 || field !== "rig");
       throw new SpecError([...applied.faults, ...others]);
     }
   }
@@ -89,7 +92,9 @@ export class Resolver {
         faults.push(faultOf(field, error));
       }
     }
-    const ids = [...new Set(assetFields(spec).flatMap(({ value }) => (/^sha256:\w+$/.test(value) ? [value] : [])))].sort();
+    const ids = [
+      ...new Set(assetFields(spec).flatMap(({ value }) => (/^sha256:\w+$/.test(value) ? [value] : []))),
+    ].sort();
     const summaries: ReadonlyMap<string, AssetSummary> =
       ids.length === 0 ? new Map() : await this.#once([show, ids], () => usableSummaries(this.#studio, ids, show));
     return { assets: [...assets.values()], summaries, faults };
@@ -97,18 +102,23 @@ export class Resolver {
 
   async #rigOf(given: unknown, show: string | undefined) {
     const { data: use, faults } = parseWithFaults(rigUseSchema, given);
-    if (!use) throw new SpecError(faults.map(({ field, message }) => ({ field: field ? `rig.${field}` : "rig", message })));
+    if (!use)
+      throw new SpecError(faults.map(({ field, message }) => ({ field: field ? `rig.${field}` : "rig", message })));
     try {
-      const { source, content } = await this.#find<RigContent>("rig", use, show);
-      return { source, content: { ...content, name: source.name, version: source.version } };
+      return await this.#find<RigContent>("rig", use, show);
     } catch (error) {
       const unnamed = show === undefined ? [{ field: "show", message: "must be a name" }] : [];
       throw new SpecError([...unnamed, faultOf("rig", error)]);
     }
   }
 
-  async #find<Content>(kind: Kind, { name, version: pin }: { name: string; version?: number }, show: string | undefined) {
-    if (name.includes("\0") || /\p{Cs}/u.test(name)) throw new InputError("The name holds a NUL or a broken character.");
+  async #find<Content>(
+    kind: Kind,
+    { name, version: pin }: { name: string; version?: number },
+    show: string | undefined,
+  ) {
+    if (name.includes("\0") || /\p{Cs}/u.test(name))
+      throw new InputError("The name holds a NUL or a broken character.");
     const trial = this.#trial?.kind === kind && this.#trial.name === name ? this.#trial : undefined;
     const wanted = trial && (pin === undefined || trial.overPins) ? trial.version : pin;
     const shot: Caller = { user: "", role: "read", shows: show === undefined ? [] : [show] };

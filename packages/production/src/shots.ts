@@ -94,7 +94,14 @@ async function shotAt({ db }: Studio, caller: Caller, show: string, cursor: stri
   return shot;
 }
 
-const REVISION_COLUMNS = { ...RUN_COLUMNS, spec: true, resolved: true, sources: true, forced: true, createdAt: true } satisfies Prisma.RevisionSelect;
+const REVISION_COLUMNS = {
+  ...RUN_COLUMNS,
+  spec: true,
+  resolved: true,
+  sources: true,
+  forced: true,
+  createdAt: true,
+} satisfies Prisma.RevisionSelect;
 
 async function describeRevisions(
   studio: Studio,
@@ -113,7 +120,8 @@ export async function getRevision(studio: Studio, caller: Caller, name: ShotName
   const shot = await findShot(studio, caller, name);
   const where = { shotId: shot.id, number: Math.min(number, 2 ** 31 - 1) };
   const row = await studio.db.revision.findFirst({ where, select: REVISION_COLUMNS });
-  if (!row) throw new NotFoundError(`The shot ${quote(shot.name)} has no revision ${number}. Its latest is ${shot.revision}.`);
+  if (!row)
+    throw new NotFoundError(`The shot ${quote(shot.name)} has no revision ${number}. Its latest is ${shot.revision}.`);
   const [revision] = await describeRevisions(studio, [row]);
   return revision;
 }
@@ -137,5 +145,9 @@ export async function latestSpecs({ db }: Studio, where: Prisma.ShotWhereInput) 
     SELECT shots.show, name AS shot, revision, spec, sources
     FROM shots JOIN revisions ON shot_id = shots.id AND number = revision
     WHERE shots.id = ANY(${ids}::int[]) ORDER BY shots.show, name`;
-  return rows.map((row) => ({ ...row, spec: JSON.parse(row.spec) as Record<string, unknown>, sources: JSON.parse(row.sources) as Sources }));
+  return rows.map((row) => ({
+    ...row,
+    spec: JSON.parse(row.spec) as Record<string, unknown>,
+    sources: JSON.parse(row.sources) as Sources,
+  }));
 }

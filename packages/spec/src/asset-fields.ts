@@ -30,7 +30,9 @@ function fieldsAt(holder: unknown, [step, ...rest]: string[], path: PropertyKey[
 /** The same for a rig: its template's, and the defaults of its asset parameters. */
 export function rigAssetFields(rig: unknown): AssetField[] {
   if (!isRecord(rig)) return [];
-  const params = Object.entries(isRecord(rig.params) ? rig.params : {}).filter(([, param]) => isRecord(param) && param.type === "asset");
+  const params = Object.entries(isRecord(rig.params) ? rig.params : {}).filter(
+    ([, param]) => isRecord(param) && param.type === "asset",
+  );
   return [
     ...ASSET_PATHS.flatMap((pattern) => fieldsAt(rig.template, pattern.split("."), ["template"])),
     ...params.flatMap(([name, param]) => fieldsAt(param, ["default"], ["params", name])),

@@ -16,7 +16,11 @@ export interface CheckedShot {
  * Takes a spec whose rig has been applied, and throws a `SpecError` that lists every fault. `uploaded` holds the assets
  * that the shot's show may use. `found` are faults that the caller knows of, and which stand for all others of their fields.
  */
-export function checkShot(spec: unknown, uploaded: ReadonlyMap<string, AssetSummary>, found: Fault[] = []): CheckedShot {
+export function checkShot(
+  spec: unknown,
+  uploaded: ReadonlyMap<string, AssetSummary>,
+  found: Fault[] = [],
+): CheckedShot {
   if (!isRecord(spec)) {
     throw new SpecError([{ field: "", message: "a spec is a mapping of fields, such as show, shot and frames" }]);
   }
@@ -24,7 +28,10 @@ export function checkShot(spec: unknown, uploaded: ReadonlyMap<string, AssetSumm
   const summaries = new Map([...uploaded, ...builtinSummaries]);
   const { data: shot, faults } = parseWithFaults(shotSchema, spec);
   const references = checkReferences(spec, summaries);
-  const all = [...found, ...[...faults, ...references.faults].filter(({ field }) => !found.some((known) => known.field === field))];
+  const all = [
+    ...found,
+    ...[...faults, ...references.faults].filter(({ field }) => !found.some((known) => known.field === field)),
+  ];
   if (!shot || all.length > 0) throw new SpecError(all);
   checkCrowdSize(shot, summaries);
   return { shot, summaries, warnings: references.warnings };

@@ -17,7 +17,10 @@ export function differences(from: unknown, to: unknown, path: PropertyKey[] = []
   }
   const keys = new Set([...before.keys(), ...after.keys()]);
   const found = [...keys].flatMap((key) => differences(before.get(key), after.get(key), [...path, key]));
-  const [was, is] = [[...before.keys()].filter((key) => after.has(key)), [...after.keys()].filter((key) => before.has(key))];
+  const [was, is] = [
+    [...before.keys()].filter((key) => after.has(key)),
+    [...after.keys()].filter((key) => before.has(key)),
+  ];
   const isReordered = Array.isArray(from) && canonicalJson(was) !== canonicalJson(is);
   return isReordered ? [...found, { field: fieldName(...path), from: was, to: is }] : found;
 }
@@ -25,6 +28,8 @@ export function differences(from: unknown, to: unknown, path: PropertyKey[] = []
 function fieldsOf(value: unknown): Map<string, unknown> | undefined {
   if (isRecord(value)) return new Map(Object.entries(value));
   if (!Array.isArray(value)) return undefined;
-  const named = new Map(value.flatMap((entry) => (nameOf(entry) === undefined ? [] : [[String(nameOf(entry)), entry] as const])));
+  const named = new Map(
+    value.flatMap((entry) => (nameOf(entry) === undefined ? [] : [[String(nameOf(entry)), entry] as const])),
+  );
   return named.size === value.length ? named : undefined;
 }

@@ -35,7 +35,8 @@ const HOLDERS = ["template", "spec", "shots"];
 function isText({ value, source }: Scalar, path: string[]): boolean {
   const fields = path.length > 1 && HOLDERS.includes(path[0]) ? path.slice(1) : path;
   // The studio's own values stay numbers unless that would lose a leading zero or a digit.
-  if (fields[0] === "meta" || fields[0] === "params" || (fields[0] === "rig" && fields[1] === "params")) return /^\d+$/.test(source ?? "") && String(value) !== source;
+  if (fields[0] === "meta" || fields[0] === "params" || (fields[0] === "rig" && fields[1] === "params"))
+    return /^\d+$/.test(source ?? "") && String(value) !== source;
   return TEXT_FIELDS.some(
     (steps) => steps.length === fields.length && steps.every((step, i) => step === "*" || step === fields[i]),
   );

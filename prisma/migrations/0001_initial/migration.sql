@@ -198,6 +198,7 @@ CREATE TABLE "shots" (
     "revision" INTEGER NOT NULL,
     "sequence" TEXT,
     "meta_terms" TEXT[],
+    "uses" TEXT[],
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "approved_run_id" TEXT,
 
@@ -209,6 +210,12 @@ CREATE TABLE "revisions" (
     "shot_id" INTEGER NOT NULL,
     "number" INTEGER NOT NULL,
     "spec" TEXT NOT NULL,
+    "resolved" TEXT,
+    "sources" TEXT NOT NULL,
+    "rig" TEXT,
+    "rig_version" INTEGER,
+    "wedge" TEXT,
+    "batch_id" TEXT,
     "sequence" TEXT,
     "meta" TEXT NOT NULL,
     "meta_terms" TEXT[],
@@ -221,6 +228,47 @@ CREATE TABLE "revisions" (
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "revisions_pkey" PRIMARY KEY ("shot_id","number")
+);
+
+-- CreateTable
+CREATE TABLE "batches" (
+    "id" TEXT NOT NULL,
+    "serial" BIGSERIAL NOT NULL,
+    "kind" TEXT NOT NULL,
+    "title" TEXT NOT NULL,
+    "user" TEXT NOT NULL,
+    "shows" TEXT[],
+    "refused" TEXT NOT NULL,
+    "skipped" TEXT NOT NULL,
+    "idempotency_key" TEXT,
+    "request_hash" TEXT NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "batches_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "entries" (
+    "id" SERIAL NOT NULL,
+    "kind" TEXT NOT NULL,
+    "show" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "blessed" INTEGER,
+    "updated_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "entries_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "entry_versions" (
+    "entry_id" INTEGER NOT NULL,
+    "number" INTEGER NOT NULL,
+    "content" TEXT NOT NULL,
+    "description" TEXT,
+    "user" TEXT NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "entry_versions_pkey" PRIMARY KEY ("entry_id","number")
 );
 
 -- CreateIndex
@@ -281,16 +329,31 @@ CREATE UNIQUE INDEX "shots_approved_run_id_key" ON "shots"("approved_run_id");
 CREATE INDEX "shots_meta_terms_idx" ON "shots" USING GIN ("meta_terms");
 
 -- CreateIndex
+CREATE INDEX "shots_uses_idx" ON "shots" USING GIN ("uses");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "shots_show_name_key" ON "shots"("show", "name");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "revisions_run_id_key" ON "revisions"("run_id");
 
 -- CreateIndex
+CREATE INDEX "revisions_batch_id_idx" ON "revisions"("batch_id");
+
+-- CreateIndex
 CREATE INDEX "revisions_meta_terms_idx" ON "revisions" USING GIN ("meta_terms");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "revisions_show_idempotency_key_key" ON "revisions"("show", "idempotency_key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "batches_serial_key" ON "batches"("serial");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "batches_user_idempotency_key_key" ON "batches"("user", "idempotency_key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "entries_kind_name_show_key" ON "entries"("kind", "name", "show");
 
 -- AddForeignKey
 ALTER TABLE "run_jobs" ADD CONSTRAINT "run_jobs_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -314,7 +377,13 @@ ALTER TABLE "log_lines" ADD CONSTRAINT "log_lines_job_id_attempt_fkey" FOREIGN K
 ALTER TABLE "worker_processes" ADD CONSTRAINT "worker_processes_name_fkey" FOREIGN KEY ("name") REFERENCES "workers"("name") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "revisions" ADD CONSTRAINT "revisions_batch_id_fkey" FOREIGN KEY ("batch_id") REFERENCES "batches"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "revisions" ADD CONSTRAINT "revisions_shot_id_fkey" FOREIGN KEY ("shot_id") REFERENCES "shots"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "revisions" ADD CONSTRAINT "revisions_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "entry_versions" ADD CONSTRAINT "entry_versions_entry_id_fkey" FOREIGN KEY ("entry_id") REFERENCES "entries"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

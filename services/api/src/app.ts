@@ -8,11 +8,14 @@ import { describeApi } from "./openapi.ts";
 import { explainOutage, HttpError, sendProblem } from "./problems.ts";
 import { assetRoutes } from "./routes/assets.ts";
 import { auditRoutes } from "./routes/audit.ts";
+import { batchRoutes } from "./routes/batches.ts";
 import { controlRoutes } from "./routes/controls.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { gcRoutes } from "./routes/gc.ts";
+import { libraryRoutes } from "./routes/library.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { resultRoutes } from "./routes/results.ts";
+import { rigRoutes } from "./routes/rigs.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { shotRoutes } from "./routes/shots.ts";
 import { showRoutes } from "./routes/shows.ts";
@@ -40,6 +43,9 @@ const VERSIONED_ROUTES = [
   eventRoutes,
   resultRoutes,
   controlRoutes,
+  rigRoutes,
+  libraryRoutes,
+  batchRoutes,
   workerRoutes,
   tokenRoutes,
   auditRoutes,

@@ -32,7 +32,10 @@ export async function succeededAmong(db: Transaction, graph: readonly KeyedJob[]
 }
 
 export async function previewGraphs(db: Transaction, proposals: readonly Proposal[]): Promise<PreviewedJob[][]> {
-  const cached = await succeededAmong(db, proposals.flatMap(({ graph }) => graph));
+  const cached = await succeededAmong(
+    db,
+    proposals.flatMap(({ graph }) => graph),
+  );
   const rows = await db.$queryRaw<(EarlierJob & { run: string; name: string })[]>`
     SELECT run_id AS run, name, id, version, params, state::text FROM run_jobs JOIN jobs ON jobs.id = job_id
     WHERE run_id = ANY(${proposals.flatMap(({ after }) => after ?? [])}::text[])`;
@@ -55,7 +58,9 @@ function whyItRuns(job: KeyedJob, earlier?: Map<string, EarlierJob>): string {
   if (before.version !== job.version) return `its version changed from ${before.version} to ${job.version}`;
   const params = changedFields(JSON.parse(before.params), JSON.parse(canonicalJson(job.params ?? null)));
   if (params.length > 0) return `its parameters changed: ${someOf(params)}`;
-  const inputs = Object.entries(job.inputs).flatMap(([role, name]) => (earlier.get(name)?.id === job.inputIds[role] ? [] : [name]));
+  const inputs = Object.entries(job.inputs).flatMap(([role, name]) =>
+    earlier.get(name)?.id === job.inputIds[role] ? [] : [name],
+  );
   if (inputs.length > 0) return `its inputs changed: ${someOf(inputs.map(quote))}`;
   return job.salt === undefined ? "it has other inputs" : "it is forced";
 }

@@ -36,7 +36,11 @@ export function withShowLock<T>(db: Database, show: string, work: (tx: Transacti
 }
 
 /** They are taken in one order, so that two transactions cannot each hold what the other waits for. */
-export function withShowLocks<T>(db: Database, shows: readonly string[], work: (tx: Transaction) => Promise<T>): Promise<T> {
+export function withShowLocks<T>(
+  db: Database,
+  shows: readonly string[],
+  work: (tx: Transaction) => Promise<T>,
+): Promise<T> {
   return db.$transaction(async (tx) => {
     // A statement of its own: the next one needs a snapshot taken after the locks were granted.
     await tx.$executeRaw`

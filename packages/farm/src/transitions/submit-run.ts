@@ -20,7 +20,12 @@ export interface NewRun extends SubmitOptions {
 /** Makes runs, the first the oldest, and opens those of their jobs that are new, failed or cancelled. */
 export async function submitRuns(change: Change, given: readonly NewRun[]): Promise<Run[]> {
   const { tx, show } = change;
-  const runs = given.map(({ graph, priority = PRIORITY.normal, user }) => ({ id: randomUUID(), priority, user, total: graph.length }));
+  const runs = given.map(({ graph, priority = PRIORITY.normal, user }) => ({
+    id: randomUUID(),
+    priority,
+    user,
+    total: graph.length,
+  }));
   for (const { priority } of runs) checkPriority(priority);
   const jobs = [...new Map(given.flatMap(({ graph }) => graph.map((job) => [job.id, job]))).values()];
   const cached = await succeededAmong(tx, jobs);

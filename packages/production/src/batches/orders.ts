@@ -19,14 +19,24 @@ export function bulk(specs: unknown[]): Order {
 }
 
 /** Each shot that uses the rig or asset, with its own latest spec, on one version of it. */
-export function redistribution(studio: Studio, caller: Caller, kind: Kind, name: string, request: RedistributeRequest): Order {
+export function redistribution(
+  studio: Studio,
+  caller: Caller,
+  kind: Kind,
+  name: string,
+  request: RedistributeRequest,
+): Order {
   const { show, sequence, pattern = "*", shots: listed, rig, asset, includePinned } = request;
 
   async function select(): Promise<Selection> {
     const entry = await findEntry(studio, caller, { kind, name, show });
     const { number: version } = await findVersion(studio, entry, request.version);
     const trial = { kind, name, version, overPins: includePinned };
-    const uses = [useTerm(kind, name), ...(rig ? [useTerm("rig", rig)] : []), ...(asset ? [useTerm("asset", asset)] : [])];
+    const uses = [
+      useTerm(kind, name),
+      ...(rig ? [useTerm("rig", rig)] : []),
+      ...(asset ? [useTerm("asset", asset)] : []),
+    ];
     // To a show that has its own of this name, the studio's means nothing.
     const hiding = await studio.db.entry.findMany({ where: { kind, name, id: { not: entry.id } } });
     const scope = { ...visibleShows(caller, ownerOf(entry) ?? show), notIn: hiding.map((other) => other.show) };
@@ -40,7 +50,8 @@ export function redistribution(studio: Studio, caller: Caller, kind: Kind, name:
     const title = `${kind === "asset" ? "lib:" : ""}${name}@${version}`;
     const selection = { title, trial, members: [], skipped: [], refused: [] } as Required<Selection>;
     for (const { show, shot, revision, spec, sources } of shots) {
-      const used = kind === "rig" ? (sources.rig ? [sources.rig] : []) : sources.assets.filter((source) => source.name === name);
+      const used =
+        kind === "rig" ? (sources.rig ? [sources.rig] : []) : sources.assets.filter((source) => source.name === name);
       if (!includePinned && used.every(({ pinned }) => pinned)) {
         selection.skipped.push({ show, shot, reason: `it is pinned to version ${used[0].version}` });
       } else {
@@ -58,9 +69,13 @@ export function redistribution(studio: Studio, caller: Caller, kind: Kind, name:
 
 /** A pin inside a rig cannot be moved, so the trial overrides it for this revision alone. */
 function withPinsMoved(spec: Record<string, unknown>, { kind, name, version }: Trial): Record<string, unknown> {
-  if (kind === "rig") return isRecord(spec.rig) && spec.rig.version !== undefined ? { ...spec, rig: { ...spec.rig, version } } : spec;
+  if (kind === "rig")
+    return isRecord(spec.rig) && spec.rig.version !== undefined ? { ...spec, rig: { ...spec.rig, version } } : spec;
   const params = isRecord(spec.rig) && isRecord(spec.rig.params) ? spec.rig.params : {};
-  const inParams = Object.entries(params).map(([key, value]) => ({ value, replace: (moved: string) => Reflect.set(params, key, moved) }));
+  const inParams = Object.entries(params).map(([key, value]) => ({
+    value,
+    replace: (moved: string) => Reflect.set(params, key, moved),
+  }));
   for (const { value, replace } of [...assetFields(spec), ...inParams]) {
     const named = typeof value === "string" ? readLibraryName(value) : undefined;
     if (named?.name === name && named.version !== undefined) replace(`lib:${name}@${version}`);
@@ -73,7 +88,8 @@ export function wedge(studio: Studio, caller: Caller, name: ShotName, request: W
   async function select(): Promise<Selection> {
     const [{ spec, revision }] = await latestSpecs(studio, { id: (await findShot(studio, caller, name)).id });
     const { rig } = spec;
-    if (!isRecord(rig)) throw new ConflictError(`The shot ${quote(name.shot)} uses no rig, so it has no parameters to wedge.`);
+    if (!isRecord(rig))
+      throw new ConflictError(`The shot ${quote(name.shot)} uses no rig, so it has no parameters to wedge.`);
     const axes = Object.entries(request.params);
     checkBatchSize(axes.reduce((count, [, values]) => count * values.length, 1));
     const combinations = axes.reduce<Record<string, unknown>[]>(

@@ -39,10 +39,15 @@ export interface Order {
 
 export function checkBatchSize(shots: number): void {
   if (shots <= LIMITS.batchShots) return;
-  throw new SpecError([{ field: "", message: `the batch has ${shots} shots, over ${theLimit("batchShots", "shots")}. Split it` }]);
+  throw new SpecError([
+    { field: "", message: `the batch has ${shots} shots, over ${theLimit("batchShots", "shots")}. Split it` },
+  ]);
 }
 
-export function refusal(shot: Pick<BatchFailure, "show" | "shot" | "index">, { message, faults }: SpecError): BatchFailure {
+export function refusal(
+  shot: Pick<BatchFailure, "show" | "shot" | "index">,
+  { message, faults }: SpecError,
+): BatchFailure {
   return { ...shot, run: null, job: null, error: message, errors: faults };
 }
 
@@ -74,7 +79,8 @@ async function draftAll(studio: Studio, caller: Caller, order: Order, options: R
     try {
       const resolved = await resolver.resolve(spec);
       const key = canonicalJson([show, shot, wedge]);
-      if (seen.has(key)) throw new SpecError([{ field: "shot", message: `${quote(shot ?? "")} is in the batch twice` }]);
+      if (seen.has(key))
+        throw new SpecError([{ field: "shot", message: `${quote(shot ?? "")} is in the batch twice` }]);
       const plan = planners.get(resolved.checked.shot.show) as ReturnType<typeof planner>;
       drafts.push(plan({ ...resolved, forced, priority, supersede, basedOn, wedge }));
       seen.add(key);
@@ -83,12 +89,16 @@ async function draftAll(studio: Studio, caller: Caller, order: Order, options: R
       if (!(error instanceof SpecError)) throw error;
       refused.push(refusal({ show, shot, index }, error));
     }
-    if (jobs > LIMITS.batchJobs) throw new SpecError([{ field: "", message: `the batch is over ${theLimit("batchJobs", "jobs")}. Split it` }]);
+    if (jobs > LIMITS.batchJobs)
+      throw new SpecError([{ field: "", message: `the batch is over ${theLimit("batchJobs", "jobs")}. Split it` }]);
   }
   // A batch that is of no show could be shown to nobody.
   if (shows.length === 0) {
     const placed = ({ index, errors }: BatchFailure) =>
-      errors.map(({ field, message }) => ({ field: index === null ? field : `shots[${index}]${field && `.${field}`}`, message }));
+      errors.map(({ field, message }) => ({
+        field: index === null ? field : `shots[${index}]${field && `.${field}`}`,
+        message,
+      }));
     throw new SpecError(refused.flatMap(placed));
   }
   return { title, shows, drafts, refused, skipped };
@@ -98,20 +108,31 @@ async function draftAll(studio: Studio, caller: Caller, order: Order, options: R
 export async function planBatch(studio: Studio, caller: Caller, order: Order, options: RunOptions) {
   const { drafts, refused, skipped } = await onLatest(() => draftAll(studio, caller, order, options));
   const shots = await describePlans(studio, drafts);
-  const count = (isCached: boolean) => new Set(shots.flatMap(({ jobs }) => jobs.flatMap(({ id, cached }) => (cached === isCached ? id : [])))).size;
+  const count = (isCached: boolean) =>
+    new Set(shots.flatMap(({ jobs }) => jobs.flatMap(({ id, cached }) => (cached === isCached ? id : [])))).size;
   return { shots, failures: refused, skipped, jobs: { run: count(false), cached: count(true) } };
 }
 
 /** The batch and all its runs are made together, or none is. */
-export async function submitBatch(studio: Studio, caller: Caller, order: Order, asked: RunOptions & { idempotencyKey?: string }) {
+export async function submitBatch(
+  studio: Studio,
+  caller: Caller,
+  order: Order,
+  asked: RunOptions & { idempotencyKey?: string },
+) {
   const { idempotencyKey, ...options } = asked;
   const { user } = caller;
   const requestHash = sha256(canonicalJson([order.kind, order.request, options, caller.shows]));
 
   async function findRepeat(db: Transaction): Promise<string | undefined> {
-    const earlier = idempotencyKey === undefined ? null : await db.batch.findUnique({ where: { user_idempotencyKey: { user, idempotencyKey } } });
+    const earlier =
+      idempotencyKey === undefined
+        ? null
+        : await db.batch.findUnique({ where: { user_idempotencyKey: { user, idempotencyKey } } });
     if (!earlier || earlier.requestHash === requestHash) return earlier?.id;
-    throw new ConflictError(`The Idempotency-Key ${quote(idempotencyKey ?? "")} was used for another request. Use a new key.`);
+    throw new ConflictError(
+      `The Idempotency-Key ${quote(idempotencyKey ?? "")} was used for another request. Use a new key.`,
+    );
   }
 
   async function commit(): Promise<string> {

@@ -33,20 +33,26 @@ function usableBy(caller: Caller, show?: string) {
 /** With a show, what its shots get by that name. Without, the studio's, or else the only one that the caller can see. */
 export async function findEntry({ db }: Studio, caller: Caller, { kind, name, show }: EntryName): Promise<EntryRow> {
   const usable = { kind, show: usableBy(caller, show) };
-  const rows = await db.entry.findMany({ where: { ...usable, name }, orderBy: { show: show === undefined ? "asc" : "desc" } });
+  const rows = await db.entry.findMany({
+    where: { ...usable, name },
+    orderBy: { show: show === undefined ? "asc" : "desc" },
+  });
   if (rows.length === 0) {
     const known = (await db.entry.findMany({ where: usable, distinct: "name", take: 1000 })).map((row) => row.name);
     const scope = show === undefined ? "" : ` that the show ${quote(show)} may use`;
     throw new NotFoundError(`There is no ${titleOf({ kind, name })}${scope}. ${suggest(name, known)}`);
   }
   if (show !== undefined || rows.length === 1 || rows[0].show === WHOLE_STUDIO) return rows[0];
-  throw new ConflictError(`${rows.map((row) => quote(row.show)).join(" and ")} each have a ${titleOf(rows[0])}. Name the show.`);
+  throw new ConflictError(
+    `${rows.map((row) => quote(row.show)).join(" and ")} each have a ${titleOf(rows[0])}. Name the show.`,
+  );
 }
 
 /** By default the blessed one. */
 export async function findVersion({ db }: Studio, entry: EntryRow, version?: number) {
   const number = version ?? entry.blessed;
-  if (number === null) throw new ConflictError(`No version of the ${titleOf(entry)} is blessed. Bless one, or name a version.`);
+  if (number === null)
+    throw new ConflictError(`No version of the ${titleOf(entry)} is blessed. Bless one, or name a version.`);
   const row = await db.entryVersion.findFirst({ where: { entryId: entry.id, number: Math.min(number, 2 ** 31 - 1) } });
   if (row) return row;
   const { _max } = await db.entryVersion.aggregate({ where: { entryId: entry.id }, _max: { number: true } });
@@ -56,7 +62,16 @@ export async function findVersion({ db }: Studio, entry: EntryRow, version?: num
 export function describeVersion<Content>(entry: EntryRow, row: Prisma.EntryVersionModel) {
   const { number: version, description, user, createdAt } = row;
   const content: Content = JSON.parse(row.content);
-  return { ...content, name: entry.name, show: ownerOf(entry), version, blessed: entry.blessed === version, description, user, createdAt };
+  return {
+    ...content,
+    name: entry.name,
+    show: ownerOf(entry),
+    version,
+    blessed: entry.blessed === version,
+    description,
+    user,
+    createdAt,
+  };
 }
 
 const WITH_LATEST = {
@@ -87,14 +102,23 @@ export async function getVersion<Content>(studio: Studio, caller: Caller, name: 
 }
 
 /** The highest first. */
-export async function listVersions<Content>(studio: Studio, caller: Caller, name: EntryName, { cursor, limit }: PageRequest) {
+export async function listVersions<Content>(
+  studio: Studio,
+  caller: Caller,
+  name: EntryName,
+  { cursor, limit }: PageRequest,
+) {
   const entry = await findEntry(studio, caller, name);
   const rows = await studio.db.entryVersion.findMany({
     where: { entryId: entry.id, number: { lt: readCursor(cursor) } },
     orderBy: { number: "desc" },
     take: limit + 1,
   });
-  return cutPage(rows.map((row) => describeVersion<Content>(entry, row)), limit, ({ version }) => version);
+  return cutPage(
+    rows.map((row) => describeVersion<Content>(entry, row)),
+    limit,
+    ({ version }) => version,
+  );
 }
 
 /** Ask before anything is looked up for the show. */
@@ -119,10 +143,13 @@ export function publish<Content>({ db }: Studio, caller: Caller, publication: Pu
     const [{ id }] = await tx.$queryRaw<{ id: number }[]>`
       INSERT INTO entries (kind, name, show) VALUES (${kind}, ${name}, ${show})
       ON CONFLICT (kind, name, show) DO UPDATE SET updated_at = clock_timestamp() RETURNING id`;
-    const next = ((await tx.entryVersion.aggregate({ where: { entryId: id }, _max: { number: true } }))._max.number ?? 0) + 1;
+    const next =
+      ((await tx.entryVersion.aggregate({ where: { entryId: id }, _max: { number: true } }))._max.number ?? 0) + 1;
     const number = publication.version ?? next;
     if (await tx.entryVersion.count({ where: { entryId: id, number } })) {
-      throw new ConflictError(`The ${titleOf(publication)} has a version ${number}, and a version never changes. Publish this as ${next}.`);
+      throw new ConflictError(
+        `The ${titleOf(publication)} has a version ${number}, and a version never changes. Publish this as ${next}.`,
+      );
     }
     const data = { entryId: id, number, description, user: caller.user, content: JSON.stringify(content) };
     const row = await tx.entryVersion.create({ data });

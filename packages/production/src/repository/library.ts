@@ -9,7 +9,11 @@ export interface LibraryContent {
   asset: string;
 }
 
-export async function publishAsset(studio: Studio, caller: Caller, { asset, ...request }: LibraryRequest & { bless?: boolean }) {
+export async function publishAsset(
+  studio: Studio,
+  caller: Caller,
+  { asset, ...request }: LibraryRequest & { bless?: boolean },
+) {
   checkPublisher(caller, request.show);
   if (!/^sha256:\w+$/.test(asset) || (await usableSummaries(studio, [asset], request.show)).size === 0) {
     const message = `must be the sha256:… id of an upload for ${request.show === undefined ? "" : "this show or "}the whole studio`;

@@ -18,7 +18,9 @@ export async function publishRig(studio: Studio, caller: Caller, document: unkno
 }
 
 export async function diffRig(studio: Studio, caller: Caller, entry: EntryName, from: number, to: number) {
-  const [before, after] = await Promise.all([from, to].map((version) => getVersion<RigContent>(studio, caller, entry, version)));
+  const [before, after] = await Promise.all(
+    [from, to].map((version) => getVersion<RigContent>(studio, caller, entry, version)),
+  );
   const contentOf = ({ params, needs, template }: RigContent) => ({ params, needs, template });
   return { name: after.name, show: after.show, from, to, changes: differences(contentOf(before), contentOf(after)) };
 }

@@ -10,7 +10,9 @@ import type { Submission } from "./submit.ts";
 
 /** The submission that puts a rig on a shot. The shot keeps its own fields, and its parameters if the rig is the same. */
 export async function deployment(studio: Studio, caller: Caller, name: string, request: DeployRequest) {
-  const [show, shot] = (["show", "shot"] as const).map((field) => request[field] ?? nameSchema.safeParse(request.spec?.[field]).data);
+  const [show, shot] = (["show", "shot"] as const).map(
+    (field) => request[field] ?? nameSchema.safeParse(request.spec?.[field]).data,
+  );
   if (show === undefined || shot === undefined) {
     throw new SpecError([{ field: show === undefined ? "show" : "shot", message: "is required, here or in `spec`" }]);
   }
@@ -18,7 +20,10 @@ export async function deployment(studio: Studio, caller: Caller, name: string, r
   await findEntry(studio, caller, { kind: "rig", name, show });
   const [latest] = request.spec ? [] : await latestSpecs(studio, { show, name: shot });
   const own = request.spec ?? latest?.spec;
-  if (!own) throw new NotFoundError(`The show ${quote(show)} has no shot ${quote(shot)}. For a new shot, give its camera and frames as \`spec\`.`);
+  if (!own)
+    throw new NotFoundError(
+      `The show ${quote(show)} has no shot ${quote(shot)}. For a new shot, give its camera and frames as \`spec\`.`,
+    );
 
   const kept = isRecord(own.rig) && String(own.rig.name) === name && isRecord(own.rig.params) ? own.rig.params : {};
   const params = Object.entries({ ...kept, ...request.params }).filter(([, value]) => value !== null);

@@ -37,7 +37,9 @@ export interface Planned extends Draft {
 export function checkStages(given: string[] = [], field = "force"): Stage[] {
   const unknown = given.filter((stage) => !STAGES.some((known) => known === stage));
   if (unknown.length === 0) return STAGES.filter((stage) => given.includes(stage));
-  throw new SpecError(unknown.map((stage) => ({ field, message: `there is no stage ${quote(stage)}. ${suggest(stage, STAGES)}` })));
+  throw new SpecError(
+    unknown.map((stage) => ({ field, message: `there is no stage ${quote(stage)}. ${suggest(stage, STAGES)}` })),
+  );
 }
 
 /**

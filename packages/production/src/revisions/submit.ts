@@ -35,7 +35,9 @@ async function plan({ db }: Studio, draft: Draft): Promise<Planned> {
 /** The id of the run that the same submission made before. */
 async function findRepeat(db: Transaction, { checked, spec, idempotencyKey, forced }: Draft) {
   if (idempotencyKey === undefined) return undefined;
-  const earlier = await db.revision.findUnique({ where: { show_idempotencyKey: { show: checked.shot.show, idempotencyKey } } });
+  const earlier = await db.revision.findUnique({
+    where: { show_idempotencyKey: { show: checked.shot.show, idempotencyKey } },
+  });
   if (!earlier) return undefined;
   if (canonicalJson([JSON.parse(earlier.spec), earlier.forced]) === canonicalJson([spec, forced])) return earlier.runId;
   throw new ConflictError(
@@ -53,7 +55,12 @@ async function commit(studio: Studio, caller: Caller, draft: Draft, rerunOf?: st
     if (repeated) return repeated;
     const [id] = await commitDrafts(tx, caller, show, [planned]);
     if (rerunOf !== undefined) {
-      await record(tx.db, caller, { action: "rerun", show, target: rerunOf, detail: { shot, stages: draft.forced, run: id } });
+      await record(tx.db, caller, {
+        action: "rerun",
+        show,
+        target: rerunOf,
+        detail: { shot, stages: draft.forced, run: id },
+      });
     }
     return id;
   });
@@ -71,12 +78,24 @@ export async function submitShot(studio: Studio, caller: Caller, submission: Sub
 }
 
 /** Submits a run's spec again, at its priority and with the very versions that it had, whatever is blessed now. */
-export async function rerun(studio: Studio, caller: Caller, id: string, { force, idempotencyKey }: Pick<Submission, "force" | "idempotencyKey">) {
+export async function rerun(
+  studio: Studio,
+  caller: Caller,
+  id: string,
+  { force, idempotencyKey }: Pick<Submission, "force" | "idempotencyKey">,
+) {
   const { show, priority, wedge } = await findRun(studio, caller, id);
   const forced = checkStages(force, "stages");
   const row = await studio.db.revision.findUniqueOrThrow({ where: { runId: id } });
-  const [spec, resolved, sources, warnings] = [row.spec, row.resolved ?? row.spec, row.sources, row.warnings].map((text) => JSON.parse(text));
+  const [spec, resolved, sources, warnings] = [row.spec, row.resolved ?? row.spec, row.sources, row.warnings].map(
+    (text) => JSON.parse(text),
+  );
   const { summaries } = await new Resolver(studio).resolveAssets(resolved, show);
   const checked = { ...checkShot(resolved, summaries), warnings };
-  return commit(studio, caller, { spec, resolved, sources, checked, forced, priority, wedge: wedge ?? undefined, idempotencyKey }, id);
+  return commit(
+    studio,
+    caller,
+    { spec, resolved, sources, checked, forced, priority, wedge: wedge ?? undefined, idempotencyKey },
+    id,
+  );
 }

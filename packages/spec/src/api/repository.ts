@@ -28,31 +28,51 @@ const published = {
 
 const fields = z.record(z.string(), z.unknown());
 
-export const rigVersionSchema = z.object({ ...published, params: fields, needs: fields, template: fields }).meta({ id: "RigVersion" });
+export const rigVersionSchema = z
+  .object({ ...published, params: fields, needs: fields, template: fields })
+  .meta({ id: "RigVersion" });
 
-export const libraryVersionSchema = z.object({ ...published, asset: z.string().describe("`sha256:…`") }).meta({ id: "LibraryVersion" });
+export const libraryVersionSchema = z
+  .object({ ...published, asset: z.string().describe("`sha256:…`") })
+  .meta({ id: "LibraryVersion" });
 
 export const libraryRequestSchema = rigSchema.pick({ name: true, version: true, show: true }).extend({
   asset: z.string().describe("The `sha256:…` id of an upload."),
   description: noteSchema.optional(),
 });
 
-const scope = nameSchema.optional().describe("Look among this show's own first. Needed where several shows have the name.");
+const scope = nameSchema
+  .optional()
+  .describe("Look among this show's own first. Needed where several shows have the name.");
 
 export const entryQuerySchema = z.strictObject({ show: scope });
-export const entriesQuerySchema = pageQuerySchema.extend({ show: nameSchema.optional().describe("Only what this show may use.") });
+export const entriesQuerySchema = pageQuerySchema.extend({
+  show: nameSchema.optional().describe("Only what this show may use."),
+});
 export const versionsQuerySchema = pageQuerySchema.extend({ show: scope });
-export const publishQuerySchema = z.strictObject({ bless: z.stringbool().optional().describe("Bless the new version at once.") });
+export const publishQuerySchema = z.strictObject({
+  bless: z.stringbool().optional().describe("Bless the new version at once."),
+});
 export const blessRequestSchema = z.strictObject({ version: versionSchema, show: scope });
 
 export const versionText = z.coerce.number().pipe(versionSchema);
 export const diffQuerySchema = entryQuerySchema.extend({ from: versionText, to: versionText });
 
 export const differenceSchema = z
-  .object({ field: z.string().describe("Such as `layers.fans.count`."), from: z.unknown().optional(), to: z.unknown().optional() })
+  .object({
+    field: z.string().describe("Such as `layers.fans.count`."),
+    from: z.unknown().optional(),
+    to: z.unknown().optional(),
+  })
   .meta({ id: "Difference", description: "What was added has no `from`, and what was removed no `to`" });
 
-export const diffSchema = z.object({ name: z.string(), show: owner, from: z.int(), to: z.int(), changes: z.array(differenceSchema) });
+export const diffSchema = z.object({
+  name: z.string(),
+  show: owner,
+  from: z.int(),
+  to: z.int(),
+  changes: z.array(differenceSchema),
+});
 
 export const deployRequestSchema = z.strictObject({
   version: versionSchema.optional().describe("Pins the shot. Without this, it follows the blessed version."),
@@ -77,7 +97,9 @@ const source = { name: z.string(), show: owner, version: z.int(), pinned: z.bool
 
 export const sourcesSchema = z.object({
   rig: z.object({ ...source, params: fields.describe("Every parameter's value.") }).nullable(),
-  assets: z.array(z.object({ ...source, asset: z.string() })).describe("Each `lib:` name, and the upload that it stood for."),
+  assets: z
+    .array(z.object({ ...source, asset: z.string() }))
+    .describe("Each `lib:` name, and the upload that it stood for."),
 });
 
 export type Entry = z.input<typeof entrySchema>;

@@ -62,7 +62,10 @@ export const submitQuerySchema = z.strictObject({
     .transform((text) => text.split(",").map((stage) => stage.trim()))
     .optional()
     .describe("Stages to run again although their results are cached, with commas between."),
-  supersede: z.stringbool().optional().describe("End each shot's older unfinished runs. Only a redistribution does by default."),
+  supersede: z
+    .stringbool()
+    .optional()
+    .describe("End each shot's older unfinished runs. Only a redistribution does by default."),
 });
 
 export const eventsQuerySchema = z.strictObject({

@@ -45,7 +45,9 @@ export const revisionSchema = z
     shot: z.string(),
     revision: z.int(),
     spec: z.record(z.string(), z.unknown()).describe("As it was posted, before defaults."),
-    resolved: z.record(z.string(), z.unknown()).describe("With its rig and `lib:` assets filled in. Post it to get the same run."),
+    resolved: z
+      .record(z.string(), z.unknown())
+      .describe("With its rig and `lib:` assets filled in. Post it to get the same run."),
     ...sourcesSchema.shape,
     forced: z.array(z.string()).describe("The stages that it forced to run again."),
     run: runSchema,
@@ -60,8 +62,12 @@ export const planSchema = z
     revision: z.int().describe("The number that the revision would get."),
     ...sourcesSchema.shape,
     wedge: runSchema.shape.wedge,
-    changes: z.array(differenceSchema).describe("From the latest revision, between the resolved specs. None for a new shot."),
-    jobs: z.array(plannedJob.extend({ why: z.string().nullable().describe("Why it would run. Null if it is cached.") })),
+    changes: z
+      .array(differenceSchema)
+      .describe("From the latest revision, between the resolved specs. None for a new shot."),
+    jobs: z.array(
+      plannedJob.extend({ why: z.string().nullable().describe("Why it would run. Null if it is cached.") }),
+    ),
     warnings: z.array(faultSchema),
   })
   .meta({ id: "Plan", description: "What a submission would do" });

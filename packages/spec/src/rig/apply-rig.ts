@@ -19,7 +19,7 @@ export interface Applied {
 }
 
 /** With no rig, this only applies `enabled`. It changes neither argument, and shares nothing with them. */
-export function applyRig(shot: Fields, rig?: Rig): Applied {
+export function applyRig(shot: Fields, rig?: Omit<Rig, "show" | "description">): Applied {
   const { rig: use, ...own } = structuredClone(shot);
   const title = rig ? `the rig ${quote(`${rig.name}@${rig.version}`)}` : "";
   const given = isRecord(use) && isRecord(use.params) ? use.params : {};
@@ -32,11 +32,15 @@ export function applyRig(shot: Fields, rig?: Rig): Applied {
     faults.push({ field, message: `${title} needs a ${noun} named ${quote(name)}${purpose ? `: ${purpose}` : ""}` });
   }
 
-  const inRig = (field: string, name: string | undefined) => listOf(template[field]).some((entry) => nameOf(entry) === name);
+  const inRig = (field: string, name: string | undefined) =>
+    listOf(template[field]).some((entry) => nameOf(entry) === name);
   const warnings = NAMED_LISTS.flatMap((field) =>
     listOf(own[field]).flatMap((entry, i) => {
-      const isIdle = rig && !isEnabled(entry) && Object.keys(entry as Fields).length <= 2 && !inRig(field, nameOf(entry));
-      return isIdle ? { field: fieldName(field, i), message: `${title} has no ${quote(nameOf(entry) ?? "")} to disable` } : [];
+      const isIdle =
+        rig && !isEnabled(entry) && Object.keys(entry as Fields).length <= 2 && !inRig(field, nameOf(entry));
+      return isIdle
+        ? { field: fieldName(field, i), message: `${title} has no ${quote(nameOf(entry) ?? "")} to disable` }
+        : [];
     }),
   );
 
@@ -47,7 +51,8 @@ export function applyRig(shot: Fields, rig?: Rig): Applied {
     const name = nameOf(listOf(spec[list])[Number(index)]);
     const place = ownPlace(listOf(template[list]), listOf(own[list]), listOf(spec[list]), Number(index));
     const fromRig = listOf(template[list]).find((entry) => nameOf(entry) === name);
-    const isRigs = place < 0 || (holds({ x: fromRig }, `x${rest}`) && !holds({ x: listOf(own[list])[place] }, `x${rest}`));
+    const isRigs =
+      place < 0 || (holds({ x: fromRig }, `x${rest}`) && !holds({ x: listOf(own[list])[place] }, `x${rest}`));
     if (isRigs) return blameRig(fieldName(list, name ?? Number(index)) + rest);
     const isOrphan = rig && !fromRig && /^(is required|must name a solver|needs either)/.test(message);
     const cause = isOrphan ? ` (${title} has no ${quote(name ?? "")} to override)` : "";
@@ -61,7 +66,9 @@ function ownPlace(base: unknown[], own: unknown[], merged: unknown[], index: num
   const unused = new Set(base.map(nameOf));
   const added = own.flatMap((entry, place) => (!unused.delete(nameOf(entry)) && isEnabled(entry) ? [place] : []));
   const firstAdded = merged.length - added.length;
-  return index >= firstAdded ? added[index - firstAdded] : own.findIndex((entry) => nameOf(entry) === nameOf(merged[index]));
+  return index >= firstAdded
+    ? added[index - firstAdded]
+    : own.findIndex((entry) => nameOf(entry) === nameOf(merged[index]));
 }
 
 /** Whether a document has a field, given as a fault names it. */

@@ -10,7 +10,8 @@ type Fields = Record<string, unknown>;
 
 /** Checks all but the template's values. Throws a `SpecError` that lists every fault. */
 export function parseRig(document: unknown): Rig {
-  if (!isRecord(document)) throw new SpecError([{ field: "", message: "a rig is a mapping of fields, such as name, params and template" }]);
+  if (!isRecord(document))
+    throw new SpecError([{ field: "", message: "a rig is a mapping of fields, such as name, params and template" }]);
   const { data: rig, faults } = parseWithFaults(rigSchema, document);
   const known = isRecord(document.params) ? Object.keys(document.params) : [];
   fillParams(document.template, ({ $param: name, ...others }, path) => {
@@ -25,7 +26,12 @@ export function parseRig(document: unknown): Rig {
 
 const STAND_INS: Record<string, Fields> = {
   set: { box: [1, 1, 1] },
-  curves: { points: [[0, 0, 0], [1, 0, 0]] },
+  curves: {
+    points: [
+      [0, 0, 0],
+      [1, 0, 0],
+    ],
+  },
 };
 
 /** What is wrong here depends on the shot's own frames. */
@@ -43,23 +49,35 @@ export function trialShot(rig: Rig) {
     if (value === undefined) open.push(fieldName(...path));
     return value;
   }) as Fields;
-  const entries = [...NAMED_LISTS.flatMap((field) => listOf(template[field])), ...Object.values(template.characters ?? {})];
+  const entries = [
+    ...NAMED_LISTS.flatMap((field) => listOf(template[field])),
+    ...Object.values(template.characters ?? {}),
+  ];
   for (const entry of entries) if (!isEnabled(entry)) Object.assign(entry as Fields, { enabled: true });
   for (const { field, name } of needsOf(rig)) {
     const list = template[field] ?? [];
-    if (Array.isArray(list) && !list.some((entry) => nameOf(entry) === name)) template[field] = [...list, { name, ...STAND_INS[field] }];
+    if (Array.isArray(list) && !list.some((entry) => nameOf(entry) === name))
+      template[field] = [...list, { name, ...STAND_INS[field] }];
   }
   const camera = { keys: [{ frame: 1, position: [0, 0, 1], lookAt: [0, 0, 0] }] };
   const spec = mergeOverRig({ characters: {}, ...template }, { show: "trial", shot: "trial", frames: "1", camera });
 
   const isRigs = ({ field, message }: Fault) =>
     !(UP_TO_THE_SHOT.test(field) && /the shot/.test(message)) &&
-    !(field === "layers" && listOf(template.layers).length === 0 && /^(is required|must have at least)/.test(message)) &&
-    !open.some((unfilled) => field.startsWith(unfilled) || (unfilled.startsWith(field) && unfilled.lastIndexOf(".") === field.length));
+    !(
+      field === "layers" &&
+      listOf(template.layers).length === 0 &&
+      /^(is required|must have at least)/.test(message)
+    ) &&
+    !open.some(
+      (unfilled) =>
+        field.startsWith(unfilled) || (unfilled.startsWith(field) && unfilled.lastIndexOf(".") === field.length),
+    );
 
   function check(summaries: ReadonlyMap<string, AssetSummary>, found: Fault[]): void {
     const faults = faultsOfShot(spec, summaries, found).filter(isRigs);
-    if (faults.length > 0) throw new SpecError(faults.map(({ field, message }) => ({ field: `template.${field}`, message })));
+    if (faults.length > 0)
+      throw new SpecError(faults.map(({ field, message }) => ({ field: `template.${field}`, message })));
   }
   return { spec, check };
 }

@@ -26,12 +26,14 @@ export const paramSchema = declaration.superRefine((param, context) => {
   const fault = (path: PropertyKey[], message: string) => context.addIssue({ code: "custom", path, message });
   const { type, min, max, options } = param;
   for (const bound of ["min", "max"] as const) {
-    if (param[bound] !== undefined && !["integer", "number", "vector"].includes(type)) fault([bound], `does not go with a ${type}`);
+    if (param[bound] !== undefined && !["integer", "number", "vector"].includes(type))
+      fault([bound], `does not go with a ${type}`);
   }
   if (min !== undefined && max !== undefined && min > max) fault(["max"], `must be at least min, which is ${min}`);
   if (options && (type === "vector" || type === "boolean")) return fault(["options"], `does not go with a ${type}`);
   for (const [i, option] of options?.entries() ?? []) {
-    for (const { message } of parseWithFaults(entrySchema({ type, min, max }), option).faults) fault(["options", i], message);
+    for (const { message } of parseWithFaults(entrySchema({ type, min, max }), option).faults)
+      fault(["options", i], message);
   }
   if (param.default === undefined) return;
   for (const { message } of parseWithFaults(valueSchema(param), param.default).faults) fault(["default"], message);
@@ -47,7 +49,7 @@ function entrySchema({ type, min, max, options }: Param): z.ZodType {
     schema = max === undefined ? bounded : bounded.max(max);
   }
   const allowed = options?.map((option) => schema.safeParse(option).data);
-  return allowed ? schema.pipe(z.literal(allowed as string[]) as z.ZodType<unknown, never>) : schema;
+  return allowed ? schema.pipe(z.literal(allowed as (string | number)[])) : schema;
 }
 
 /** A vector is as long as its default. */
@@ -64,21 +66,29 @@ export function resolveParams(params: Record<string, Param>, given: Record<strin
   const field = (name: string) => fieldName("rig", "params", name);
   const faults: Fault[] = Object.keys(given)
     .filter((name) => !Object.hasOwn(params, name))
-    .map((name) => ({ field: field(name), message: `${rig} has no parameter ${quote(name)}. ${suggest(name, Object.keys(params))}` }));
+    .map((name) => ({
+      field: field(name),
+      message: `${rig} has no parameter ${quote(name)}. ${suggest(name, Object.keys(params))}`,
+    }));
   const values: Record<string, unknown> = {};
   for (const [name, param] of Object.entries(params)) {
     const schema = valueSchema(param);
     const value = Object.hasOwn(given, name) ? given[name] : param.default;
     const parsed = parseWithFaults(schema, value);
     const about = value === undefined && param.description ? `: ${param.description}` : "";
-    faults.push(...parsed.faults.map(({ field: entry, message }) => ({ field: field(name) + entry, message: message + about })));
+    faults.push(
+      ...parsed.faults.map(({ field: entry, message }) => ({ field: field(name) + entry, message: message + about })),
+    );
     values[name] = parsed.data ?? schema.safeParse(param.default).data;
   }
   return { values, faults };
 }
 
 /** A copy of a template, with what `fill` gives in place of each `{ $param: name }`. Nothing is evaluated. */
-export function fillParams(template: unknown, fill: (use: Record<string, unknown>, path: PropertyKey[]) => unknown): unknown {
+export function fillParams(
+  template: unknown,
+  fill: (use: Record<string, unknown>, path: PropertyKey[]) => unknown,
+): unknown {
   let addedBytes = 0;
   function copy(value: unknown, path: PropertyKey[]): unknown {
     if (Array.isArray(value)) return value.map((entry, i) => copy(entry, [...path, i]));

@@ -3,7 +3,9 @@ import { z } from "zod";
 import { paramNameSchema, paramSchema } from "./params.ts";
 
 /** Of a rig or a library asset. */
-export const entryNameSchema = nameSchema.pipe(z.string().regex(/^[^@]*$/, 'must not hold "@", which comes before a version'));
+export const entryNameSchema = nameSchema.pipe(
+  z.string().regex(/^[^@]*$/, 'must not hold "@", which comes before a version'),
+);
 
 export const versionSchema = z.int().min(1).max(1_000_000_000);
 
@@ -13,7 +15,19 @@ export const noteSchema = z
   .refine((text) => !/[\0\p{Cs}]/u.test(text), "must not hold a NUL or a broken character");
 
 /** The fields of a shot that a rig may supply. The camera, the frames and the names are always the shot's own. */
-export const TEMPLATE_FIELDS = ["characters", "layers", "set", "curves", "optimize", "render", "preview", "chunkSize", "seed", "fps", "farm"];
+export const TEMPLATE_FIELDS = [
+  "characters",
+  "layers",
+  "set",
+  "curves",
+  "optimize",
+  "render",
+  "preview",
+  "chunkSize",
+  "seed",
+  "fps",
+  "farm",
+];
 
 const needed = z.union([z.array(nameSchema), z.record(nameSchema, noteSchema)], {
   error: "must be a list of names, or names with what each is for",
@@ -25,7 +39,10 @@ export const rigSchema = z.strictObject({
   show: nameSchema.optional().describe("The only show that may use it. Without this, every show may."),
   description: noteSchema.optional(),
   params: z.record(paramNameSchema, paramSchema).default({}),
-  needs: z.strictObject({ set: needed.optional(), curves: needed.optional() }).default({}).describe("What a shot must have."),
+  needs: z
+    .strictObject({ set: needed.optional(), curves: needed.optional() })
+    .default({})
+    .describe("What a shot must have."),
   template: z
     .strictObject(Object.fromEntries(TEMPLATE_FIELDS.map((field) => [field, z.unknown().optional()])))
     .describe("Fields of a shot spec, in which `{ $param: name }` may stand for any value."),

@@ -9,6 +9,8 @@ export interface Change {
   key: string;
   show: string;
   runId: string;
+  /** Of a run. */
+  batch?: string | null;
   updatedAt: Date;
   /** JSON, on one line. */
   data: string;
@@ -18,6 +20,7 @@ interface Scope {
   since: Date;
   show?: string;
   run?: string;
+  batch?: string;
   /** The runs whose jobs are wanted too. The caller must be known to be allowed them. */
   followed: { id: string; show: string }[];
 }
@@ -26,7 +29,7 @@ const limit = 200;
 
 /** A page at a time. A run's jobs are read after it and given before it, so that none trails the news of its end. */
 export async function* readChanges(studio: Studio, caller: Caller, scope: Scope): AsyncGenerator<Change[]> {
-  const { since: changedSince, show, run: id } = scope;
+  const { since: changedSince, show, batch, run: id } = scope;
   const unread = new Map(scope.followed.map((run) => [run.id, run.show]));
 
   async function* jobsOf(runId: string) {
@@ -41,11 +44,21 @@ export async function* readChanges(studio: Studio, caller: Caller, scope: Scope)
     }
   }
 
-  for await (const runs of pages((cursor) => pageOfRuns(studio, caller, { id, show, changedSince, cursor, limit }))) {
+  for await (const runs of pages((cursor) =>
+    pageOfRuns(studio, caller, { id, show, batch, changedSince, cursor, limit }),
+  )) {
     for (const run of runs) yield* jobsOf(run.id);
     yield runs.map((run): Change => {
       const data = JSON.stringify(runSchema.encode(run));
-      return { event: "run", key: run.id, show: run.show, runId: run.id, updatedAt: run.updatedAt, data };
+      return {
+        event: "run",
+        key: run.id,
+        show: run.show,
+        runId: run.id,
+        batch: run.batch,
+        updatedAt: run.updatedAt,
+        data,
+      };
     });
   }
 

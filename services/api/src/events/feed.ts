@@ -6,7 +6,8 @@
 
 import { messageOf } from "@crowdfarm/common";
 import { watermark } from "@crowdfarm/farm";
-import { type Caller, revokedAmong, type Studio } from "@crowdfarm/production";
+import { type Caller, getBatchSummary, revokedAmong, type Studio } from "@crowdfarm/production";
+import { batchSummarySchema } from "@crowdfarm/spec/api";
 import type { FastifyBaseLogger } from "fastify";
 import { readChanges } from "./changes.ts";
 import { type Interest, Subscriber } from "./subscriber.ts";
@@ -88,12 +89,22 @@ export class Feed {
         void this.#catchUp(subscriber);
       }
     }
-    for (const subscriber of served) subscriber.advance(asOf);
+    for (const subscriber of served) await this.#advance(subscriber, asOf);
+  }
+
+  async #advance(subscriber: Subscriber, asOf: Date): Promise<void> {
+    const { caller, batch } = subscriber.interest;
+    if (batch !== undefined && subscriber.wantsSummary) {
+      subscriber.offerSummary(
+        JSON.stringify(batchSummarySchema.encode(await getBatchSummary(this.#studio, caller, batch))),
+      );
+    }
+    subscriber.advance(asOf);
   }
 
   async #catchUp(subscriber: Subscriber): Promise<void> {
-    const { caller, show, run } = subscriber.interest;
-    const scope = { since: subscriber.since, show, run: run?.id, followed: run ? [run] : [] };
+    const { caller, show, run, batch } = subscriber.interest;
+    const scope = { since: subscriber.since, show, batch, run: run?.id, followed: run ? [run] : [] };
     try {
       await subscriber.drained();
       if (!subscriber.isOpen) return;
@@ -106,7 +117,7 @@ export class Feed {
         }
         if (!subscriber.isOpen) return;
       }
-      subscriber.advance(asOf);
+      await this.#advance(subscriber, asOf);
       if (subscriber.isOpen) this.#inStep.add(subscriber);
     } catch (error) {
       // Its client comes back with the last id that it had.

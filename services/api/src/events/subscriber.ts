@@ -7,6 +7,8 @@ export interface Interest {
   show?: string;
   /** Its jobs are sent too. */
   run?: { id: string; show: string };
+  /** Its summary is sent too. */
+  batch?: string;
 }
 
 /** Once twice this waits for a client, nothing more is written until it has caught up. */
@@ -21,6 +23,7 @@ export class Subscriber {
   /** What it has been sent that the next read will find again. */
   readonly #sent = new Map<string, Change>();
   #hasNews = false;
+  #summary?: string;
 
   constructor(interest: Interest, since: Date) {
     this.interest = interest;
@@ -56,6 +59,16 @@ export class Subscriber {
     this.#write(`event: ${change.event}\ndata: ${change.data}`);
   }
 
+  /** At the start, and after any of its runs has changed. */
+  get wantsSummary(): boolean {
+    return this.interest.batch !== undefined && (this.#hasNews || this.#summary === undefined);
+  }
+
+  offerSummary(data: string): void {
+    if (data !== this.#summary) this.#write(`event: batch\ndata: ${data}`);
+    this.#summary = data;
+  }
+
   /** Call it once every change of a read has been offered. */
   advance(asOf: Date): void {
     this.since = asOf;
@@ -75,9 +88,10 @@ export class Subscriber {
     else this.body.end();
   }
 
-  #wants({ event, show, runId, updatedAt }: Change): boolean {
+  #wants({ event, show, runId, batch, updatedAt }: Change): boolean {
     const { caller, run, show: wanted = show } = this.interest;
     if (!maySee(caller, show) || show !== wanted || updatedAt < this.since) return false;
+    if (this.interest.batch !== undefined && event === "run" && batch !== this.interest.batch) return false;
     return run ? runId === run.id : event === "run";
   }
 

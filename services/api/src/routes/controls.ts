@@ -1,10 +1,9 @@
 import { approveRun, changeRunState, rerun, setPriority } from "@crowdfarm/production";
 import { priorityRequestSchema, rerunRequestSchema, runSchema } from "@crowdfarm/spec/api";
-import { z } from "zod";
 import { acceptJson } from "../json-body.ts";
 import type { Routes } from "./routes.ts";
 import { runParams } from "./runs.ts";
-import { idempotencyKey, sendSubmitted } from "./submissions.ts";
+import { keyHeader, sendSubmitted } from "./submissions.ts";
 
 const config = { role: "submit" } as const;
 const common = { tags: ["Controls"], params: runParams, response: { 200: runSchema } };
@@ -60,7 +59,7 @@ export const controlRoutes: Routes = async (app, { studio }) => {
         ...common,
         operationId: "rerun",
         summary: "Submit a run's spec as a new revision, with some stages forced to run again",
-        headers: z.looseObject({ "idempotency-key": idempotencyKey }),
+        headers: keyHeader,
         body: rerunRequestSchema,
         response: { 202: runSchema },
       },

@@ -1,4 +1,4 @@
-import { findRun } from "@crowdfarm/production";
+import { findBatch, findRun } from "@crowdfarm/production";
 import { changedSince, eventsQuerySchema } from "@crowdfarm/spec/api";
 import { z } from "zod";
 import { Feed } from "../events/feed.ts";
@@ -19,7 +19,8 @@ export const eventRoutes: Routes = async (app, { studio }) => {
         tags: ["Runs"],
         operationId: "streamEvents",
         summary: "Server-sent events: each run as it changes",
-        description: "A `run` event holds a Run. With `?run=`, a `job` event holds a Job, and that run's id as `run`.",
+        description:
+          "A `run` event holds a Run. With `?run=`, a `job` event holds a Job, and that run's id as `run`. With `?batch=`, a `batch` event holds a BatchSummary.",
         querystring: eventsQuerySchema,
         headers: z.looseObject({
           "last-event-id": changedSince.describe("Resumes from there, whatever `changedSince` is."),
@@ -37,7 +38,8 @@ export const eventRoutes: Routes = async (app, { studio }) => {
     },
     async ({ caller, query, headers, raw }, reply) => {
       const run = query.run === undefined ? undefined : await findRun(studio, caller, query.run);
-      const interest = { caller, show: query.show, run: run && { id: run.id, show: run.show } };
+      const batch = query.batch === undefined ? undefined : (await findBatch(studio, caller, query.batch)).id;
+      const interest = { caller, show: query.show, batch, run: run && { id: run.id, show: run.show } };
       const { body } = await feed.subscribe(interest, headers["last-event-id"] ?? query.changedSince);
       // The client may have left while the database was asked.
       if (raw.socket.destroyed) body.destroy();

@@ -7,7 +7,7 @@ import { showParams } from "./shows.ts";
 import { revisionTag } from "./submissions.ts";
 
 const tags = ["Shots"];
-const shotParams = showParams.extend({ shot: nameSchema });
+export const shotParams = showParams.extend({ shot: nameSchema });
 
 export const shotRoutes: Routes = async (app, { studio }) => {
   app.get(

@@ -1,37 +1,41 @@
-import { decodeText, LIMITS, quote, theLimit } from "@crowdfarm/common";
-import { planSubmission, submitShot } from "@crowdfarm/production";
-import { parseSpecText, SpecError, shotSchema } from "@crowdfarm/spec";
+import { quote } from "@crowdfarm/common";
+import { type Caller, planSubmission, type Studio, type Submission, submitShot } from "@crowdfarm/production";
+import { shotSchema } from "@crowdfarm/spec";
 import { planSchema, runSchema, submitQuerySchema } from "@crowdfarm/spec/api";
-import { errorCodes, type FastifyReply } from "fastify";
+import type { FastifyReply } from "fastify";
 import { z } from "zod";
+import { acceptDocument, DOCUMENT_TYPES } from "../document-body.ts";
 import { documented } from "../openapi.ts";
-import { faultsError, HttpError } from "../problems.ts";
+import { faultsError } from "../problems.ts";
 import type { Routes } from "./routes.ts";
 
-export const idempotencyKey = z
-  .string()
-  .min(1)
-  .max(255)
-  .optional()
-  .describe("Repeating a request with the same key, within a show, gives the same run.");
+export const keyHeader = z.looseObject({
+  "idempotency-key": z
+    .string()
+    .min(1)
+    .max(255)
+    .optional()
+    .describe("Repeating a request with the same key gives the same run or batch."),
+});
 
-const headers = z.looseObject({
-  "idempotency-key": idempotencyKey,
+const headers = keyHeader.extend({
   "if-match": z
     .string()
     .optional()
     .describe('The shot\'s ETag, or its revision as `"3"`; `"0"` for a shot that must be new.'),
 });
 
+/** What every route that makes a run has in its schema. */
+export const makesRun = { querystring: submitQuerySchema, response: { 200: planSchema, 202: runSchema } };
+
+export interface SubmitRequest {
+  caller: Caller;
+  query: z.output<typeof submitQuerySchema>;
+  headers: z.output<typeof keyHeader>;
+}
+
 export const submissionRoutes: Routes = async (app, { studio }) => {
-  // JSON is YAML, so whatever a client calls its body, one parser reads it.
-  app.addContentTypeParser("*", { parseAs: "buffer", bodyLimit: LIMITS.specBytes }, (_request, body, done) =>
-    done(null, body),
-  );
-  app.setErrorHandler((error) => {
-    if (!(error instanceof errorCodes.FST_ERR_CTP_BODY_TOO_LARGE)) throw error;
-    throw new HttpError(413, `The spec is over ${theLimit("specBytes")}. Upload bulk data as an asset.`);
-  });
+  acceptDocument(app);
 
   app.post(
     "/shots",
@@ -40,29 +44,31 @@ export const submissionRoutes: Routes = async (app, { studio }) => {
         tags: ["Shots"],
         operationId: "submitShot",
         summary: "Submit a spec, as the next revision of its shot",
-        querystring: submitQuerySchema,
         headers,
-        response: { 200: planSchema, 202: runSchema },
+        ...makesRun,
       },
       config: {
         role: "submit",
-        ...documented({ consumes: ["application/json", "application/yaml"], body: shotSchema }),
+        // A rig can supply these.
+        ...documented({ consumes: DOCUMENT_TYPES, body: shotSchema.partial({ characters: true, layers: true }) }),
       },
     },
-    async (request, reply) => {
-      const submission = {
-        priority: request.query.priority,
-        force: request.query.force,
-        spec: readSpec(request.body),
-        idempotencyKey: request.headers["idempotency-key"],
-        basedOn: readIfMatch(request.headers["if-match"]),
-      };
-      if (request.query.dryRun === "true")
-        return reply.code(200).send(await planSubmission(studio, request.caller, submission));
-      return sendSubmitted(reply, await submitShot(studio, request.caller, submission));
-    },
+    (request, reply) =>
+      answerSubmission(
+        studio,
+        { spec: request.body, basedOn: readIfMatch(request.headers["if-match"]) },
+        request,
+        reply,
+      ),
   );
 };
+
+export async function answerSubmission(studio: Studio, given: Submission, request: SubmitRequest, reply: FastifyReply) {
+  const { dryRun, ...options } = request.query;
+  const submission = { ...given, ...options, idempotencyKey: request.headers["idempotency-key"] };
+  if (dryRun === "true") return reply.code(200).send(await planSubmission(studio, request.caller, submission));
+  return sendSubmitted(reply, await submitShot(studio, request.caller, submission));
+}
 
 export function sendSubmitted(reply: FastifyReply, run: z.output<typeof runSchema>): FastifyReply {
   const { id, show, shot, revision, user } = run;
@@ -75,14 +81,6 @@ export function sendSubmitted(reply: FastifyReply, run: z.output<typeof runSchem
 
 export function revisionTag(revision: number): string {
   return `"${revision}"`;
-}
-
-function readSpec(body: unknown): unknown {
-  try {
-    return parseSpecText(body instanceof Uint8Array ? decodeText(body) : "");
-  } catch (error) {
-    throw error instanceof SpecError ? faultsError(400, error.faults) : error;
-  }
 }
 
 function readIfMatch(header: string | undefined): number[] | "any" | undefined {
