@@ -106,7 +106,7 @@ describe("submitting", () => {
     expect(await api.rowCounts()).toEqual(before);
     const run = (await api.post(tinyShot({ show: "dry", meta: { by: "bo" } }))).json();
     expect(plan.jobs).toHaveLength(run.progress.total);
-    expect(await everyPage(`/v1/runs/${run.id}/jobs`)).toMatchObject(plan.jobs);
+    expect(await everyPage(`/v1/runs/${run.id}/jobs`)).toMatchObject(plan.jobs.map(({ why, ...job }) => job));
   });
 
   it("does not take a misspelt dry run for a submission", async () => {

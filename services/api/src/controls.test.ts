@@ -102,7 +102,7 @@ describe("forcing a stage", () => {
     expect(second).toMatchObject({ revision: 2, priority: 60 });
     expect((await rerun(["cull", "cull"])).json().id).toBe(second.id);
     problemOf(await rerun(["lod"]), 409);
-    expect((await api.get(`/v1/runs/${second.id}/jobs`)).items).toMatchObject(plan.jobs);
+    expect((await api.get(`/v1/runs/${second.id}/jobs`)).items).toMatchObject(plan.jobs.map(({ why, ...job }) => job));
     expect(new Set(await worker.finishAll())).toEqual(new Set(["cull", "unroll", "render-manifest"]));
     expect(await idsOf(await submit(spec))).toEqual(await idsOf(second));
 
