@@ -266,7 +266,7 @@ describe("operations", () => {
   it("documents the spec, with every reference resolved", async () => {
     const document = await api.get("/openapi.json");
     const { schema } = document.paths["/v1/shots"].post.requestBody.content["application/yaml"];
-    expect(schema.required).toEqual(["show", "shot", "frames", "camera", "characters", "layers"]);
+    expect(schema.required).toEqual(["show", "shot", "frames", "camera"]);
     const references = [...JSON.stringify(document).matchAll(/"\$ref":"#\/(.*?)"/g)].map((match) => match[1]);
     expect(schema.additionalProperties).toBe(false);
     expect(document.components.schemas.Run).not.toHaveProperty("additionalProperties");
