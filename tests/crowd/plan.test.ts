@@ -30,6 +30,24 @@ describe("a shot's graph", () => {
     for (const { stage, version } of await planSpec(base)) expect(STAGE_VERSIONS).toContainEqual({ stage, version });
   });
 
+  it("simulates a layer again for the curve that it lies along, and for no other", async () => {
+    const curve = (name, x) => ({
+      name,
+      points: [
+        [0, 0, 0],
+        [x, 0, 0],
+      ],
+    });
+    const layers = [{ ...base.layers[0], area: { along: "route", width: 2 } }];
+    const keyWith = async (...curves) =>
+      keyGraph("test", await planSpec({ ...base, layers, curves })).find(({ stage }) => stage === "simulate").id;
+    expect(await keyWith(curve("other", 3), curve("route", 9))).toBe(await keyWith(curve("route", 9)));
+    expect(await keyWith(curve("route", 8))).not.toBe(await keyWith(curve("route", 9)));
+    await expect(keyWith(curve("rout", 1))).rejects.toThrow(
+      'area.along: there is no curve "route". Did you mean "rout"?',
+    );
+  });
+
   it("asks the farm for what the spec says of a stage, under the same keys", async () => {
     const cull = { tag: "big", memoryMb: 9000, timeoutSeconds: 60 };
     const farm = { priority: 80, stages: { cull } };

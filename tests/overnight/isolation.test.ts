@@ -116,6 +116,12 @@ const CASES = {
   "GET /v1/batches": (it) =>
     [`show=${it.show}`, `user=${it.user}`, `cursor=${it.batch}`, ""].map((query) => get(`/v1/batches?${query}`)),
   "GET /v1/batches/:id": (it) => [get(`/v1/batches/${it.batch}`)],
+  ...Object.fromEntries(
+    ["report", "report.csv", "report.html", "contact-sheet.png"].map((form) => [
+      `GET /v1/batches/:id/${form}`,
+      (it) => [get(`/v1/batches/${it.batch}/${form}`)],
+    ]),
+  ),
   "POST /v1/batches/:id/cancel": (it) => [post(`/v1/batches/${it.batch}/cancel`)],
   "POST /v1/batches/:id/retry": (it) => [post(`/v1/batches/${it.batch}/retry`)],
   "POST /v1/runs/:id/approve": (it) => [post(`/v1/runs/${it.run}/approve`), post(`/v1/runs/${it.liveRun}/approve`)],

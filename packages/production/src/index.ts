@@ -2,6 +2,7 @@ export { checkUploader, getAsset, uploadAsset } from "./assets.ts";
 export { listAudit } from "./audit.ts";
 export { controlBatch, findBatch, getBatch, getBatchSummary, listBatches } from "./batches/batches.ts";
 export { bulk, redistribution, wedge } from "./batches/orders.ts";
+export { reviewBatch } from "./batches/review.ts";
 export { type Order, planBatch, submitBatch } from "./batches/submit-batch.ts";
 export { type Caller, maySee } from "./caller.ts";
 export { approveRun, changeRunState, setPriority } from "./controls.ts";

@@ -21,6 +21,7 @@ export interface SolverPlan<
 export interface SolverNeeds {
   /** Still set pieces. */
   setPieces?: { field: string; name: string }[];
+  curves?: { field: string; name: string }[];
   /** `fault` says what is wrong with a table, if anything. */
   tables?: { field: string; asset: string; fault(summary: TableSummary): string | undefined }[];
 }

@@ -21,6 +21,11 @@ export interface CastMember {
   weight: number;
 }
 
+export interface Curve {
+  points: [x: number, y: number, z: number][];
+  closed: boolean;
+}
+
 /** All that a solver sees: never the camera. */
 export interface SolverInput<Params> {
   params: Params;
@@ -30,8 +35,9 @@ export interface SolverInput<Params> {
   last: number;
   fps: number;
   random: Random;
-  /** These two hold what the solver's plan says that it needs. */
+  /** These three hold what the solver's plan says that it needs. */
   setPiece(name: string): SetPiece;
+  curve(name: string): Curve;
   table(asset: string): Promise<Table>;
   warn: Warn;
 }

@@ -5,6 +5,7 @@ import type { z } from "zod";
 import { cameraSchema } from "./camera.ts";
 import { type CharacterSpec, characterSchema, findClip, findOwnClip } from "./character.ts";
 import { Checker, validFields } from "./checker.ts";
+import { curveSchema } from "./curve.ts";
 import { fieldName } from "./faults.ts";
 import { formatFrames } from "./frames.ts";
 import { layerFields, simulatedRange } from "./layer.ts";
@@ -25,6 +26,7 @@ export function checkReferences(spec: Record<string, unknown>, summaries: Readon
   const { frames, preview, chunkSize } = validFields(TIMING_FIELDS, spec);
   checkCamera(checker, spec.camera);
   const set = checkSet(checker, entries(spec.set));
+  const curves = checkCurves(checker, entries(spec.curves));
   const cast = checkCharacters(checker, isRecord(spec.characters) ? spec.characters : {});
   const layerNames = new Set<string>();
   entries(spec.layers).forEach((layer, i) => {
@@ -33,7 +35,7 @@ export function checkReferences(spec: Record<string, unknown>, summaries: Readon
     if (name !== undefined && layerNames.has(name)) checker.fault(`${field}.name`, `${quote(name)} names two layers`);
     if (name !== undefined) layerNames.add(name);
     if (isRecord(spec.characters)) checkLayerCast(checker, i, layer, cast);
-    checkSolverNeeds(checker, field, layer, set);
+    checkSolverNeeds(checker, field, layer, set, curves);
     if (frames && time) checkTime(checker, `${field}.time`, time, frames);
   });
   if (frames && preview?.frames) {
@@ -87,6 +89,17 @@ function checkSet(checker: Checker, specs: Record<string, unknown>[]): SetPieces
     set.set(name, { moves: keys !== undefined || playingClips(file, animation).length > 0 });
   });
   return set;
+}
+
+function checkCurves(checker: Checker, specs: Record<string, unknown>[]): string[] {
+  const names = new Set<string>();
+  specs.forEach((spec, i) => {
+    const { name } = validFields({ name: curveSchema.shape.name }, spec);
+    if (name === undefined) return;
+    if (names.has(name)) checker.fault(`curves[${i}].name`, `${quote(name)} names two curves`);
+    names.add(name);
+  });
+  return [...names];
 }
 
 function checkCharacters(checker: Checker, specs: Record<string, unknown>): Cast {
@@ -156,10 +169,16 @@ function checkLayerCast(checker: Checker, index: number, spec: Record<string, un
   });
 }
 
-function checkSolverNeeds(checker: Checker, field: string, spec: Record<string, unknown>, set: SetPieces): void {
+function checkSolverNeeds(
+  checker: Checker,
+  field: string,
+  spec: Record<string, unknown>,
+  set: SetPieces,
+  curves: string[],
+): void {
   if (!isSolverName(spec.solver)) return;
   const plan = solverPlans[spec.solver];
-  const { setPieces = [], tables = [] } = plan.needs(validFields(plan.fields, spec));
+  const { setPieces = [], curves: guides = [], tables = [] } = plan.needs(validFields(plan.fields, spec));
   for (const { field: own, name } of setPieces) {
     const piece = set.get(name);
     if (!piece) {
@@ -167,6 +186,10 @@ function checkSolverNeeds(checker: Checker, field: string, spec: Record<string, 
     } else if (piece.moves) {
       checker.fault(`${field}.${own}`, `${quote(name)} must be still: give it no keys, and \`animation: false\``);
     }
+  }
+  for (const { field: own, name } of guides) {
+    if (!curves.includes(name))
+      checker.fault(`${field}.${own}`, `there is no curve ${quote(name)}. ${suggest(name, curves)}`);
   }
   for (const { field: own, asset, fault } of tables) {
     const table = checker.asset(`${field}.${own}`, asset, "table");

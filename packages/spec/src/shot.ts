@@ -2,6 +2,7 @@ import { nameSchema } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { cameraSchema } from "./camera.ts";
 import { characterSchema } from "./character.ts";
+import { curveSchema } from "./curve.ts";
 import { farmSchema } from "./farm.ts";
 import { layerSchema } from "./layer.ts";
 import { optimizeSchema } from "./optimize.ts";
@@ -24,6 +25,7 @@ export const shotSchema = z.strictObject({
   seed: z.int().default(0),
   camera: cameraSchema,
   set: z.array(setPieceSchema).default([]),
+  curves: z.array(curveSchema).default([]),
   characters: z.record(nameSchema, characterSchema),
   layers: z.array(layerSchema).min(1),
   optimize: optimizeSchema.prefault({}),

@@ -14,6 +14,7 @@ import { eventRoutes } from "./routes/events.ts";
 import { gcRoutes } from "./routes/gc.ts";
 import { libraryRoutes } from "./routes/library.ts";
 import { operationRoutes } from "./routes/operations.ts";
+import { reportRoutes } from "./routes/reports.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { rigRoutes } from "./routes/rigs.ts";
 import { runRoutes } from "./routes/runs.ts";
@@ -46,6 +47,7 @@ const VERSIONED_ROUTES = [
   rigRoutes,
   libraryRoutes,
   batchRoutes,
+  reportRoutes,
   workerRoutes,
   tokenRoutes,
   auditRoutes,

@@ -1,3 +1,5 @@
+import { RESULT_JOB } from "@crowdfarm/stages";
+import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { openEvents } from "../../../tests/support/event-stream.ts";
 import { handWorker } from "../../../tests/support/hand-worker.ts";
@@ -278,6 +280,48 @@ describe("a batch", () => {
     expect(problemOf(await api.send("/batches", { shots: Array(1001).fill({}) }), 422).detail).toMatch(
       "the limit of 1,000 shots",
     );
+  });
+
+  it("is reviewed against each shot's last succeeded run, the most changed picture first", async () => {
+    /** A shot's picture has as many white rows of ten as `rows` says. */
+    async function deliver(rows, delivered) {
+      for (let job = await worker.claim(); job; job = await worker.claim()) {
+        const pixels = Buffer.alloc(100).fill(255, 0, 10 * (rows[job.params.shot] ?? 0));
+        const files = {
+          "manifest.json": JSON.stringify({ stats: { delivered, prototypes: 1 } }),
+          "crowd.usda": "x".repeat(delivered),
+          "preview/1.png": await sharp(pixels, { raw: { width: 10, height: 10, channels: 1 } })
+            .png()
+            .toBuffer(),
+        };
+        const written = Object.entries(job.stage === RESULT_JOB ? files : {}).map(async ([path, bytes]) => [
+          path,
+          await api.studio.store.write(Buffer.from(bytes)),
+        ]);
+        await api.studio.farm.finish(job, Object.fromEntries(await Promise.all(written)));
+      }
+    }
+    const { publish, redistribute } = await makeShow("reviewed");
+    await deliver({ a: 1, b: 1 }, 6);
+    await publish({}, { optimize: { poseErrorPx: 2 } });
+    await send(`/batches/${(await redistribute({ version: 2 })).id}/cancel`);
+    const { id } = await redistribute({ version: 2 });
+    await deliver({ a: 2, b: 6 }, 9);
+    expect((await api.get(`/v1/batches/${id}/report`)).shots).toMatchObject([
+      {
+        shot: "b",
+        pictureChange: 0.5,
+        frame: 1,
+        before: { revision: 1, agents: 6, bytes: 6 },
+        after: { revision: 3, agents: 9, bytes: 9 },
+      },
+      { shot: "a", pictureChange: 0.1 },
+    ]);
+    const sheet = await api.app.inject(`/v1/batches/${id}/contact-sheet.png`);
+    expect([sheet.headers["content-type"], (await sharp(sheet.rawPayload).metadata()).format]).toEqual([
+      "image/png",
+      "png",
+    ]);
   });
 
   it("wedges a shot over every combination, and leaves the shot as it was", async () => {

@@ -27,9 +27,19 @@ const excluded = z
   .refine(centerIsUsed, UNUSED_CENTER);
 
 const area = z
-  .strictObject({ ...shapeFields, exclude: z.array(excluded).default([]), ground: nameSchema.optional() })
+  .strictObject({
+    ...shapeFields,
+    exclude: z.array(excluded).default([]),
+    ground: nameSchema.optional(),
+    along: nameSchema.optional(),
+    width: positive.optional(),
+  })
   .refine((shape) => outlines(shape) <= 1, "takes only one of size, radius and polygon")
-  .refine((shape) => outlines(shape) > 0 || shape.ground !== undefined, "needs a size, radius, polygon or ground")
+  .refine(
+    (shape) => outlines(shape) > 0 || (shape.ground ?? shape.along) !== undefined,
+    "needs a size, radius, polygon, ground or curve to lie along",
+  )
+  .refine(({ along, width }) => (along === undefined) === (width === undefined), "takes along and width together")
   .refine(centerIsUsed, UNUSED_CENTER);
 
 const fields = {
@@ -56,6 +66,9 @@ export const standPlan: SolverPlan<typeof fields> = {
   version: 1,
   fields,
   defaultClips: [/idle/i],
-  needs: ({ area }) => (area?.ground === undefined ? {} : { setPieces: [{ field: "area.ground", name: area.ground }] }),
+  needs: ({ area }) => ({
+    setPieces: area?.ground === undefined ? [] : [{ field: "area.ground", name: area.ground }],
+    curves: area?.along === undefined ? [] : [{ field: "area.along", name: area.along }],
+  }),
   agentCount: ({ count }) => count,
 };

@@ -4,6 +4,7 @@ import { DEGREES } from "@crowdfarm/geometry";
 import { drawAgents, setHeading } from "../agents.ts";
 import { drawFrom, drawWeighted } from "../random.ts";
 import type { Solver, SolverInput } from "../solver.ts";
+import { bandRegion } from "./band.ts";
 import { groundRegion } from "./ground.ts";
 import type { StandParams } from "./plan.ts";
 import { type Spacing, scatter } from "./scatter.ts";
@@ -59,9 +60,10 @@ function heading({ facing, facingJitter }: StandParams, x: number, z: number, un
   return aim + (2 * unit - 1) * facingJitter * DEGREES;
 }
 
-function standingRegion({ params: { area }, setPiece }: SolverInput<StandParams>): Region {
+function standingRegion({ params: { area }, setPiece, curve }: SolverInput<StandParams>): Region {
   const ground = area.ground === undefined ? undefined : groundRegion(setPiece(area.ground));
-  const required = [shapeRegion(area), ground].filter((region) => region !== undefined);
+  const band = area.along === undefined ? undefined : bandRegion(curve(area.along), area.width ?? 0);
+  const required = [band, shapeRegion(area), ground].filter((region) => region !== undefined);
   const excluded = area.exclude.flatMap((shape) => shapeRegion(shape) ?? []);
   const corner = (pick: (...values: number[]) => number, end: "low" | "high"): [number, number] => [
     pick(...required.map((region) => region[end][0])),
@@ -72,7 +74,9 @@ function standingRegion({ params: { area }, setPiece }: SolverInput<StandParams>
     high: corner(Math.min, "high"),
     heightAt(x, z) {
       const covers = (region: Region) => !Number.isNaN(region.heightAt(x, z));
-      return covers(required[0]) && !excluded.some(covers) ? (ground ?? required[0]).heightAt(x, z) : Number.NaN;
+      return required.every((region) => region === ground || covers(region)) && !excluded.some(covers)
+        ? (ground ?? required[0]).heightAt(x, z)
+        : Number.NaN;
     },
   };
 }

@@ -33,6 +33,31 @@ it("leaves everyone as they were when the count goes up, even where the area fil
   expect(closestPair(many.positions())).toBeGreaterThan(0.35);
 });
 
+it("lines a curve on both sides, at the curve's height", async () => {
+  const points = [
+    [0, 0, 0],
+    [10, 5, 0],
+    [10, 5, 10],
+  ];
+  const scattered = async (closed) =>
+    (
+      await simulate(
+        "stand",
+        { count: 80, spacing: 0, area: { along: "route", width: 2 } },
+        { curve: () => ({ points, closed }) },
+      )
+    ).positions();
+  const beside = (along, across) => Math.hypot(Math.max(0, -along, along - 10), across) <= 1;
+  const isOnLegs = ([x, , z]) => beside(x, z) || beside(z, x - 10);
+  const open = await scattered(false);
+  expect(open.every(isOnLegs)).toBe(true);
+  const onSlope = open.filter(([x]) => x > 0 && x < 8);
+  for (const [x, y] of onSlope) expect(y).toBeCloseTo(x / 2, 4);
+  expect(new Set(onSlope.map(([, , z]) => Math.sign(z))).size).toBe(2);
+  const onReturn = (await scattered(true)).filter((position) => !isOnLegs(position));
+  expect([onReturn.length > 10, onReturn.every(([x, , z]) => Math.abs(x - z) <= Math.SQRT2)]).toEqual([true, true]);
+});
+
 it("gives another crowd for another seed or layer", async () => {
   const randoms = [makeRandom(1, "a"), makeRandom(2, "a"), makeRandom(1, "b")];
   const crowds = await Promise.all(randoms.map((random) => simulate("stand", { count: 1, area }, { random })));

@@ -6,6 +6,7 @@ export * from "./batches.ts";
 export * from "./common.ts";
 export * from "./gc.ts";
 export * from "./jobs.ts";
+export * from "./report.ts";
 export * from "./repository.ts";
 export * from "./runs.ts";
 export * from "./shots.ts";

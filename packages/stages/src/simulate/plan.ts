@@ -1,5 +1,5 @@
 import { isSolverName, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
-import { type ClipChoice, findClip, type LayerSpec, resolveOptimize, simulatedRange } from "@crowdfarm/spec";
+import { type ClipChoice, findClip, type LayerSpec, resolveOptimize, type Shot, simulatedRange } from "@crowdfarm/spec";
 import type { PieceUse, Prepared } from "../prepare/plan.ts";
 import { numbered, role } from "../roles.ts";
 import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
@@ -20,6 +20,7 @@ export interface SimulateParams {
   last: number;
   cast: { name: string; weight: number; clips: (ClipChoice & { weight: number })[] }[];
   set: { name: string; use: PieceUse }[];
+  curves: Shot["curves"];
 }
 
 function versionFor(solver: SolverName): string {
@@ -31,7 +32,7 @@ export const SIMULATE_VERSIONS = Object.keys(solverPlans).filter(isSolverName).m
 export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared): PlannedLayer {
   const { shot } = plan;
   const solver = solverPlans[spec.solver];
-  const needed = solver.needs(spec.params).setPieces ?? [];
+  const { setPieces: needed = [], curves = [] } = solver.needs(spec.params);
   const set = prepared.set.filter((piece) => needed.some(({ name }) => name === piece.name));
   const [first, last] = simulatedRange(spec.time, shot.frames);
   const layer = {
@@ -56,6 +57,7 @@ export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared
       last,
       cast: spec.characters.map(({ name, weight }) => ({ name, weight, clips: clipsOf(plan, spec, name) })),
       set: set.map(({ name, use }) => ({ name, use: { placement: use.placement } })),
+      curves: shot.curves.filter((curve) => curves.some(({ name }) => name === curve.name)),
     },
     inputs: {
       ...numbered(layer.characters, (character) => role.character(0, character)),

@@ -13,7 +13,7 @@ import { type CacheHeader, chunkOutput } from "./load.ts";
 import { CACHE_CHUNK, type SimulateParams } from "./plan.ts";
 
 export async function simulate(context: JobContext<SimulateParams>): Promise<Outputs> {
-  const { solver, params, layer, seed, fps, first, last, cast, set } = context.params;
+  const { solver, params, layer, seed, fps, first, last, cast, set, curves } = context.params;
   const warnings = gatherWarnings(context);
   const pieces = await loadSet(
     context,
@@ -34,6 +34,7 @@ export async function simulate(context: JobContext<SimulateParams>): Promise<Out
     fps,
     random: makeRandom(seed, layer),
     setPiece: (name) => pieces[set.findIndex((piece) => piece.name === name)],
+    curve: (name) => curves[curves.findIndex((curve) => curve.name === name)],
     table: async (asset) => readTable(await loadAsset(context, asset)),
     warn: warnings.warn,
   });
