@@ -14,7 +14,7 @@ export interface GraphJob {
   /** Unique in its graph, and any text. It is in no key, so two names may stand for one job. */
   name: string;
   stage: string;
-  /** Of all the code that shapes the job's outputs. */
+  /** Of all the code that shapes the job's outputs. `2 with THING` names something that only some workers have. */
   version: string;
   /** JSON that holds only what the job uses. The order of its keys is not kept. */
   params: unknown;
@@ -42,6 +42,10 @@ export interface JobContext<Params = unknown> {
   write(bytes: Uint8Array): Promise<BlobRef>;
   /** Adds a line to the attempt's log. */
   log(line: string): void;
+  /** The path of a folder that the job may create. It is removed however the job ends. */
+  scratch: string;
+  /** The worker's own configuration, which is in no key. */
+  settings?: unknown;
 }
 
 /** Code that a worker has. It runs only the jobs that ask for just this. */

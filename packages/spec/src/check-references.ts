@@ -19,11 +19,11 @@ import { shotSchema } from "./shot.ts";
 type Cast = Map<string, { file?: ModelSummary; aliases?: CharacterSpec["clips"] }>;
 type SetPieces = Map<string, { moves: boolean }>;
 
-const TIMING_FIELDS = shotSchema.pick({ frames: true, preview: true, chunkSize: true }).shape;
+const TIMING_FIELDS = shotSchema.pick({ frames: true, preview: true, render: true, chunkSize: true }).shape;
 
 export function checkReferences(spec: Record<string, unknown>, summaries: ReadonlyMap<string, AssetSummary>): Checker {
   const checker = new Checker(summaries);
-  const { frames, preview, chunkSize } = validFields(TIMING_FIELDS, spec);
+  const { frames, preview, render, chunkSize } = validFields(TIMING_FIELDS, spec);
   checkCamera(checker, spec.camera);
   const set = checkSet(checker, entries(spec.set));
   const curves = checkCurves(checker, entries(spec.curves));
@@ -38,11 +38,11 @@ export function checkReferences(spec: Record<string, unknown>, summaries: Readon
     checkSolverNeeds(checker, field, layer, set, curves);
     if (frames && time) checkTime(checker, `${field}.time`, time, frames);
   });
-  if (frames && preview?.frames) {
-    const inShot = new Set(frames);
-    const outside = preview.frames.filter((frame) => !inShot.has(frame));
+  const inShot = new Set(frames);
+  for (const [field, pictures] of Object.entries({ preview, render })) {
+    const outside = ((frames && pictures?.frames) || []).filter((frame) => !inShot.has(frame));
     if (outside.length > 0)
-      checker.fault("preview.frames", `the shot's frames do not include ${formatFrames(outside)}`);
+      checker.fault(`${field}.frames`, `the shot's frames do not include ${formatFrames(outside)}`);
   }
   if (frames && chunkSize && preview) {
     // Each chunk has a cull, and each layer a pose-reuse and an unroll for it.

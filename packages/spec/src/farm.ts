@@ -9,6 +9,8 @@ export const STAGES = [
   "cull",
   "unroll",
   "preview",
+  "render",
+  "movie",
   "render-manifest",
 ] as const;
 

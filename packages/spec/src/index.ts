@@ -16,6 +16,7 @@ export * from "./frames.ts";
 export { type LayerSpec, simulatedRange } from "./layer.ts";
 export * from "./manifest.ts";
 export { type Optimize, resolveOptimize } from "./optimize.ts";
+export { rendererNameSchema } from "./render.ts";
 export { applyRig } from "./rig/apply-rig.ts";
 export { parseRig, trialShot } from "./rig/check-rig.ts";
 export { entryNameSchema, noteSchema, type Rig, rigSchema, rigUseSchema, versionSchema } from "./rig/schema.ts";

@@ -6,6 +6,7 @@ import { curveSchema } from "./curve.ts";
 import { farmSchema } from "./farm.ts";
 import { layerSchema } from "./layer.ts";
 import { optimizeSchema } from "./optimize.ts";
+import { renderSchema } from "./render.ts";
 import { rigUseSchema } from "./rig/schema.ts";
 import { setPieceSchema } from "./set-piece.ts";
 import { fpsSchema, frameRangeSchema } from "./time.ts";
@@ -30,6 +31,7 @@ export const shotSchema = z.strictObject({
   layers: z.array(layerSchema).min(1),
   optimize: optimizeSchema.prefault({}),
   preview: z.strictObject({ frames: previewFrames.optional() }).prefault({}),
+  render: renderSchema.optional(),
   farm: farmSchema.prefault({}),
 });
 

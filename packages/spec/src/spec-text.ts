@@ -4,7 +4,7 @@ import { readDocument, unreadable } from "./yaml-document.ts";
 
 /** Where a value, or a list's entry, is text even when it looks like a number. `*` is a name of the user's. */
 const TEXT_FIELDS = [
-  ["show", "sequence", "shot", "frames", "preview.frames", "camera.name", "set.name", "set.animation"],
+  ["show", "sequence", "shot", "frames", "preview.frames", "render.frames", "camera.name", "set.name", "set.animation"],
   ["characters.*.hide", "characters.*.tintMaterials", "characters.*.clips.*", "characters.*.clips.*.name"],
   ["layers.name", "layers.characters", "layers.clips", "layers.time.range", "layers.area.ground"],
   ["curves.name", "layers.area.along"],

@@ -19,6 +19,6 @@ export class GraphSize {
 }
 
 function refuse(limit: string): never {
-  const message = `the shot is over ${limit}. Raise chunkSize, preview fewer frames, or merge set pieces`;
+  const message = `the shot is over ${limit}. Raise chunkSize, preview or render fewer frames, or merge set pieces`;
   throw new SpecError([{ field: "chunkSize", message }]);
 }

@@ -1,6 +1,7 @@
 export type { AssetFiles } from "@crowdfarm/importers";
 export { assetId, blobsOfAsset, storeAsset } from "./assets.ts";
 export { planShot } from "./plan-shot.ts";
+export { findRenderers } from "./render/profiles.ts";
 export { RESULT_JOB } from "./render-manifest/plan.ts";
 export type { Salts } from "./shot-plan.ts";
-export { STAGE_VERSIONS } from "./versions.ts";
+export { rendererVersions, STAGE_VERSIONS } from "./versions.ts";

@@ -12,6 +12,8 @@ const TIMEOUT_SECONDS: Record<Stage, number> = {
   cull: 2 * HOUR,
   unroll: HOUR,
   preview: HOUR / 2,
+  render: 12 * HOUR,
+  movie: HOUR,
   "render-manifest": HOUR / 6,
 };
 
@@ -21,5 +23,7 @@ type Needs = Pick<GraphJob, "tag" | "memoryMb" | "memoryCapMb" | "timeoutSeconds
 export function needsOf(shot: Shot, stage: Stage, estimatedMb: number): Needs {
   const { tag, memoryMb, timeoutSeconds = TIMEOUT_SECONDS[stage] } = shot.farm.stages[stage] ?? {};
   const estimate = Math.ceil(estimatedMb);
-  return { tag, timeoutSeconds, memoryMb: memoryMb ?? estimate, memoryCapMb: memoryMb ?? 2 * estimate + 1024 };
+  // There is no telling what another maker's renderer needs.
+  const usualCap = stage === "render" ? undefined : 2 * estimate + 1024;
+  return { tag, timeoutSeconds, memoryMb: memoryMb ?? estimate, memoryCapMb: memoryMb ?? usualCap };
 }

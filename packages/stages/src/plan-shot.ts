@@ -2,9 +2,11 @@ import type { GraphJob } from "@crowdfarm/farm/graph";
 import { type CheckedShot, chunkFrames } from "@crowdfarm/spec";
 import { planCull } from "./cull/plan.ts";
 import { planLod } from "./lod/plan.ts";
+import { planMovie } from "./movie/plan.ts";
 import { planPoseReuse } from "./pose-reuse/plan.ts";
 import { planPrepare } from "./prepare/plan.ts";
 import { planPreviews } from "./preview/plan.ts";
+import { planRenders } from "./render/plan.ts";
 import { planManifest } from "./render-manifest/plan.ts";
 import { type Salts, ShotPlan } from "./shot-plan.ts";
 import { planSimulate } from "./simulate/plan.ts";
@@ -23,6 +25,8 @@ export function planShot(checked: CheckedShot, salts: Salts = {}): GraphJob[] {
   const cull = planCull(plan, layers, chunks, prepared);
   const unrolled = planUnroll(plan, layers, cull, chunks, prepared);
   const previews = planPreviews(plan, layers, chunks, prepared);
-  planManifest(plan, layers, unrolled, previews, prepared);
+  const renders = planRenders(plan, unrolled);
+  const movie = planMovie(plan, renders);
+  planManifest(plan, layers, unrolled, [...previews, ...renders], movie, prepared);
   return plan.jobs;
 }

@@ -11,6 +11,8 @@ const stages = new Map<string, () => Promise<Stage>>([
   ["cull", async () => (await import("./cull/run.ts")).cull],
   ["unroll", async () => (await import("./unroll/run.ts")).unroll],
   ["preview", async () => (await import("./preview/run.ts")).preview],
+  ["render", async () => (await import("./render/run.ts")).render],
+  ["movie", async () => (await import("./movie/run.ts")).movie],
   ["render-manifest", async () => (await import("./render-manifest/run.ts")).renderManifest],
 ]);
 

@@ -1,9 +1,11 @@
 import type { StageVersion } from "@crowdfarm/farm/graph";
 import { CULL_VERSION } from "./cull/plan.ts";
 import { LOD_VERSION } from "./lod/plan.ts";
+import { movieVersion } from "./movie/plan.ts";
 import { POSE_REUSE_VERSION } from "./pose-reuse/plan.ts";
 import { PREPARE_VERSION } from "./prepare/plan.ts";
 import { PREVIEW_VERSION } from "./preview/plan.ts";
+import { renderVersion } from "./render/plan.ts";
 import { MANIFEST_VERSION } from "./render-manifest/plan.ts";
 import { SIMULATE_VERSIONS } from "./simulate/plan.ts";
 import { UNROLL_VERSION } from "./unroll/plan.ts";
@@ -19,3 +21,11 @@ export const STAGE_VERSIONS: StageVersion[] = [
   { stage: "preview", version: PREVIEW_VERSION },
   { stage: "render-manifest", version: MANIFEST_VERSION },
 ];
+
+/** What a worker adds to those for each renderer that it has. */
+export function rendererVersions(renderer: string): StageVersion[] {
+  return [
+    { stage: "render", version: renderVersion(renderer) },
+    { stage: "movie", version: movieVersion(renderer) },
+  ];
+}

@@ -59,6 +59,8 @@ export interface Timeline {
 
 export interface Layer {
   defaultPrim?: string;
+  /** The path of the RenderSettings that a renderer uses unless told otherwise. */
+  renderSettings?: string;
   timeline?: Timeline;
   subLayers?: string[];
   prims: Prim[];

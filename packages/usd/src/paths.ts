@@ -5,6 +5,7 @@ import { folderName, identifier } from "./names.ts";
 export const SCENE_FILE = "scene.usda";
 export const CROWD_FILE = "crowd.usda";
 export const CAMERA_PATH = "/World/Camera";
+export const RENDER_SETTINGS_PATH = "/Render/Settings";
 
 export function characterFile(character: string): string {
   return `characters/${folderName(character)}/character.usda`;

@@ -1,19 +1,21 @@
 import { type Camera, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
 import { type Attribute, type Files, type Prim, type Sample, type Timeline, valueOrSamples } from "./layer.ts";
 import { identifier } from "./names.ts";
-import { CROWD_FILE, characterFile, layerFile, SCENE_FILE, setPieceFile } from "./paths.ts";
+import { CROWD_FILE, characterFile, layerFile, RENDER_SETTINGS_PATH, SCENE_FILE, setPieceFile } from "./paths.ts";
+import { DEFAULT_LIGHTS, renderScope } from "./render-settings.ts";
 import { relativeAsset, writeLayer } from "./write-layer.ts";
 
 export interface Scene {
   timeline: Timeline;
   camera: Camera;
+  pixelAspect: number;
   set: { name: string; transforms: Sample<number[]>[] }[];
   layers: string[];
   characters: string[];
 }
 
-/** The two files that tie the others together: the crowd alone, and the crowd with its camera and set. */
-export function writeScene({ timeline, camera, set, layers, characters }: Scene): Files {
+/** The two files that tie the others together: the crowd alone, and the crowd with its camera, set and lights. */
+export function writeScene({ timeline, camera, pixelAspect, set, layers, characters }: Scene): Files {
   const looks = characters.map((name) => ({
     name: identifier(name),
     displayName: name,
@@ -39,13 +41,19 @@ export function writeScene({ timeline, camera, set, layers, characters }: Scene)
     kind: "assembly",
     children: [
       cameraPrim(camera),
+      DEFAULT_LIGHTS,
       { name: "Set", type: "Xform", kind: "group", children: pieces },
       { name: "Crowd", reference: { asset: relativeAsset(SCENE_FILE, CROWD_FILE) } },
     ],
   };
   return new Map([
     ...writeLayer(CROWD_FILE, { defaultPrim: crowd.name, timeline, subLayers, prims: [crowd] }),
-    ...writeLayer(SCENE_FILE, { defaultPrim: world.name, timeline, prims: [world] }),
+    ...writeLayer(SCENE_FILE, {
+      defaultPrim: world.name,
+      renderSettings: RENDER_SETTINGS_PATH,
+      timeline,
+      prims: [world, renderScope(camera.resolution, pixelAspect)],
+    }),
   ]);
 }
 

@@ -1,9 +1,10 @@
 import type { Attribute, Layer, Prim, Value, ValueClips } from "./layer.ts";
 
 /** The text form of a layer. Bulk attributes are declared, and their values left to `writeUsdc`. */
-export function writeUsda({ defaultPrim, timeline, subLayers = [], prims }: Layer): Uint8Array {
+export function writeUsda({ defaultPrim, renderSettings, timeline, subLayers = [], prims }: Layer): Uint8Array {
   const metadata = ["metersPerUnit = 1", 'upAxis = "Y"'];
   if (defaultPrim) metadata.push(`defaultPrim = ${text(defaultPrim)}`);
+  if (renderSettings) metadata.push(`renderSettingsPrimPath = ${text(renderSettings)}`);
   if (timeline) {
     metadata.push(`startTimeCode = ${timeline.first}`, `endTimeCode = ${timeline.last}`);
     metadata.push(`timeCodesPerSecond = ${timeline.fps}`, `framesPerSecond = ${timeline.fps}`);

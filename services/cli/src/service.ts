@@ -4,14 +4,14 @@ import path from "node:path";
 import type { Access } from "@crowdfarm/api";
 import { openDatabase } from "@crowdfarm/database";
 import { Farm, openQueue } from "@crowdfarm/farm";
-import { STAGE_VERSIONS } from "@crowdfarm/stages";
+import { findRenderers, rendererVersions, STAGE_VERSIONS } from "@crowdfarm/stages";
 import { openStore } from "@crowdfarm/storage";
 import { startWorker } from "@crowdfarm/worker";
 import pino, { type Logger } from "pino";
 import { stageEntry, version } from "./installation.ts";
 import { Prober } from "./prober.ts";
 import { hidingSecrets } from "./secrets.ts";
-import { homeFolder, logLevel, type Profile, requestsPerMinute } from "./settings.ts";
+import { homeFolder, logLevel, type Profile, renderersFile, requestsPerMinute } from "./settings.ts";
 
 export interface Roles {
   api?: { host: string; port: number; access: Access };
@@ -62,6 +62,7 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
   }
 
   try {
+    const renderers = roles.worker ? await findRenderers(renderersFile(), (warning) => log.warn(warning)) : {};
     // The API's code loads while the database starts.
     const [db, api] = await Promise.all([openDatabase(profile.database), roles.api && import("@crowdfarm/api")]);
     closers.push(() => db.$disconnect());
@@ -91,7 +92,8 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
     }
     if (roles.worker) {
       const { name, slots = defaultSlots(), memory: memoryMb, tag: tags, graceMs } = roles.worker;
-      const code = { versions: STAGE_VERSIONS, release: version, stageEntry };
+      const versions = [...STAGE_VERSIONS, ...Object.keys(renderers).flatMap(rendererVersions)];
+      const code = { versions, release: version, stageEntry, settings: { renderers } };
       // The local worker is the only one, so it must try every job, however big.
       const size = { slots, memoryMb, takesAnySize: profile.name === "local" };
       const worker = await startWorker({ farm, log, name, tags, ...code, ...size, ...storageOf(profile) });

@@ -75,6 +75,11 @@ export function requestsPerMinute(): number | undefined {
   throw new InputError("CROWDFARM_RATE_LIMIT must be a whole number of requests a minute, 1 or more.");
 }
 
+/** The file of this machine's renderer profiles. */
+export function renderersFile(): string | undefined {
+  return setting("CROWDFARM_RENDERERS");
+}
+
 export function logLevel(): string {
   const level = setting("CROWDFARM_LOG_LEVEL") ?? "info";
   if (LOG_LEVELS.includes(level)) return level;

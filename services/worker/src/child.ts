@@ -1,11 +1,15 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { END_OF_JOB, LOG_FD, OVER_CAP } from "./log-pipe.ts";
 import { machineMemoryMb } from "./machine.ts";
-import type { Outcome, Reply, Request, StorageSettings, Task } from "./messages.ts";
+import type { Outcome, Reply, Request, Setup, Task } from "./messages.ts";
 
-export interface ChildOptions extends StorageSettings {
+export interface ChildOptions extends Setup {
   /** The path of a module that calls `serveJobs`. */
   stageEntry: string;
   /** Node's own options for a stage process. */
@@ -34,8 +38,9 @@ export class Child {
   readonly #process: ChildProcess;
   #running?: Running;
 
-  constructor({ stageEntry, execArgv = [], storageUrl, cache }: ChildOptions) {
-    const child = fork(stageEntry, [String(process.pid)], {
+  constructor({ stageEntry, execArgv = [], storageUrl, cache, settings }: ChildOptions) {
+    const scratch = path.resolve(tmpdir(), `crowdfarm-job-${randomUUID()}`);
+    const child = fork(stageEntry, [String(process.pid), scratch], {
       // Node's own limit is lower than a job's cap may be.
       execArgv: [`--max-old-space-size=${machineMemoryMb()}`, ...execArgv],
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.includes(name))),
@@ -56,11 +61,12 @@ export class Child {
     this.closed = new Promise<string>((resolve) => {
       child.on("error", (error) => resolve(`The stage process could not start: ${error.message}`));
       child.once("close", (code, signal) => resolve(describeExit(code, signal)));
-    }).then((error) => {
+    }).then(async (error) => {
       this.isAlive = false;
+      await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
       this.#advance({ outcome: this.#running?.outcome ?? { fault: "machine", error }, logHasEnded: true });
     });
-    this.#send({ storageUrl, cache });
+    this.#send({ storageUrl, cache, settings });
   }
 
   /** Never rejects: a crash is an outcome too. */

@@ -4,10 +4,12 @@ import type { Failure, Usage } from "@crowdfarm/farm";
 import type { Outputs } from "@crowdfarm/farm/graph";
 import type { CacheOptions } from "@crowdfarm/storage";
 
-export interface StorageSettings {
+export interface Setup {
   storageUrl: string;
   /** Worth having when storage is across a network. */
   cache?: CacheOptions;
+  /** JSON that every job is given. */
+  settings?: unknown;
 }
 
 export interface Task {
@@ -24,7 +26,7 @@ export type Outcome = { usage?: Usage } & (
   | { fault: "blob"; error: string; sha256: string }
 );
 
-/** The settings come first, then one task at a time. */
-export type Request = StorageSettings | Task;
+/** The setup comes first, then one task at a time. */
+export type Request = Setup | Task;
 
 export type Reply = { outcome: Outcome; residentMb: number };

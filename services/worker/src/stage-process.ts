@@ -1,8 +1,9 @@
 // The child's side of a worker. It loads no database or queue code.
 
 import { writeSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { InputError, messageOf } from "@crowdfarm/common";
-import type { RunJob } from "@crowdfarm/farm/graph";
+import type { JobContext, RunJob } from "@crowdfarm/farm/graph";
 import {
   type BlobStore,
   CorruptBlobError,
@@ -18,25 +19,34 @@ import { residentMb, startWatchdog } from "./watchdog.ts";
 export function serveJobs(runJob: RunJob): void {
   const send = process.send?.bind(process);
   if (!send) throw new Error("A stage process is started by a worker. Run `crowdfarm worker`.");
-  const startMeasuring = startWatchdog(Number(process.argv[2]));
+  const [parent, scratch] = process.argv.slice(2);
+  const startMeasuring = startWatchdog(Number(parent), scratch);
   // A service manager signals every process of a service, and the worker decides how its jobs end.
   process.on("SIGTERM", () => {});
 
   let store: Promise<BlobStore>;
+  let settings: unknown;
   process.on("message", async (request: Request) => {
     if ("storageUrl" in request) {
       store = openStore(request.storageUrl, request.cache);
+      settings = request.settings;
       return;
     }
     const blobs = await store;
     const measure = startMeasuring(request.memoryCapMb);
-    const outcome = await runTask(runJob, request, blobs);
+    const outcome = await runTask(runJob, request, blobs, { scratch, settings });
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
     log(END_OF_JOB);
     send({ outcome: { ...outcome, usage: measure() }, residentMb: residentMb() } satisfies Reply);
   });
 }
 
-async function runTask(runJob: RunJob, { stage, params, inputs }: Task, store: BlobStore): Promise<Outcome> {
+async function runTask(
+  runJob: RunJob,
+  { stage, params, inputs }: Task,
+  store: BlobStore,
+  place: Pick<JobContext, "scratch" | "settings">,
+): Promise<Outcome> {
   // Kept here because a stage may catch it, and blame the file that it was trying to read.
   let storageError: unknown;
   const remember = (error: unknown) => {
@@ -46,7 +56,7 @@ async function runTask(runJob: RunJob, { stage, params, inputs }: Task, store: B
   try {
     const read = (sha256: string) => store.read(sha256).catch(remember);
     const write = (bytes: Uint8Array) => store.write(bytes).catch(remember);
-    return { outputs: await runJob(stage, { params, inputs, read, write, log }) };
+    return { outputs: await runJob(stage, { params, inputs, read, write, log, ...place }) };
   } catch (thrown) {
     const cause = storageError ?? thrown;
     const error = messageOf(cause);

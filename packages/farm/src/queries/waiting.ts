@@ -37,12 +37,14 @@ export function whyNoneCanRun(
   const { stage, version, tags, memoryMb } = needs;
   const tag = `tag ${tags.map(quote).join(" or ")}`;
   const noWorker = tags.length > 0 ? `no worker with ${tag}` : "no worker";
+  const thing = / with (.+)$/.exec(version)?.[1];
   const conditions: [meets: (process: ProcessRow) => boolean, otherwise: string][] = [
     [
       (process) =>
         process.isAlive && process.slots > 0 && (tags.length === 0 || process.tags.some((own) => tags.includes(own))),
       tags.length > 0 ? `no worker has ${tag}` : "no worker is running",
     ],
+    [(process) => !thing || process.versions.some((own) => own.endsWith(` with ${thing}`)), `${noWorker} has ${thing}`],
     [(process) => process.versions.includes(versionLabel(needs)), `${noWorker} has version ${version} of ${stage}`],
     [(process) => process.takesAnySize || process.memoryMb >= memoryMb, `${noWorker} has ${memoryMb} MB of memory`],
     [(process) => !process.isDrained, "every worker that can run it is drained"],

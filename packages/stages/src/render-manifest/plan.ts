@@ -33,7 +33,8 @@ export function planManifest(
   plan: ShotPlan,
   layers: PlannedLayer[],
   unrolled: Unrolled,
-  previews: string[],
+  pictures: string[],
+  movie: string[],
   prepared: Prepared,
 ) {
   const { show, sequence, shot, frames, chunkSize, fps, camera } = plan.shot;
@@ -42,8 +43,9 @@ export function planManifest(
     prepared.camera,
     ...prepared.set.map(({ job }) => job),
     ...layers.map(({ simulate }) => simulate),
+    ...movie,
   ];
-  const writers = [...unrolled.jobs, ...previews].filter((job) => !unrolled.layers.includes(job));
+  const writers = [...unrolled.jobs, ...pictures, ...movie].filter((job) => !unrolled.layers.includes(job));
   plan.add<ManifestParams>(undefined, {
     stage: RESULT_JOB,
     version: MANIFEST_VERSION,

@@ -1,8 +1,9 @@
 import { compareText, quote } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
-import { chunkFrames, formatFrames, frameRuns, type Manifest, parseFrames } from "@crowdfarm/spec";
+import { chunkFrames, formatFrames, type Manifest, parseFrames } from "@crowdfarm/spec";
 import { CAMERA_PATH, layerPath, SCENE_FILE } from "@crowdfarm/usd";
 import { filesIn, readData } from "../data.ts";
+import { BUILT_IN_RENDERERS, fillCommand, frameValues, shotValues } from "../render/command.ts";
 import type { LayerStats } from "../unroll/layer.ts";
 import { type ManifestParams, manifestRole } from "./plan.ts";
 
@@ -48,7 +49,12 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
     render: {
       chunks: chunkFrames(frames, chunkSize).map((chunk) => ({
         frames: formatFrames(chunk),
-        command: recordCommand(chunk, Math.round(resolution[0] * Math.max(1, pixelAspect))),
+        command: fillCommand(BUILT_IN_RENDERERS.usdrecord.command, {
+          ...shotValues(context.params),
+          ...frameValues(chunk),
+          scene: SCENE_FILE,
+          output: "render",
+        }),
       })),
     },
     files: files.map(([path, { sha256, bytes }]) => ({ path, sha256, bytes })),
@@ -62,13 +68,4 @@ function absenceOf({ name, stats }: Manifest["layers"][number]): string[] {
   return stats.inCamera === 0
     ? [`no agent of ${quote(name)} enters the picture. Check the camera and the layer's place`]
     : [];
-}
-
-/** To run in the output folder. usdrecord draws square pixels, so `width` is that of the unsqueezed picture. */
-function recordCommand(frames: number[], width: number): string[] {
-  const ranges = frameRuns(frames).map(({ first, last, step }) =>
-    first === last ? `${first}` : `${first}:${last}${step === 1 ? "" : `x${step}`}`,
-  );
-  const options = ["--camera", CAMERA_PATH, `--frames=${ranges.join(",")}`, "--imageWidth", `${width}`];
-  return ["usdrecord", ...options, SCENE_FILE, "render.####.png"];
 }

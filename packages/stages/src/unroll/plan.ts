@@ -11,7 +11,7 @@ import {
   type ShotPlan,
 } from "../shot-plan.ts";
 
-export const UNROLL_VERSION = "1";
+export const UNROLL_VERSION = "2";
 
 /** A pose is held as it is sampled, split into attributes, and twice as bytes. */
 const BYTES_PER_JOINT_SAMPLE = 200;
@@ -52,6 +52,7 @@ export interface ClipPart {
 
 export interface ScenePart extends Timed {
   part: "scene";
+  pixelAspect: number;
   set: { name: string; keys: Placement["keys"] }[];
   layers: string[];
   characters: string[];
@@ -93,6 +94,7 @@ export function planUnroll(
   const scene: ScenePart = {
     part: "scene",
     ...timed,
+    pixelAspect: plan.shot.camera.pixelAspect,
     set: set.map(({ name, use }) => ({ name, keys: use.placement.keys })),
     layers: layers.map(({ spec }) => spec.name),
     characters: [...characters.keys()],

@@ -39,10 +39,17 @@ async function unrollSetPiece(context: JobContext, { name, use, timed }: SetPiec
 }
 
 async function unrollScene(context: JobContext, params: ScenePart): Promise<Files> {
-  const { frames, layers, characters } = params;
+  const { frames, pixelAspect, layers, characters } = params;
   const set = params.set.map(({ name, keys }) => ({
     name,
     transforms: sampled(frames, (frame) => placementTransform(keys, frame)),
   }));
-  return writeScene({ timeline: timelineOf(params), camera: await loadCamera(context), set, layers, characters });
+  return writeScene({
+    timeline: timelineOf(params),
+    camera: await loadCamera(context),
+    pixelAspect,
+    set,
+    layers,
+    characters,
+  });
 }

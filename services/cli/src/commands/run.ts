@@ -6,6 +6,7 @@ import type { Manifest } from "@crowdfarm/spec";
 import type { Job, Run } from "@crowdfarm/spec/api";
 import { type Connection, type Work, withConnection } from "../connection.ts";
 import { FAILED } from "../failure.ts";
+import { checkLocalRenderer } from "../local-renderer.ts";
 import { checkFolder } from "../output/folder.ts";
 import { writeOutput } from "../output/write-output.ts";
 import { readSpecFile, submitSpec } from "../spec-file.ts";
@@ -92,6 +93,7 @@ async function watch(connection: Connection, runId: string): Promise<Run> {
       progress.end();
       return current;
     }
+    checkLocalRenderer(current);
     await sleep(POLL_MS);
   }
 }

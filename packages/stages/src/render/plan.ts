@@ -1,0 +1,42 @@
+import { quote } from "@crowdfarm/common";
+import { chunkFrames, formatFrames } from "@crowdfarm/spec";
+import { numbered } from "../roles.ts";
+import { chunkLabel, type ShotPlan } from "../shot-plan.ts";
+import type { Unrolled } from "../unroll/plan.ts";
+
+const RENDER_VERSION = 1;
+
+/** What the scheduler sets aside for a renderer, unless the spec says. */
+const RENDERER_MEMORY_MB = 2048;
+
+export interface RenderParams {
+  renderer: string;
+  frames: string;
+  resolution: [number, number];
+  pixelAspect: number;
+}
+
+/** The farm gives a job only to a worker that has its version, and so its renderer. */
+export function withRenderer(version: number, renderer: string): string {
+  return `${version} with the renderer ${quote(renderer)}`;
+}
+
+export function renderVersion(renderer: string): string {
+  return withRenderer(RENDER_VERSION, renderer);
+}
+
+export function planRenders(plan: ShotPlan, unrolled: Unrolled): string[] {
+  const { render, frames, chunkSize, camera } = plan.shot;
+  if (!render) return [];
+  const { renderer } = render;
+  const inputs = numbered(unrolled.jobs, (job) => `files${job}`);
+  return chunkFrames(render.frames ?? frames, render.chunkSize ?? chunkSize).map((chunk) =>
+    plan.add<RenderParams>(chunkLabel(chunk), {
+      stage: "render",
+      version: renderVersion(renderer),
+      params: { renderer, frames: formatFrames(chunk), resolution: camera.resolution, pixelAspect: camera.pixelAspect },
+      inputs,
+      memoryMb: RENDERER_MEMORY_MB,
+    }),
+  );
+}
