@@ -4,6 +4,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import "./database/generate.mjs";
+import { clientDeclarations } from "./client-declarations.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = path.join(root, "dist");
@@ -14,6 +15,7 @@ const { outputFiles } = await build({
   // These find one another by name, and shared chunks lie beside them.
   entryPoints: {
     cli: "services/cli/src/main.ts",
+    client: "packages/client/src/index.ts",
     "stage-process": "services/cli/src/stage-process.ts",
     "probe-process": "services/cli/src/probe-process.ts",
     "pglite-thread": "packages/database/src/pglite-thread.js",
@@ -30,15 +32,16 @@ const { outputFiles } = await build({
 
 // A command may start at any moment, so each file appears whole, and chunks before the entries that import them.
 const isChunk = (file) => /-[A-Z\d]{8}\.js$/.test(file.path);
-await mkdir(dist, { recursive: true });
-for (const file of outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a))) {
+const declarations = await clientDeclarations(root, path.join(dist, "types"));
+for (const file of [...outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a)), ...declarations]) {
+  await mkdir(path.dirname(file.path), { recursive: true });
   const draft = `${file.path}.${process.pid}`;
-  await writeFile(draft, file.contents, { mode: file.text.startsWith("#!") ? 0o755 : 0o644 });
+  await writeFile(draft, file.text, { mode: file.text.startsWith("#!") ? 0o755 : 0o644 });
   await rename(draft, file.path);
 }
 
 // Commands that are already running still load the earlier build's chunks, so only a release clears them away.
 if (["pack", "publish"].includes(process.env.npm_command)) {
-  const built = new Set(outputFiles.map((file) => path.basename(file.path)));
+  const built = new Set(["types", ...outputFiles.map((file) => path.basename(file.path))]);
   for (const name of await readdir(dist)) if (!built.has(name)) await rm(path.join(dist, name), { recursive: true });
 }

@@ -52,6 +52,8 @@ function entryCases(family, nameOf) {
 const CASES = {
   "POST /v1/assets": (it) => [upload(`/v1/assets?show=${it.show}`)],
   "GET /v1/assets/:id": (it) => [get(`/v1/assets/${it.asset}`), get(`/v1/assets/${it.asset}?show=${it.show}`)],
+  "GET /v1/assets/:id/files": (it) => [get(`/v1/assets/${it.asset}/files`)],
+  "GET /v1/assets/:id/files/:sha256": (it) => [get(`/v1/assets/${it.asset}/files/${sha256(WALK_CSV)}`)],
   "POST /v1/shots": (it) => [
     post("/v1/shots?dryRun=true", tinyShot({ show: it.show, shot: it.shot, layers: [walkers(it.asset)] })),
     post("/v1/shots", tinyShot({ show: it.show, shot: it.shot })),

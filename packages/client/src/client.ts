@@ -1,6 +1,9 @@
 import type * as api from "@crowdfarm/spec/api";
 import { ApiError } from "./errors.ts";
+import { Repository, Rigs } from "./repository.ts";
+import { postSubmission, type SubmitOptions, type Submitted } from "./submission.ts";
 import { Transport } from "./transport.ts";
+import { untilEnded, type WaitOptions } from "./waiting.ts";
 
 /** A file and its side files, by relative path. */
 export interface Upload {
@@ -8,20 +11,18 @@ export interface Upload {
   files: ReadonlyMap<string, Uint8Array>;
 }
 
-export interface SubmitOptions {
-  priority?: number;
-  /** Stages to run again although they are cached. */
-  force?: string[];
-}
-
 export type Control = "cancel" | "retry" | "pause" | "resume" | "approve";
 
 /** Calls the REST API. Throws `ApiError` or `UnreachableError`. */
 export class Client {
   readonly #http: Transport;
+  readonly rigs: Rigs;
+  readonly library: Repository<api.LibraryRequest, api.LibraryVersion>;
 
   constructor(service: { url: string; token?: string }) {
     this.#http = new Transport(service);
+    this.rigs = new Rigs(this.#http);
+    this.library = new Repository(this.#http, "library");
   }
 
   uploadAsset({ main, files }: Upload, show?: string): Promise<api.Asset> {
@@ -41,14 +42,25 @@ export class Client {
     }
   }
 
-  /** Safe to repeat with the same key. */
-  submit(spec: unknown, idempotencyKey: string, { priority, force }: SubmitOptions = {}): Promise<api.Run> {
-    const headers = { "idempotency-key": idempotencyKey };
-    return this.#http.post(["shots"], spec, { headers, query: { priority, force: force?.join(",") } });
+  assetFiles(id: string): Promise<api.AssetListing> {
+    return this.#http.json(["assets", id, "files"]);
   }
 
-  plan(spec: unknown, { force }: SubmitOptions = {}): Promise<api.Plan> {
-    return this.#http.post(["shots"], spec, { query: { dryRun: true, force: force?.join(",") } });
+  /** By its hash, as `assetFiles` gives it. */
+  assetFile(id: string, sha256: string): Promise<Uint8Array> {
+    return this.#http.bytes(["assets", id, "files", sha256]);
+  }
+
+  submit<Dry extends boolean = false>(spec: unknown, options?: SubmitOptions<Dry>): Submitted<Dry, api.Plan, api.Run> {
+    return postSubmission(this.#http, ["shots"], spec, options);
+  }
+
+  shot(show: string, shot: string): Promise<api.ShotStatus> {
+    return this.#http.json(["shows", show, "shots", shot]);
+  }
+
+  revision(show: string, shot: string, revision: number): Promise<api.Revision> {
+    return this.#http.json(["shows", show, "shots", shot, "revisions", String(revision)]);
   }
 
   shows(): Promise<api.Show[]> {
@@ -59,7 +71,12 @@ export class Client {
     return this.#http.json(["runs", id]);
   }
 
-  runs(query: api.RunsQuery): Promise<api.Page<api.Run>> {
+  /** Resolves when the run has ended, well or not. */
+  waitForRun(id: string, options?: WaitOptions<api.Run>): Promise<api.Run> {
+    return untilEnded(() => this.run(id), options);
+  }
+
+  runs(query: api.RunsQuery = {}): Promise<api.Page<api.Run>> {
     return this.#http.json(["runs"], { query });
   }
 
@@ -96,9 +113,57 @@ export class Client {
     return this.#http.post(["runs", runId, "priority"], { priority });
   }
 
-  /** Safe to repeat with the same key. */
-  rerun(runId: string, stages: string[], idempotencyKey: string): Promise<api.Run> {
-    return this.#http.post(["runs", runId, "rerun"], { stages }, { headers: { "idempotency-key": idempotencyKey } });
+  rerun(
+    runId: string,
+    stages: string[],
+    { idempotencyKey }: Pick<SubmitOptions, "idempotencyKey"> = {},
+  ): Promise<api.Run> {
+    return postSubmission(this.#http, ["runs", runId, "rerun"], { stages }, { idempotencyKey });
+  }
+
+  /** A spec that is refused does not stop the rest. */
+  submitBatch<Dry extends boolean = false>(
+    shots: unknown[],
+    options?: SubmitOptions<Dry>,
+  ): Submitted<Dry, api.BatchPlan, api.Batch> {
+    return postSubmission(this.#http, ["batches"], { shots }, options);
+  }
+
+  /** Runs a shot with every combination of some parameter values. */
+  wedge<Dry extends boolean = false>(
+    show: string,
+    shot: string,
+    request: api.WedgeRequest,
+    options?: SubmitOptions<Dry>,
+  ): Submitted<Dry, api.BatchPlan, api.Batch> {
+    return postSubmission(this.#http, ["shows", show, "shots", shot, "wedge"], request, options);
+  }
+
+  batch(id: string): Promise<api.Batch> {
+    return this.#http.json(["batches", id]);
+  }
+
+  batches(
+    query: { show?: string; user?: string; limit?: number; cursor?: string } = {},
+  ): Promise<api.Page<api.BatchSummary>> {
+    return this.#http.json(["batches"], { query });
+  }
+
+  /** Resolves when the batch has ended, well or not. */
+  waitForBatch(id: string, options?: WaitOptions<api.Batch>): Promise<api.Batch> {
+    return untilEnded(() => this.batch(id), options);
+  }
+
+  controlBatch(id: string, control: "cancel" | "retry"): Promise<api.Batch> {
+    return this.#http.post(["batches", id, control], {});
+  }
+
+  batchReport(id: string): Promise<unknown> {
+    return this.#http.json(["batches", id, "report"]);
+  }
+
+  batchFile(id: string, file: "report.csv" | "report.html" | "contact-sheet.png"): Promise<Uint8Array> {
+    return this.#http.bytes(["batches", id, file]);
   }
 
   workers(): Promise<api.Worker[]> {

@@ -1,2 +1,23 @@
-export { Client, type Control, type SubmitOptions, type Upload } from "./client.ts";
+// This is `crowdfarm/client`, so whatever it exports is public.
+export type {
+  Asset,
+  AssetListing,
+  Batch,
+  BatchFailure,
+  BatchPlan,
+  BatchSummary,
+  Entry,
+  Job,
+  LibraryVersion,
+  Page,
+  Plan,
+  Problem,
+  Revision,
+  RigVersion,
+  Run,
+  ShotStatus,
+} from "@crowdfarm/spec/api";
+export { Client, type Control, type Upload } from "./client.ts";
 export { ApiError, UnreachableError } from "./errors.ts";
+export type { SubmitOptions } from "./submission.ts";
+export type { WaitOptions } from "./waiting.ts";

@@ -48,11 +48,11 @@ export class Transport {
     }
   }
 
-  async everyPage<Item>(route: string[]): Promise<Item[]> {
+  async everyPage<Item>(route: string[], query: Request["query"] = {}): Promise<Item[]> {
     const items: Item[] = [];
     let cursor: string | undefined;
     do {
-      const page: Page<Item> = await this.json(route, { query: { cursor, limit: PAGE_SIZE } });
+      const page: Page<Item> = await this.json(route, { query: { ...query, cursor, limit: PAGE_SIZE } });
       items.push(...page.items);
       cursor = page.next ?? undefined;
     } while (cursor !== undefined);

@@ -12,14 +12,17 @@ export interface Table {
   lines: number[];
 }
 
-/** Reads comma-, tab- or semicolon-separated text whose first row names the columns. */
-export function readTable(files: AssetFiles): Table {
+/**
+ * Reads comma-, tab- or semicolon-separated text whose first row names the columns.
+ * A row with too many or too few cells is a fault of the file, unless `onRagged` takes it. It is then left out.
+ */
+export function readTable(files: AssetFiles, onRagged?: (line: number, cause: string) => void): Table {
   const file = files.main;
   if (formatOf(file) !== "table") throw fileFault(file, "it is not a table. Use a .csv or .tsv file.");
   const text = decodeText(mainBytes(files)).replace(/\r\n?/g, "\n");
   if (text.includes("\0")) throw fileFault(file, "it is not text. Save it as CSV, in UTF-8.");
 
-  const { rows, lines } = parseRows(file, text);
+  let { rows, lines } = parseRows(file, text);
   const columns = rows.shift();
   const headerLine = lines.shift();
   if (!columns || !headerLine) throw fileFault(file, "it has no rows. Its first row must name the columns.");
@@ -29,14 +32,14 @@ export function readTable(files: AssetFiles): Table {
       throw lineFault(file, headerLine, `there are two columns ${quote(column)}. Rename one.`);
     named.add(column);
   }
-  const ragged = rows.findIndex((row) => row.length !== columns.length);
-  if (ragged >= 0) {
-    throw lineFault(
-      file,
-      lines[ragged],
-      `it has ${rows[ragged].length} cells, but there are ${columns.length} columns.`,
-    );
+  const fits = rows.map((row) => row.length === columns.length);
+  for (let row = fits.indexOf(false); row >= 0; row = fits.indexOf(false, row + 1)) {
+    const cause = `it has ${rows[row].length} cells, but there are ${columns.length} columns.`;
+    if (!onRagged) throw lineFault(file, lines[row], cause);
+    onRagged(lines[row], cause);
   }
+  rows = rows.filter((_, row) => fits[row]);
+  lines = lines.filter((_, row) => fits[row]);
   if (!named.has("")) return { file, columns, rows, lines };
   // Trailing commas and a data frame's index make columns with no name.
   const withNames = (cells: string[]) => cells.filter((_, column) => columns[column] !== "");

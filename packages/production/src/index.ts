@@ -1,3 +1,4 @@
+export { listAssetFiles, openAssetFile } from "./asset-files.ts";
 export { checkUploader, getAsset, uploadAsset } from "./assets.ts";
 export { listAudit } from "./audit.ts";
 export { controlBatch, findBatch, getBatch, getBatchSummary, listBatches } from "./batches/batches.ts";

@@ -27,7 +27,7 @@ function fieldsAt(holder: unknown, [step, ...rest]: string[], path: PropertyKey[
   });
 }
 
-/** The same for a rig: its template's, and the defaults of its asset parameters. */
+/** The same for a rig: its template's, and the defaults and options of its asset parameters. */
 export function rigAssetFields(rig: unknown): AssetField[] {
   if (!isRecord(rig)) return [];
   const params = Object.entries(isRecord(rig.params) ? rig.params : {}).filter(
@@ -35,8 +35,17 @@ export function rigAssetFields(rig: unknown): AssetField[] {
   );
   return [
     ...ASSET_PATHS.flatMap((pattern) => fieldsAt(rig.template, pattern.split("."), ["template"])),
-    ...params.flatMap(([name, param]) => fieldsAt(param, ["default"], ["params", name])),
+    ...params.flatMap(([name, param]) =>
+      [["default"], ["options", "*"]].flatMap((steps) => fieldsAt(param, steps, ["params", name])),
+    ),
   ];
+}
+
+/** Those of a shot's `rig.params` that its rig declares as assets. */
+export function paramAssetFields(spec: unknown, declared: Record<string, { type: string }>): AssetField[] {
+  return Object.entries(declared).flatMap(([name, { type }]) =>
+    type === "asset" ? fieldsAt(spec, ["rig", "params", name], []) : [],
+  );
 }
 
 /** Reads `lib:knight` and `lib:knight@12`. */

@@ -19,7 +19,18 @@ export { type Optimize, resolveOptimize } from "./optimize.ts";
 export { rendererNameSchema } from "./render.ts";
 export { applyRig } from "./rig/apply-rig.ts";
 export { parseRig, trialShot } from "./rig/check-rig.ts";
-export { entryNameSchema, noteSchema, type Rig, rigSchema, rigUseSchema, versionSchema } from "./rig/schema.ts";
+export { layOver, NAMED_LISTS } from "./rig/merge.ts";
+export type { Param } from "./rig/params.ts";
+export {
+  entryNameSchema,
+  needsOf,
+  noteSchema,
+  type Rig,
+  rigSchema,
+  rigUseSchema,
+  TEMPLATE_FIELDS,
+  versionSchema,
+} from "./rig/schema.ts";
 export { playingClips, type SetPieceSpec } from "./set-piece.ts";
 export * from "./shot.ts";
 export * from "./spec-text.ts";

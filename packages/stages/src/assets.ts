@@ -40,6 +40,11 @@ export async function loadAsset(context: JobContext, id: string): Promise<AssetF
   return { main: listing.main, files };
 }
 
+export async function filesOfAsset(id: string, read: (hash: string) => Promise<Uint8Array>) {
+  const { main, files } = parseListing(await read(id.slice(ID_PREFIX.length)));
+  return { main, files: files.map(([path, sha256]) => ({ path, sha256 })) };
+}
+
 /** The hashes of its listing and, if that can be read, of its files. */
 export async function blobsOfAsset(id: string, read: (hash: string) => Promise<Uint8Array | undefined>) {
   const name = id.slice(ID_PREFIX.length);

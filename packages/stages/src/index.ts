@@ -1,5 +1,5 @@
 export type { AssetFiles } from "@crowdfarm/importers";
-export { assetId, blobsOfAsset, storeAsset } from "./assets.ts";
+export { assetId, blobsOfAsset, filesOfAsset, storeAsset } from "./assets.ts";
 export { planShot } from "./plan-shot.ts";
 export { findRenderers } from "./render/profiles.ts";
 export { RESULT_JOB } from "./render-manifest/plan.ts";

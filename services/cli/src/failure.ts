@@ -4,7 +4,7 @@ import type { Fault } from "@crowdfarm/spec";
 import { CommanderError } from "commander";
 import { Interrupted } from "./signals.ts";
 import { note, printJson } from "./terminal/print.ts";
-import { counted } from "./terminal/words.ts";
+import { counted, faultText } from "./terminal/words.ts";
 
 export const FAILED = 1;
 const BAD_INPUT = 2;
@@ -14,10 +14,21 @@ export class SpecFileError extends InputError {
   readonly faults: Fault[];
 
   constructor(file: string, faults: Fault[]) {
-    const lines = faults.map(({ field, message }) => `  ${field ? `${field}: ` : ""}${message}`);
+    const lines = faults.map((fault) => `  ${faultText(fault)}`);
     super([`${file} has ${counted(faults.length, "fault")}, and nothing was submitted:`, ...lines].join("\n"));
     this.faults = faults;
   }
+}
+
+/** The faults for which the service refused a request. Throws any other error again. */
+export function faultsIn(error: unknown): Fault[] {
+  if (error instanceof ApiError && error.problem.errors.length > 0) return error.problem.errors;
+  throw error;
+}
+
+/** For `catch`: undefined for what the service does not have. */
+export function unlessNotFound(error: unknown): undefined {
+  if (!(error instanceof ApiError && error.problem.status === 404)) throw error;
 }
 
 function explain(error: unknown): { isInput: boolean; detail: string; errors?: Fault[] } {

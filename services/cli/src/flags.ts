@@ -49,3 +49,43 @@ export const force = () =>
   );
 export const priority = () =>
   new Option("--priority <n>", "0 to 100, and the higher goes first (default: 50)").argParser(priorityNumber);
+export const supersede = () => new Option("--supersede", "end each shot's older unfinished runs");
+export const dryRun = () =>
+  new Option("--dry-run", "list what would change and run, and submit nothing").conflicts("out");
+export const show = (meaning: string) => new Option("--show <name>", meaning).argParser(name);
+export const shot = (meaning: string) => new Option("--shot <name>", meaning).argParser(name);
+
+/** The flags of every command that makes a batch. */
+export const batchOptions = () => [
+  dryRun(),
+  new Option("--no-wait", "print the batch's id, and return at once").conflicts("out"),
+  reportOut(),
+  priority(),
+  force(),
+  slots(),
+  tag(),
+  json(),
+];
+export const reportOut = () => new Option("--out <dir>", "the folder to write the report and the contact sheet to");
+
+export const versionNumber = wholeNumber(1, 1_000_000_000);
+
+/** A rig or a library asset, and perhaps one version of it. */
+export interface Reference {
+  name: string;
+  version?: number;
+}
+
+export function reference(text: string): Reference {
+  const [, entry, version] = /^([^@]+)(?:@([1-9]\d{0,8}))?$/.exec(text) ?? [];
+  if (entry === undefined) throw new InvalidArgumentError("Write it as NAME, or as NAME@3 for one version.");
+  return version === undefined ? { name: name(entry) } : { name: name(entry), version: Number(version) };
+}
+
+/** Gathers `NAME=VALUE`s. */
+export function assignments(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (key === undefined) throw new InvalidArgumentError("Write it as NAME=VALUE.");
+  if (Object.hasOwn(earlier, key)) throw new InvalidArgumentError(`${key} is given twice.`);
+  return { ...earlier, [key]: value };
+}

@@ -5,17 +5,20 @@ import {
   host,
   json,
   limit,
-  name,
-  names,
   out,
   port,
   priority,
   priorityNumber,
   slots,
+  supersede,
   tag,
   wholeNumber,
   workerOptions,
 } from "./flags.ts";
+import { addBatchCommands } from "./groups/batches.ts";
+import { commandsOf } from "./groups/commands-of.ts";
+import { addLibraryCommands, addRigCommands } from "./groups/repository.ts";
+import { addTokenCommands } from "./groups/tokens.ts";
 import { version } from "./installation.ts";
 
 const ENVIRONMENT = `
@@ -41,11 +44,7 @@ export function buildProgram(): Command {
     .exitOverride()
     .configureOutput({ outputError: () => {} });
 
-  function command(usage: string, description: string, ...options: Option[]): Command {
-    const added = program.command(usage).description(description);
-    for (const option of options) added.addOption(option);
-    return added;
-  }
+  const command = commandsOf(program);
 
   program.commandsGroup("Making a shot:");
   command("init <dir>", "write a working shot.yaml to start from", json()).action(async (folder, options) =>
@@ -63,13 +62,14 @@ export function buildProgram(): Command {
     out().makeOptionMandatory(),
     priority(),
     force(),
+    supersede(),
     slots(),
     tag(),
     json(),
   ).action(async (spec, options) => (await import("./commands/run.ts")).run(spec, options));
 
   program.commandsGroup("Step by step:");
-  command("submit <spec>", "submit a spec and print its run's id", priority(), force(), json()).action(
+  command("submit <spec>", "submit a spec and print its run's id", priority(), force(), supersede(), json()).action(
     async (spec, options) => (await import("./commands/submit.ts")).submit(spec, options),
   );
   command(
@@ -102,6 +102,11 @@ export function buildProgram(): Command {
     new Option("--show <name>", "the only show that may use it (default: the spec's, or the whole studio)"),
     json(),
   ).action(async (file, options) => (await import("./commands/upload.ts")).upload(file, options));
+
+  program.commandsGroup("Rigs and batches:");
+  addRigCommands(program.command("rig").description("publish, deploy, redistribute and check out rigs"));
+  addLibraryCommands(program.command("lib").description("publish and redistribute named assets"));
+  addBatchCommands(program);
 
   program.commandsGroup("Controlling runs:");
   const controls = () => import("./commands/controls.ts");
@@ -169,26 +174,4 @@ export function buildProgram(): Command {
     (await import("./commands/services.ts")).worker(options),
   );
   return program;
-}
-
-function addTokenCommands(token: Command): void {
-  const tokens = () => import("./commands/tokens.ts");
-  token
-    .command("create")
-    .description("print a new token's secret, which is shown only this once")
-    .argument("<user>", "whom runs and the audit record will name", name)
-    .addOption(new Option("--role <role>", "what it may do").choices(["read", "submit", "admin"]).makeOptionMandatory())
-    .addOption(new Option("--show <name>", "limit it to this show; repeat it for more").argParser(names))
-    .addOption(json())
-    .action(async (user, options) => (await tokens()).create(user, options));
-  token
-    .command("list")
-    .description("list the tokens, without their secrets")
-    .addOption(json())
-    .action(async (options) => (await tokens()).list(options));
-  token
-    .command("revoke <id>")
-    .description("end a token at once")
-    .addOption(json())
-    .action(async (id, options) => (await tokens()).revoke(id, options));
 }

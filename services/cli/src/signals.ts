@@ -9,7 +9,9 @@ export class Interrupted extends Error {
   readonly exitStatus: number;
 
   constructor(signal: StopSignal) {
-    super('Interrupted. A run that was submitted is kept: "crowdfarm wait RUN --out DIR" picks it up.');
+    super(
+      'Interrupted. What was submitted is kept: "crowdfarm wait RUN --out DIR" or "crowdfarm batch wait BATCH" picks it up.',
+    );
     this.exitStatus = 128 + constants.signals[signal];
   }
 }

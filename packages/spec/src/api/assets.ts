@@ -11,4 +11,17 @@ export const assetSchema = z
   })
   .meta({ id: "Asset" });
 
+export const assetListingSchema = z
+  .object({
+    main: z.string().describe("The path of the file that refers to the others."),
+    files: z.array(
+      z.object({
+        path: z.string().describe("As it was uploaded. It may begin with `../`, so check it before writing there."),
+        sha256: z.string(),
+      }),
+    ),
+  })
+  .meta({ id: "AssetListing" });
+
+export type AssetListing = z.input<typeof assetListingSchema>;
 export type Asset = z.input<typeof assetSchema>;

@@ -16,12 +16,20 @@ export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** Named entries merge by name, mappings by key, and all else is replaced whole. `enabled` is applied and removed. */
-export function mergeOverRig(template: Fields, shot: Fields): Fields {
-  const merged = mergeFields(template, shot);
+/** Named entries merge by name, mappings by key, and all else is replaced whole. */
+export function layOver(under: Fields, over: Fields): Fields {
+  const merged = mergeFields(under, over);
   for (const field of NAMED_LISTS) {
-    const [base, own] = [template[field], shot[field]];
+    const [base, own] = [under[field], over[field]];
     if (Array.isArray(base) && Array.isArray(own)) merged[field] = mergeByName(base, own);
+  }
+  return merged;
+}
+
+/** `enabled` is applied and removed. */
+export function mergeOverRig(template: Fields, shot: Fields): Fields {
+  const merged = layOver(template, shot);
+  for (const field of NAMED_LISTS) {
     if (Array.isArray(merged[field])) merged[field] = merged[field].filter(isEnabled).map(withoutSwitch);
   }
   if (isRecord(merged.characters)) {

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { InputError, LIMITS, messageOf, quote, theLimit } from "@crowdfarm/common";
-import { checkUploader, getAsset, uploadAsset } from "@crowdfarm/production";
+import { checkUploader, getAsset, listAssetFiles, openAssetFile, uploadAsset } from "@crowdfarm/production";
 import { nameSchema } from "@crowdfarm/spec";
-import { assetSchema } from "@crowdfarm/spec/api";
+import { assetListingSchema, assetSchema } from "@crowdfarm/spec/api";
 import multipart from "@fastify/multipart";
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
@@ -12,6 +12,8 @@ import type { Routes } from "./routes.ts";
 
 /** More than the boundaries and headers of any upload come to. */
 const FRAMING_BYTES = LIMITS.uploadFiles * 2048;
+
+const BYTES = "application/octet-stream";
 
 const HOW_TO_UPLOAD = "Send the files as multipart/form-data, the main one first: curl -F file=@a.gltf -F file=@a.bin";
 
@@ -65,6 +67,41 @@ export const assetRoutes: Routes = async (app, { studio }) => {
       config: { role: "read" },
     },
     ({ caller, params, query }) => getAsset(studio, caller, params.id, query.show),
+  );
+
+  app.get(
+    "/assets/:id/files",
+    {
+      schema: {
+        tags: ["Assets"],
+        operationId: "listAssetFiles",
+        summary: "The files of an upload",
+        params: z.object({ id: z.string() }),
+        response: { 200: assetListingSchema },
+      },
+      config: { role: "read" },
+    },
+    ({ caller, params }) => listAssetFiles(studio, caller, params.id),
+  );
+
+  app.get(
+    "/assets/:id/files/:sha256",
+    {
+      schema: {
+        tags: ["Assets"],
+        operationId: "getAssetFile",
+        summary: "One file of an upload, by its hash",
+        params: z.object({ id: z.string(), sha256: z.string() }),
+      },
+      config: {
+        role: "read",
+        ...documented({ response: { 200: { description: "The file", content: { [BYTES]: { schema: z.file() } } } } }),
+      },
+    },
+    async ({ caller, params }, reply) => {
+      const stream = await openAssetFile(studio, caller, params.id, params.sha256);
+      return reply.headers({ "content-type": BYTES, "x-content-type-options": "nosniff" }).send(stream);
+    },
   );
 };
 

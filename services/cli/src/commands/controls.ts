@@ -24,10 +24,10 @@ export async function setPriority(runId: string, priority: number, { json }: Opt
 }
 
 export async function rerun(runId: string, stages: string[], { json }: Options): Promise<void> {
-  const key = randomUUID();
+  const idempotencyKey = randomUUID();
   const named = stages.flatMap((stage) => stage.split(","));
   await withConnection(async (connection) =>
-    announce(connection, await connection.call((client) => client.rerun(runId, named, key)), json),
+    announce(connection, await connection.call((client) => client.rerun(runId, named, { idempotencyKey })), json),
   );
 }
 

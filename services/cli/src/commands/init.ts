@@ -5,6 +5,7 @@ import { InputError, messageOf } from "@crowdfarm/common";
 import { exampleFolder } from "../installation.ts";
 import { unlessMissing } from "../system-error.ts";
 import { print, printJson } from "../terminal/print.ts";
+import { forShell } from "../terminal/words.ts";
 
 export async function init(folder: string, { json }: { json?: boolean }): Promise<void> {
   const entries = await readdir(exampleFolder, { withFileTypes: true });
@@ -28,8 +29,4 @@ export async function init(folder: string, { json }: { json?: boolean }): Promis
       `Wrote ${files.join(", ")}`,
       `Next: crowdfarm run ${forShell(spec)} --out ${forShell(path.join(folder, "out"))}`,
     );
-}
-
-function forShell(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -55,11 +55,11 @@ export async function fetchFiles(runId: string, options: Options & { out: string
   });
 }
 
-function workOf({ slots, tag }: Work): Work {
+export function workOf({ slots, tag }: Work): Work {
   return { slots, tag };
 }
 
-async function seeThrough(connection: Connection, runId: string, options: Options): Promise<void> {
+export async function seeThrough(connection: Connection, runId: string, options: Options): Promise<void> {
   for (let repairs = 0; repairs <= MOST_REPAIRS; repairs++) {
     if (await deliverUnlessReopened(connection, await watch(connection, runId), options)) return;
   }

@@ -2,9 +2,10 @@ import { InputError } from "@crowdfarm/common";
 import type { Asset } from "@crowdfarm/spec/api";
 import { type Connection, withConnection } from "../connection.ts";
 import { readAsset } from "../local-files.ts";
-import { readSpecFile, sendAsset, uploadAssets } from "../spec-file.ts";
+import { readSpecFile, uploadAssets } from "../spec-file.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { table } from "../terminal/words.ts";
+import { sendAsset } from "../uploader.ts";
 
 /** Sends the files even if the service knows of them, which mends an upload that storage has lost. */
 export async function upload(file: string, { show, json }: { show?: string; json?: boolean }): Promise<void> {

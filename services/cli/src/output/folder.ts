@@ -115,10 +115,10 @@ export async function planChanges(folder: string, wanted: readonly OutputFile[])
 }
 
 /** Refuses a folder that no run could be written to, before any time is spent on one. */
-export async function checkFolder(folder: string): Promise<void> {
+export async function checkFolder(folder: string, files = ALWAYS_WRITTEN): Promise<void> {
   await planChanges(
     folder,
-    ALWAYS_WRITTEN.map((file) => ({ path: file, sha256: "not known yet" })),
+    files.map((file) => ({ path: file, sha256: "not known yet" })),
   );
 }
 

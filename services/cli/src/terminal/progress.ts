@@ -10,11 +10,15 @@ export interface Progress {
 
 /** Bars on a terminal, and plain lines elsewhere. */
 export function startProgress(): Progress {
-  return process.stderr.isTTY && process.env.TERM !== "dumb" ? bars() : plainLines();
+  return canDraw() ? bars() : plainLines();
+}
+
+export function canDraw(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== "dumb";
 }
 
 /** A run is often idle for a moment between two jobs. After this long, the user should hear why. */
-const IDLE_NOTICE_MS = 3000;
+export const IDLE_NOTICE_MS = 3000;
 
 /** Returns a function that says why a run stands still, once it has for a while. */
 function watchIdling(): (run: Run) => string | undefined {
@@ -51,7 +55,7 @@ function plainLines(): Progress {
 }
 
 type Style = Parameters<typeof styleText>[0];
-type Piece = [text: string, style?: Style];
+export type Piece = [text: string, style?: Style];
 
 const BAR_WIDTH = 24;
 
@@ -66,7 +70,11 @@ function bars(): Progress {
       const countWidth = 2 * String(jobs.length).length + 1;
       const row = (label: string, members: Job[], remark: Piece): Piece[] => [
         [`  ${label.padEnd(labelWidth)}  `],
-        ...bar(members),
+        ...bar(members.length, {
+          done: countOf(members, "succeeded"),
+          failed: countOf(members, "failed"),
+          running: countOf(members, "running"),
+        }),
         [` ${`${countOf(members, "succeeded")}/${members.length}`.padStart(countWidth)}  `],
         remark,
       ];
@@ -87,11 +95,9 @@ function countOf(jobs: Job[], state: Job["state"]): number {
   return jobs.filter((job) => job.state === state).length;
 }
 
-function bar(jobs: Job[]): Piece[] {
-  const done = countOf(jobs, "succeeded");
-  const failed = countOf(jobs, "failed");
-  const doneWidth = Math.floor((BAR_WIDTH * done) / jobs.length);
-  const busyWidth = Math.floor((BAR_WIDTH * (done + failed + countOf(jobs, "running"))) / jobs.length) - doneWidth;
+export function bar(total: number, { done, failed, running }: Record<"done" | "failed" | "running", number>): Piece[] {
+  const doneWidth = Math.floor((BAR_WIDTH * done) / total);
+  const busyWidth = Math.floor((BAR_WIDTH * (done + failed + running)) / total) - doneWidth;
   return [
     ["█".repeat(doneWidth), "green"],
     ["▒".repeat(busyWidth), failed > 0 ? "red" : "cyan"],
@@ -109,7 +115,7 @@ function remarkOn(jobs: Job[]): Piece {
 }
 
 /** Cuts a line to the terminal's width, since one that wraps would upset the redrawing. */
-function fit(pieces: Piece[]): string {
+export function fit(pieces: Piece[]): string {
   let room = (process.stderr.columns || 80) - 1;
   const shown = pieces.map(([text, style]) => {
     // East Asian scripts and emoji may take two columns a character.

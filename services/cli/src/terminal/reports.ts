@@ -1,14 +1,14 @@
 import path from "node:path";
 import type { Fault, Manifest } from "@crowdfarm/spec";
 import type { Job, Run } from "@crowdfarm/spec/api";
-import { byteSize, counted, table, timeBetween, timeLeft } from "./words.ts";
+import { byteSize, counted, faultText, table, timeBetween, timeLeft } from "./words.ts";
 
 export function shotTitle({ show, shot, revision }: Pick<Run, "show" | "shot" | "revision">): string {
   return `${show} / ${shot}, revision ${revision}`;
 }
 
 export function warningLines(warnings: Fault[]): string[] {
-  return warnings.map(({ field, message }) => `Warning: ${field ? `${field}: ` : ""}${message}`);
+  return warnings.map((warning) => `Warning: ${faultText(warning)}`);
 }
 
 /** How a run stands, and for one that failed, why. */

@@ -1,3 +1,9 @@
+import type { Fault } from "@crowdfarm/spec";
+
+export function faultText({ field, message }: Fault): string {
+  return field ? `${field}: ${message}` : message;
+}
+
 export function grouped(count: number): string {
   return count.toLocaleString("en");
 }
@@ -50,4 +56,8 @@ export function table(rows: (string | number)[][]): string[] {
       .join("  ")
       .trimEnd(),
   );
+}
+
+export function forShell(word: string): string {
+  return /^[\w./@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
