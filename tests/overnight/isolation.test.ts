@@ -235,6 +235,8 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
     for (const [name, value] of asked.sort(([, a], [, b]) => b.length - a.length))
       text = text.replaceAll(value, `<${name}>`);
     text = text.replace(/"(asOf|seenAt|etaSeconds)":("[^"]*"|\w+)/g, "");
+    // How near a name of one's own is depends on the spelling of the one that was asked for.
+    text = text.replace(/(?:Did you mean|Choose from) (.*?\\")[?.]/g, "$1");
     return { status: response.status, headers: [...response.headers.keys()], text };
   }
 

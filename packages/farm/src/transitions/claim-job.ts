@@ -2,7 +2,7 @@ import { Prisma, type Transaction } from "@crowdfarm/database";
 import type { Outputs } from "../graph.ts";
 import { NEEDS_WHOLE_WORKER } from "../scheduler.ts";
 import type { AttemptId } from "./end-attempt.ts";
-import { type Change, fromNow, RUN_IS_LIVE } from "./show-lock.ts";
+import { type Change, fromNow, liveLinksOf } from "./show-lock.ts";
 
 export interface Claimant {
   worker: string;
@@ -67,10 +67,7 @@ async function readClaim(db: Transaction, which: Prisma.Sql): Promise<Claim | un
   const [row] = await db.$queryRaw<Row[]>`
     SELECT show, id AS "jobId", attempt, stage, params, memory_mb AS "memoryMb", memory_cap_mb AS "memoryCapMb",
       timeout_s AS "timeoutSeconds", ${NEEDS_WHOLE_WORKER} AS "runsAlone",
-      ARRAY(
-        SELECT DISTINCT runs.id FROM run_jobs JOIN runs ON runs.id = run_jobs.run_id
-        WHERE run_jobs.job_id = jobs.id AND ${RUN_IS_LIVE}
-      ) AS "runIds",
+      ARRAY(SELECT DISTINCT runs.id FROM ${liveLinksOf(Prisma.sql`jobs.id`)}) AS "runIds",
       (
         SELECT coalesce(json_agg(json_build_array(role, input.outputs) ORDER BY role COLLATE "C"), '[]')
         FROM edges JOIN jobs AS input ON input.id = edges.input_id WHERE edges.job_id = jobs.id

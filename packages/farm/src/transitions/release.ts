@@ -3,7 +3,7 @@ import type { Change } from "./show-lock.ts";
 
 /** Of the table `jobs`: the state of one that is wanted and is not running. */
 export const WAITING_OR_READY = Prisma.sql`
-  CASE WHEN EXISTS (SELECT FROM edges WHERE edges.job_id = jobs.id AND NOT edges.ready)
+  CASE WHEN (SELECT true FROM edges WHERE edges.job_id = jobs.id AND NOT edges.ready LIMIT 1)
     THEN 'waiting'::job_state ELSE 'ready'::job_state END`;
 
 /** Of the table `jobs`: the columns of a `Moved`. */

@@ -6,7 +6,7 @@ import { type AttemptId, recordOf } from "./end-attempt.ts";
 import { failJob } from "./fail-job.ts";
 import { handBackJob } from "./hand-back-job.ts";
 import { settleRuns } from "./settle-runs.ts";
-import { type Change, RUN_IS_LIVE } from "./show-lock.ts";
+import { type Change, liveLinksOf } from "./show-lock.ts";
 
 export interface LostBlob {
   sha256: string;
@@ -22,8 +22,7 @@ export async function reportLostBlob(
 ): Promise<boolean> {
   const { tx } = change;
   if (!(await recordOf(change, id))) return false;
-  const runs = Prisma.sql`
-    SELECT runs.id FROM run_jobs JOIN runs ON runs.id = run_id WHERE job_id = ${id.jobId} AND ${RUN_IS_LIVE}`;
+  const runs = Prisma.sql`SELECT runs.id FROM ${liveLinksOf(Prisma.sql`${id.jobId}`)}`;
   const makers = await findMakers(change, runs, lost.sha256);
   if (makers.length === 0) {
     const error = `${lost.error} It is part of an upload: send the shot's files again with "crowdfarm upload SPEC", then retry the run.`;
@@ -69,8 +68,8 @@ async function reopen(change: Change, jobIds: readonly string[]): Promise<boolea
       UPDATE edges SET ready = false WHERE input_id IN (SELECT id FROM reopened)
     )
     SELECT (SELECT count(*)::int FROM reopened) AS count, ARRAY(
-      SELECT DISTINCT runs.id FROM reopened JOIN run_jobs ON job_id = reopened.id JOIN runs ON runs.id = run_id
-      WHERE ${RUN_IS_LIVE}) AS "runIds"`;
+      SELECT DISTINCT runs.id FROM reopened, LATERAL (SELECT runs.id FROM ${liveLinksOf(Prisma.sql`reopened.id`)}) AS runs
+    ) AS "runIds"`;
   // Settling opens every cancelled job that a live run wants.
   await settleRuns(change, runIds);
   return count > 0;

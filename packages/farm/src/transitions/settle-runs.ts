@@ -1,5 +1,6 @@
+import { Prisma } from "@crowdfarm/database";
 import { MOVED, type Moved, release, WAITING_OR_READY } from "./release.ts";
-import { type Change, RUN_IS_LIVE } from "./show-lock.ts";
+import { type Change, liveLinksOf, RUN_IS_LIVE } from "./show-lock.ts";
 
 /** Restores the invariants after runs have begun, ended or changed what they ask for, or their jobs were reopened. */
 export async function settleRuns(change: Change, runIds: readonly string[]): Promise<void> {
@@ -34,8 +35,7 @@ async function settleJobs(change: Change, runIds: readonly string[]): Promise<vo
           max(link.memory_mb) AS memory_mb,
           CASE WHEN bool_and(link.memory_cap_mb IS NOT NULL) THEN max(link.memory_cap_mb) END AS memory_cap_mb,
           CASE WHEN bool_and(link.timeout_s IS NOT NULL) THEN max(link.timeout_s) END AS timeout_s
-        FROM run_jobs AS link JOIN runs ON runs.id = link.run_id
-        WHERE link.job_id = jobs.id AND ${RUN_IS_LIVE}
+        FROM ${liveLinksOf(Prisma.sql`jobs.id`)}
       ) AS asked
       WHERE jobs.id IN (SELECT job_id FROM run_jobs WHERE run_id = ANY(${runIds}::text[])) AND jobs.state <> 'succeeded'
     ), stopped AS (
@@ -70,8 +70,8 @@ async function recount({ tx }: Change, runIds: readonly string[]): Promise<void>
       started_at = coalesce(started_at, CASE WHEN counted.done = total OR counted.running > 0 THEN clock_timestamp() END),
       finished_at = CASE WHEN counted.done = total THEN clock_timestamp() END
     FROM unnest(${runIds}::text[]) AS listed (id), LATERAL (
-      SELECT count(*) FILTER (WHERE jobs.state = 'succeeded') AS done, count(*) FILTER (WHERE jobs.state = 'running') AS running
-      FROM run_jobs JOIN jobs ON jobs.id = run_jobs.job_id WHERE run_jobs.run_id = listed.id
+      SELECT count(*) FILTER (WHERE job.state = 'succeeded') AS done, count(*) FILTER (WHERE job.state = 'running') AS running
+      FROM run_jobs, LATERAL (SELECT state FROM jobs WHERE id = job_id OFFSET 0) AS job WHERE run_id = listed.id
     ) AS counted
     WHERE runs.id = listed.id AND ${RUN_IS_LIVE}`;
 }

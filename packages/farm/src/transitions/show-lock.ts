@@ -26,6 +26,16 @@ export interface Change {
 /** Of the table `runs`: the run has not ended. */
 export const RUN_IS_LIVE = Prisma.sql`runs.state IN ('queued', 'running', 'paused')`;
 
+/**
+ * For a FROM clause: a job's links to live runs, as `link` and `runs`. The OFFSET keeps the planner from starting with the
+ * runs, as it would whenever its statistics date from an idle hour, and then visiting every live run for every job.
+ */
+export function liveLinksOf(jobId: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`
+    run_jobs AS link JOIN LATERAL (SELECT * FROM runs WHERE id = link.run_id AND ${RUN_IS_LIVE} OFFSET 0) AS runs
+    ON link.job_id = ${jobId}`;
+}
+
 /** By the database's clock, which is the only one that all processes share. */
 export function fromNow(milliseconds: number): Prisma.Sql {
   return Prisma.sql`clock_timestamp() + ${milliseconds}::float8 * interval '1 millisecond'`;
@@ -43,8 +53,9 @@ export function withShowLocks<T>(
 ): Promise<T> {
   return db.$transaction(async (tx) => {
     // A statement of its own: the next one needs a snapshot taken after the locks were granted.
+    // A batch can multiply a table's size at a stroke, and a plan that was kept from before would scan it for each row.
     await tx.$executeRaw`
-      SELECT pg_advisory_xact_lock(${SHOW_LOCKS}::int, key)
+      SELECT pg_advisory_xact_lock(${SHOW_LOCKS}::int, key), set_config('enable_seqscan', 'off', true)
       FROM (SELECT hashtext(show) AS key FROM unnest(${shows}::text[]) AS show ORDER BY key) AS keys`;
     return work(tx);
   });
