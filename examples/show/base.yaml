@@ -25,4 +25,4 @@ set:
   - { name: east, box: [8, 9, 18], position: [28, 4.5, -3], color: "#a9b4b0" }
   - { name: south, box: [60, 8, 8], position: [0, 4, 48], color: "#c7a58a" }
   - { name: stall, box: [3, 2.4, 2], position: [-13, 1.2, 6], color: "#c8503c" }
-  - { name: cart, box: [2, 2.2, 3], position: [13.5, 1.1, 3], color: "#e0b040" }
+  - { name: cart, box: [2, 2.2, 3], position: [13.5, 1.1, 12], color: "#e0b040" }

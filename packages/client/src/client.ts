@@ -158,7 +158,7 @@ export class Client {
     return this.#http.post(["batches", id, control], {});
   }
 
-  batchReport(id: string): Promise<unknown> {
+  batchReport(id: string): Promise<api.BatchReport> {
     return this.#http.json(["batches", id, "report"]);
   }
 

@@ -5,6 +5,7 @@ export type {
   Batch,
   BatchFailure,
   BatchPlan,
+  BatchReport,
   BatchSummary,
   Entry,
   Job,

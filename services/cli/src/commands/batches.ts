@@ -1,7 +1,7 @@
 import { noteIfUnserved, seeBatchThrough, type WaitFlags } from "../batches/make-batch.ts";
 import { checkReportFolder, writeReport } from "../batches/write-report.ts";
 import { callService, withConnection } from "../connection.ts";
-import { batchLine, countsText, failureLines, runName, skippedLines } from "../terminal/batches.ts";
+import { batchLine, countsText, failureLines, reportLines, runName, skippedLines } from "../terminal/batches.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { localTime, table, timeLeft } from "../terminal/words.ts";
 import { workOf } from "./run.ts";
@@ -67,6 +67,13 @@ export async function report(id: string, { out, json }: Options & { out?: string
     const found = await connection.call((client) => client.batchReport(id));
     const files = out === undefined ? [] : await writeReport(connection, id, out);
     if (json) printJson(found);
-    else print(...files);
+    else
+      print(
+        ...reportLines(found),
+        ...skippedLines(found.skipped),
+        ...failureLines(found.failures),
+        batchLine(found),
+        ...files,
+      );
   });
 }

@@ -1,7 +1,7 @@
-import type { Batch, BatchFailure, BatchSummary, Run, SkippedShot } from "@crowdfarm/spec/api";
+import type { Batch, BatchFailure, BatchReport, BatchSummary, Run, SkippedShot } from "@crowdfarm/spec/api";
 import { drawLive, keepLive, note } from "./print.ts";
 import { bar, canDraw, fit, IDLE_NOTICE_MS, type Piece } from "./progress.ts";
-import { duration, faultText, grouped, timeBetween, timeLeft } from "./words.ts";
+import { byteSize, duration, faultText, grouped, table, timeBetween, timeLeft } from "./words.ts";
 
 /** A refused shot may be known only by the file or the row that it came from. */
 export type Failure = BatchFailure & { source?: string };
@@ -34,6 +34,24 @@ export function failureLines(failures: Failure[]): string[] {
     if (run !== null) return [`Failed ${title}, in ${job}: ${error}`, `  Logs: crowdfarm logs ${run}`];
     return [`Refused ${title}:`, ...errors.map((fault) => `  ${faultText(fault)}`)];
   });
+}
+
+export function reportLines({ shots }: BatchReport): string[] {
+  const rows = shots.map((row) => {
+    const change = (figure: "agents" | "prototypes" | "bytes", word: (value: number) => string) =>
+      [row.before, row.after].map((side) => (side ? word(side[figure]) : "-")).join(" → ");
+    const picture = row.pictureChange === null ? "" : `${(100 * row.pictureChange).toFixed(1)}%`.padStart(7);
+    return [
+      row.show,
+      runName(row),
+      row.state,
+      picture,
+      change("agents", grouped),
+      change("prototypes", grouped),
+      change("bytes", byteSize),
+    ];
+  });
+  return table([["show", "shot", "state", "picture", "agents", "prototypes", "size"], ...rows]);
 }
 
 /** Bars on a terminal, and elsewhere a line for each shot as it ends. */
