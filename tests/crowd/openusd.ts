@@ -25,3 +25,7 @@ export async function readScene(out, ...moments) {
   const { stdout, stderr } = await python("read_scene.py", [out, ...moments]);
   return { ...JSON.parse(stdout), complaints: stderr };
 }
+
+export async function readXml(text) {
+  return JSON.parse((await python("read_xml.py", [text])).stdout);
+}

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 from judge_scene import Scene, transform
-from pxr import Sdf, Usd, UsdGeom, UsdShade
+from pxr import Sdf, Usd, UsdGeom, UsdLux, UsdRender, UsdShade
 
 
 def bounds(points):
@@ -70,13 +70,28 @@ def materials_in(stage):
     }
 
 
+def lights_in(stage):
+    return [str(p.GetPath()) for p in stage.Traverse() if p.HasAPI(UsdLux.LightAPI)]
+
+
+def render_settings(stage):
+    settings = UsdRender.Settings.GetStageRenderSettings(stage)
+    return {
+        "camera": [str(target) for target in settings.GetCameraRel().GetTargets()],
+        "resolution": list(settings.GetResolutionAttr().Get()),
+        "pixelAspect": settings.GetPixelAspectRatioAttr().Get(),
+        "lights": lights_in(stage),
+    }
+
+
 def in_another_scene(scene):
     """crowd.usda, referenced as a lighter would."""
     stage = Usd.Stage.CreateInMemory()
     stage.SetTimeCodesPerSecond(scene.manifest["fps"])
     stage.DefinePrim("/Shot/Extras").GetReferences().AddReference(Sdf.Reference(str(scene.folder / "crowd.usda")))
     layers = [UsdGeom.PointInstancer(p) for p in stage.Traverse() if p.IsA(UsdGeom.PointInstancer)]
-    return {**materials_in(stage), "agents": sum(len(scene.agents(layer, scene.frames[0])) for layer in layers)}
+    agents = sum(len(scene.agents(layer, scene.frames[0])) for layer in layers)
+    return {**materials_in(stage), "agents": agents, "lights": lights_in(stage)}
 
 
 def main():
@@ -84,7 +99,7 @@ def main():
     moments = [read_moment(scene, *np.array(moment.split(","), float)) for moment in sys.argv[2:]]
     errors = [str(error) for error in scene.stage.GetCompositionErrors()]
     found = {"moments": moments, "errors": errors, "materials": materials_in(scene.stage)}
-    json.dump({**found, "referenced": in_another_scene(scene)}, sys.stdout)
+    json.dump({**found, "render": render_settings(scene.stage), "referenced": in_another_scene(scene)}, sys.stdout)
 
 
 main()

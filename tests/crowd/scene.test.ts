@@ -15,6 +15,7 @@ describeWith(["openusd"], "the scene, as OpenUSD reads it", () => {
   it("is sound under any names, wherever it is moved, and its crowd can be referenced", async () => {
     const layers = ["0010", 'Zoë "fans"/@x@ <y>\\', "Looks", "looks"];
     const spec = shot({
+      camera: { ...shot().camera, pixelAspect: 2 },
       characters: { "../Ünï côdé": { asset: "builtin:human" } },
       set: [{ ...GROUND, name: "the ground/2" }],
       layers: layers.map((name) => fans({ name, count: 2, characters: ["../Ünï côdé"] })),
@@ -25,12 +26,14 @@ describeWith(["openusd"], "the scene, as OpenUSD reads it", () => {
     expect(await judge("check", moved)).toMatch(/^sound: 8 agents/);
     for (const file of manifest.files) expect(file.path).toMatch(/^[a-z\d_-]+([/.][a-z\d_-]+)+$/);
 
-    const { moments, errors, complaints, materials, referenced } = await readScene(moved, 1);
+    const { moments, errors, complaints, materials, referenced, render } = await readScene(moved, 1);
     expect({ errors, complaints }).toEqual({ errors: [], complaints: "" });
     expect(Object.keys(moments[0].layers).sort()).toEqual(layers.toSorted());
     expect(Object.keys(moments[0].set)).toEqual(["the ground/2"]);
     expect(materials.bound).toEqual(materials.defined);
-    expect(referenced.agents).toBe(8);
+    const lights = ["/World/Lights/Key", "/World/Lights/Fill"];
+    expect(render).toEqual({ camera: ["/World/Camera"], resolution: [480, 270], pixelAspect: 2, lights });
+    expect(referenced).toMatchObject({ agents: 8, lights: [] });
     expect(referenced.bound).toEqual(referenced.defined);
     for (const material of referenced.defined) expect(material).toMatch(/^\/Shot\/Extras\/Looks\/\w+\/\w+$/);
   });

@@ -83,6 +83,9 @@ const CASES = {
   "GET /v1/runs/:id/jobs/:jobId/logs": (it, ours) =>
     [it, ours].map(({ run }) => get(`/v1/runs/${run}/jobs/${it.job}/logs`)),
   "GET /v1/runs/:id/manifest": (it) => [get(`/v1/runs/${it.run}/manifest`)],
+  "GET /v1/runs/:id/exports/openjd": (it) => [get(`/v1/runs/${it.run}/exports/openjd?folder=/shots`)],
+  "GET /v1/runs/:id/exports/opencue": (it) => [get(`/v1/runs/${it.run}/exports/opencue?folder=/shots`)],
+  "GET /v1/runs/:id/exports/particles": (it) => [get(`/v1/runs/${it.run}/exports/particles?layer=fans`)],
   "GET /v1/runs/:id/files/*": (it, ours) => [
     get(`/v1/runs/${it.run}/files/scene.usda`),
     get(`/v1/runs/${it.run}/files/scene.usda`, { "if-none-match": "*" }),

@@ -32,7 +32,6 @@ const NEEDS = {
   openusd: { met: () => onPath("usdchecker"), what: "OpenUSD on the PATH" },
   xvfb: { met: () => onPath("xvfb-run"), what: "xvfb-run" },
   ffmpeg: { met: () => onPath("ffmpeg"), what: "ffmpeg" },
-  openjd: { met: () => onPath("openjd"), what: "openjd, from openjd-cli" },
   postgres: { met: () => findServer("postgres"), what: "PostgreSQL" },
   redis: { met: () => findServer("redis"), what: "Redis" },
   promtool: { met: () => onPath("promtool"), what: "promtool, from Prometheus" },

@@ -1,4 +1,6 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { canonicalJson, sha256 } from "@crowdfarm/common";
 import { assetFields, checkShot } from "@crowdfarm/spec";
@@ -10,6 +12,8 @@ import { runJob } from "@crowdfarm/stages/run";
 
 const blobs = new Map();
 const finished = new Map();
+
+export const readBlob = async (hash) => Buffer.from(blobs.get(hash));
 
 async function write(bytes) {
   const blob = { sha256: sha256(bytes), bytes: bytes.length };
@@ -42,8 +46,10 @@ export async function runStages(spec, options = {}) {
     const inputs = Object.fromEntries(Object.entries(names).map(([role, job]) => [role, outputs.get(job)]));
     // Through JSON with sorted keys, as a database would hand them back.
     const key = canonicalJson({ stage, params, inputs });
-    const context = { ...JSON.parse(key), read: async (hash) => Buffer.from(blobs.get(hash)), write, log() {} };
-    if (!finished.has(key)) finished.set(key, await runJob(stage, context));
+    const scratch = path.join(tmpdir(), `crowdfarm-test-${randomUUID()}`);
+    const context = { ...JSON.parse(key), read: readBlob, write, log() {}, scratch, settings: options.settings };
+    const tidy = () => rm(scratch, { recursive: true, force: true });
+    if (!finished.has(key)) finished.set(key, await runJob(stage, context).finally(tidy));
     outputs.set(name, finished.get(key));
   }
   const files = new Map(Object.entries(outputs.get(RESULT_JOB)).map(([file, blob]) => [file, blobs.get(blob.sha256)]));

@@ -105,6 +105,11 @@ export class Client {
     return this.#http.stream(["runs", runId, "files", ...path.split("/")]);
   }
 
+  /** A succeeded run as a job for another farm, or one of its layers as CSV. */
+  export(runId: string, { format, ...query }: api.ExportRequest): AsyncGenerator<Uint8Array> {
+    return this.#http.stream(["runs", runId, "exports", format], { query });
+  }
+
   control(runId: string, control: Control): Promise<api.Run> {
     return this.#http.post(["runs", runId, control], {});
   }

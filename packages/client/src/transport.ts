@@ -3,7 +3,7 @@ import type { Page, Problem } from "@crowdfarm/spec/api";
 import { ApiError, UnreachableError } from "./errors.ts";
 
 interface Request {
-  query?: Record<string, string | number | boolean | undefined>;
+  query?: Record<string, string | number | boolean | string[] | undefined>;
   headers?: Record<string, string>;
   /** A request with a body is a POST. */
   body?: string | FormData;
@@ -39,8 +39,8 @@ export class Transport {
     return new Uint8Array(await this.#reach(response.arrayBuffer()));
   }
 
-  async *stream(route: string[]): AsyncGenerator<Uint8Array> {
-    const response = await this.#send(route);
+  async *stream(route: string[], request?: Request): AsyncGenerator<Uint8Array> {
+    const response = await this.#send(route, request);
     try {
       yield* response.body ?? [];
     } catch (error) {
@@ -70,7 +70,7 @@ export class Transport {
   async #send(route: string[], { query = {}, headers, body }: Request = {}): Promise<Response> {
     const url = new URL(`${this.#url}/v1/${route.map(encodeURIComponent).join("/")}`);
     for (const [name, value] of Object.entries(query)) {
-      if (value !== undefined) url.searchParams.set(name, String(value));
+      for (const one of [value ?? []].flat()) url.searchParams.append(name, String(one));
     }
     const method = body === undefined ? "GET" : "POST";
     for (let waits = 0; ; waits++) {

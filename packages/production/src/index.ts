@@ -8,6 +8,7 @@ export { type Order, planBatch, submitBatch } from "./batches/submit-batch.ts";
 export { type Caller, maySee } from "./caller.ts";
 export { approveRun, changeRunState, setPriority } from "./controls.ts";
 export { ConflictError, ForbiddenError, GoneError, NotFoundError, StaleRevisionError } from "./errors.ts";
+export { exportOpenCue, exportOpenJob, exportParticles } from "./exports.ts";
 export { collectGarbage } from "./gc.ts";
 export { getJob, listJobs, readLog } from "./jobs.ts";
 export type { MetaFilter } from "./meta.ts";

@@ -28,15 +28,7 @@ export async function findResult(studio: Studio, caller: Caller, runId: string, 
     throw new NotFoundError(`Run ${runId} has no file ${quote(path)}. ${suggest(path, Object.keys(files))}`);
   }
   const { sha256, bytes } = files[path];
-
-  async function repair(error: unknown): Promise<never> {
-    const isLost = error instanceof MissingBlobError || error instanceof CorruptBlobError;
-    if (!isLost || !(await farm.repair(runId, sha256))) throw error;
-    const found = `The file ${quote(path)} is ${error instanceof MissingBlobError ? "missing from" : "corrupt in"} storage.`;
-    if (state === "failed" || state === "cancelled")
-      throw new ConflictError(`${found} Retry run ${runId} to make it again.`);
-    throw new ConflictError(`${found} Run ${runId} is making it again: fetch it once the run has succeeded.`);
-  }
+  const repair = repairer(studio, { id: runId, state }, sha256, `The file ${quote(path)}`);
 
   async function open(): Promise<Readable> {
     // Corruption shows only at a file's end, too late for a status. So while a repair may be on, it is read through first.
@@ -46,4 +38,21 @@ export async function findResult(studio: Studio, caller: Caller, runId: string, 
     return stream.once("error", (error) => void repair(error).catch(() => {}));
   }
   return { sha256, bytes, open: () => open().catch(repair) };
+}
+
+/** Handles a failure to read one of a run's blobs. If it is lost, the run makes it again, and the error says so. */
+export function repairer(
+  { farm }: Studio,
+  { id: runId, state }: { id: string; state: string },
+  sha256: string,
+  what: string,
+) {
+  return async (error: unknown): Promise<never> => {
+    const isLost = error instanceof MissingBlobError || error instanceof CorruptBlobError;
+    if (!isLost || !(await farm.repair(runId, sha256))) throw error;
+    const found = `${what} is ${error instanceof MissingBlobError ? "missing from" : "corrupt in"} storage.`;
+    if (state === "failed" || state === "cancelled")
+      throw new ConflictError(`${found} Retry run ${runId} to make it again.`);
+    throw new ConflictError(`${found} Run ${runId} is making it again: fetch it once the run has succeeded.`);
+  };
 }

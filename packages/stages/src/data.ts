@@ -20,7 +20,11 @@ export function writeData(context: JobContext, value: unknown): Promise<BlobRef>
 }
 
 /** One output of the input that has a role. */
-export async function readData<T>(context: JobContext, role: string, name: string): Promise<T> {
+export async function readData<T>(
+  context: Pick<JobContext, "inputs" | "read">,
+  role: string,
+  name: string,
+): Promise<T> {
   const blob = context.inputs[role]?.[name];
   if (!blob) throw new Error(`the input ${role} has no output ${name}`);
   const [format, value] = packr.unpack(await context.read(blob.sha256));

@@ -11,6 +11,7 @@ import { auditRoutes } from "./routes/audit.ts";
 import { batchRoutes } from "./routes/batches.ts";
 import { controlRoutes } from "./routes/controls.ts";
 import { eventRoutes } from "./routes/events.ts";
+import { exportRoutes } from "./routes/exports.ts";
 import { gcRoutes } from "./routes/gc.ts";
 import { libraryRoutes } from "./routes/library.ts";
 import { operationRoutes } from "./routes/operations.ts";
@@ -43,6 +44,7 @@ const VERSIONED_ROUTES = [
   runRoutes,
   eventRoutes,
   resultRoutes,
+  exportRoutes,
   controlRoutes,
   rigRoutes,
   libraryRoutes,

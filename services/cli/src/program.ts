@@ -17,6 +17,7 @@ import {
 } from "./flags.ts";
 import { addBatchCommands } from "./groups/batches.ts";
 import { commandsOf } from "./groups/commands-of.ts";
+import { addExportCommands } from "./groups/exports.ts";
 import { addLibraryCommands, addRigCommands } from "./groups/repository.ts";
 import { addTokenCommands } from "./groups/tokens.ts";
 import { version } from "./installation.ts";
@@ -95,6 +96,7 @@ export function buildProgram(): Command {
   command("fetch <run>", "write a succeeded run's files", out().makeOptionMandatory(), json()).action(
     async (run, options) => (await import("./commands/run.ts")).fetchFiles(run, options),
   );
+  addExportCommands(program.command("export").description("print a run as a job for another farm, or a layer as CSV"));
 
   command(
     "upload <file>",

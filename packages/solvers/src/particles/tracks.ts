@@ -40,7 +40,9 @@ export function readParticles(table: Table, characters: string[]): Particles {
   const coordinates = (column: number) =>
     numbers(column, `a number from -${FARTHEST} to ${FARTHEST}`, (value) => Math.abs(value) <= FARTHEST);
   const characterOf = (cells: string[], row: number) => {
-    const name = cells[columns.character];
+    const cell = cells[columns.character];
+    // An export puts a ' before a name that a spreadsheet would take for a formula.
+    const name = characters.includes(cell) ? cell : cell.replace(/^'(?=\W)/, "");
     if (characters.includes(name)) return characters.indexOf(name);
     throw fault(row, `${quote(name)} is not among the layer's characters. ${suggest(name, characters)}`);
   };

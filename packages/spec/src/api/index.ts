@@ -4,6 +4,7 @@ export * from "./access.ts";
 export * from "./assets.ts";
 export * from "./batches.ts";
 export * from "./common.ts";
+export * from "./exports.ts";
 export * from "./gc.ts";
 export * from "./jobs.ts";
 export * from "./report.ts";

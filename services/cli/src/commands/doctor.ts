@@ -1,11 +1,12 @@
 import { messageOf, withDeadline } from "@crowdfarm/common";
+import { findRenderers } from "@crowdfarm/stages";
 import type { Check, Finding } from "../doctor/check.ts";
 import { databaseCheck, redisCheck, storageCheck } from "../doctor/farm.ts";
 import { homeCheck, localDatabaseCheck } from "../doctor/home.ts";
 import { serviceCheck, tokenCheck } from "../doctor/service.ts";
 import { FAILED } from "../failure.ts";
 import { secretHider } from "../secrets.ts";
-import { checkSettings, wantsFarm, wantsRemote } from "../settings.ts";
+import { checkSettings, renderersFile, wantsFarm, wantsRemote } from "../settings.ts";
 import { print, printJson } from "../terminal/print.ts";
 import { table } from "../terminal/words.ts";
 
@@ -25,6 +26,16 @@ const settingsCheck: Check = {
   },
 };
 
+const renderersCheck: Check = {
+  name: "renderers",
+  fix: "Correct the file that CROWDFARM_RENDERERS names.",
+  async run() {
+    const warnings: string[] = [];
+    const names = Object.keys(await findRenderers(renderersFile(), (warning) => warnings.push(warning)));
+    return { detail: names.join(", "), warning: warnings.join(" ") || undefined };
+  },
+};
+
 function selectChecks(): Check[] {
   return [
     settingsCheck,
@@ -33,6 +44,7 @@ function selectChecks(): Check[] {
     // A client keeps nothing, and a farm's worker keeps only its cache there.
     ...(wantsFarm() || !wantsRemote() ? [homeCheck] : []),
     ...(wantsFarm() || wantsRemote() ? [] : [localDatabaseCheck]),
+    ...(renderersFile() ? [renderersCheck] : []),
   ];
 }
 

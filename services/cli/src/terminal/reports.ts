@@ -52,10 +52,12 @@ export function crowdLines({ layers, stats, warnings }: Manifest): string[] {
 
 export function fileLines({ files, scene }: Manifest, folder: string): string[] {
   const previews = files.filter((file) => /^preview\/-?\d+\.png$/.test(file.path)).length;
+  const renders = files.filter((file) => file.path.startsWith("render/")).length;
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
   return table([
     ["Scene", path.join(folder, scene)],
     ...(previews > 0 ? [["Previews", `${path.join(folder, "preview")} (${counted(previews, "frame")})`]] : []),
+    ...(renders > 0 ? [["Renders", `${path.join(folder, "render")} (${counted(renders, "file")})`]] : []),
     ["Manifest", `${path.join(folder, "manifest.json")} (${counted(files.length, "file")}, ${byteSize(bytes)})`],
   ]);
 }

@@ -1,0 +1,3 @@
+export { openCueSpec } from "./opencue.ts";
+export { openJobTemplate } from "./openjd.ts";
+export { particlesCsv } from "./particles.ts";
