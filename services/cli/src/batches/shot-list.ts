@@ -63,6 +63,8 @@ function readRow(columns: string[][], cells: string[], line: number): Row {
       row.faults.push({ field: steps.join("."), message: `${quote(cells[i])} cannot be read. ${messageOf(error)}` });
     }
   }
+  // Or else it would be taken for the base spec's shot.
+  if (row.fields.shot === undefined) row.faults.push({ field: "shot", message: "is required" });
   return row;
 }
 

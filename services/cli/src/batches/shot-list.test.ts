@@ -1,0 +1,45 @@
+import { expect, it } from "vitest";
+import { readShotList } from "./shot-list.ts";
+
+const read = (text) => readShotList("shots.csv", Buffer.from(text));
+
+it("reads each column as the field that it names", () => {
+  const [row] = read(
+    "Shot;frames;rig;camera;camera.resolution;layers.01.count;layers.01.area.ground;set.floor.color;param.count;meta.a.b;meta.id;seed\n" +
+      "0010;1001;plaza@3;cams/a #1.chan;[64, 36];5;007;#ff8800;12;007;4711;",
+  );
+  expect(row).toEqual({
+    line: 2,
+    fields: {
+      shot: "0010",
+      frames: "1001",
+      rig: { name: "plaza", version: 3 },
+      camera: { asset: "cams/a #1.chan", resolution: [64, 36] },
+      layers: [{ name: "01", count: 5, area: { ground: "007" } }],
+      set: [{ name: "floor", color: "#ff8800" }],
+      meta: { "a.b": "007", id: 4711 },
+    },
+    params: { count: "12" },
+    faults: [],
+  });
+});
+
+it("blames a bad row alone", () => {
+  const rows = read("shot,rig,camera.keys\na,plaza@x,\nb\nc,,[{\nd,,\n,plaza,");
+  expect(rows.map(({ line, faults }) => [line, faults.map(({ field }) => field)])).toEqual([
+    [2, ["rig"]],
+    [3, [""]],
+    [4, ["camera.keys"]],
+    [5, []],
+    [6, ["shot"]],
+  ]);
+});
+
+it.each([
+  ["shot,frmes\na,1", /"frmes" is no field of a spec. Did you mean "frames"/],
+  ["shot,Shot\na,b", /two columns for "shot"/],
+  ["shot,param.__proto__\na,b", /no field of a spec/],
+  ["frames\n1", /no column "shot"/],
+])("refuses the header of %j", (text, message) => {
+  expect(() => read(text)).toThrow(message);
+});

@@ -1,0 +1,21 @@
+import { expect, it } from "vitest";
+import { readParam, splitValues } from "./param-text.ts";
+
+it.each([
+  ["integer", "0100", 100],
+  ["number", "-1.5e2", -150],
+  ["number", "1,5", "1,5"],
+  ["boolean", "FALSE", false],
+  ["string", "0010", "0010"],
+  ["string", "#ff8800", "#ff8800"],
+  ["vector", "[1, 2, 3]", [1, 2, 3]],
+  ["vector", "1 2 3", [1, 2, 3]],
+  ["list", "Walk A, idle", ["Walk A", "idle"]],
+  ["list", "[]", []],
+])("reads the %s %j", (type, text, value) => {
+  expect(readParam(text, { it: { type } }, "it")).toEqual(value);
+});
+
+it("splits a wedge's values outside brackets and quotes", () => {
+  expect(splitValues('[1,2], [3,4],"a,b",c')).toEqual(["[1,2]", "[3,4]", "a,b", "c"]);
+});
