@@ -222,9 +222,9 @@ it("controls a batch, a run and a worker", async () => {
   const followed = await following.ended;
   const tail = (await run(`logs ${id} simulate --tail 1`)).stdout.trim().split("\n");
   const [{ id: job }] = (await farm.jobs(id)).filter(({ stage }) => stage === "simulate");
-  const { message } = (await farm.log(id, job)).lines.at(-1);
-  expect(tail.at(-1)).toContain(message);
-  expect(followed).toMatchObject({ status: 0, stdout: expect.stringContaining(message) });
+  const { text } = (await farm.log(id, job)).lines.at(-1);
+  expect(tail.at(-1)).toContain(text);
+  expect(followed).toMatchObject({ status: 0, stdout: expect.stringContaining(text) });
 
   expect((await json(`approve ${id}`)).approved).toBe(true);
   expect((await run(`batch status ${batch}`)).stdout).toMatch(new RegExp(`${id} +demo +tiny +succeeded`));

@@ -34,3 +34,4 @@ export {
 export { playingClips, type SetPieceSpec } from "./set-piece.ts";
 export * from "./shot.ts";
 export * from "./spec-text.ts";
+export { frameRangeSchema } from "./time.ts";

@@ -3,6 +3,8 @@ import { readParam, splitValues } from "./param-text.ts";
 
 it.each([
   ["integer", "0100", 100],
+  ["integer", "100.0", 100],
+  ["integer", "1.000", "1.000"],
   ["number", "-1.5e2", -150],
   ["number", "1,5", "1,5"],
   ["boolean", "FALSE", false],

@@ -6,7 +6,7 @@ const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 const readNumber = (text: string) => (NUMBER.test(text) ? Number(text) : text);
 
-export function readBoolean(text: string): boolean | string {
+function readBoolean(text: string): boolean | string {
   if (/^(true|yes|on|1)$/i.test(text)) return true;
   return /^(false|no|off|0)$/i.test(text) ? false : text;
 }
@@ -16,6 +16,8 @@ export function readParam(text: string, declared: Record<string, Pick<Param, "ty
   const entries = () => splitValues(text.trim().replace(/^\[(.*)\]$/s, "$1"));
   switch (Object.hasOwn(declared, name) ? declared[name].type : "string") {
     case "integer":
+      // "1.000" may be a thousand.
+      return /\.\d{3}/.test(text) ? text : readNumber(text.trim());
     case "number":
       return readNumber(text.trim());
     case "boolean":

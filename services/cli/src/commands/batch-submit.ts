@@ -3,6 +3,7 @@ import path from "node:path";
 import { compareText, InputError, isRecord } from "@crowdfarm/common";
 import { assetFields, type Fault, layOver, paramAssetFields } from "@crowdfarm/spec";
 import { type BatchFlags, makeBatch } from "../batches/make-batch.ts";
+import { overBase } from "../batches/over-base.ts";
 import { type Row, readShotList } from "../batches/shot-list.ts";
 import { faultsIn, SpecFileError } from "../failure.ts";
 import { readUserFile } from "../local-files.ts";
@@ -58,21 +59,12 @@ export async function submitBatch(source: string, flags: BatchFlags & { base?: s
 
 /** Lays a draft over the base, and uploads its files. Their faults are added to the draft's. */
 async function specOf(draft: Draft, base: Fields, folders: { own: string; base: string }, uploader: Uploader) {
-  const { fields, params } = draft;
-  const own = Object.keys(params).length > 0 ? layOver(fields, { rig: { params } }) : fields;
-  const declared = await uploader.paramsOfShot(layOver(base, own));
-  for (const [name, text] of Object.entries(params)) (params as Fields)[name] = readParam(text, declared, name);
-  const typed = Object.keys(params).length > 0 ? layOver(fields, { rig: { params } }) : fields;
-  if (folders.own !== folders.base)
-    anchorPaths([...assetFields(typed), ...paramAssetFields(typed, declared)], folders.own);
-
-  const under = structuredClone(base);
-  // A camera has keys or a file, so the shot's one takes the place of the base's other.
-  if (isRecord(under.camera) && isRecord(typed.camera)) {
-    if (typed.camera.asset !== undefined) delete under.camera.keys;
-    if (typed.camera.keys !== undefined) delete under.camera.asset;
-  }
-  const spec = layOver(under, typed);
+  const texts = Object.entries(draft.params);
+  const withParams = (params: Fields) => (texts.length > 0 ? layOver(draft.fields, { rig: { params } }) : draft.fields);
+  const declared = await uploader.paramsOfShot(overBase(base, withParams(draft.params)));
+  const own = withParams(Object.fromEntries(texts.map(([name, text]) => [name, readParam(text, declared, name)])));
+  if (folders.own !== folders.base) anchorPaths([...assetFields(own), ...paramAssetFields(own, declared)], folders.own);
+  const spec = overBase(base, own);
   draft.faults.push(...(await uploader.forShot(spec, folders.base)));
   return spec;
 }

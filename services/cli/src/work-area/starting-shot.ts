@@ -1,4 +1,5 @@
-import { needsOf, type Param, type Rig } from "@crowdfarm/spec";
+import { isRecord } from "@crowdfarm/common";
+import { applyRig, formatFrames, frameRangeSchema, needsOf, type Param, type Rig } from "@crowdfarm/spec";
 
 /** A new shot that meets a rig's needs, with stand-ins for the artist to replace. */
 export function startingShot(show: string, shot: string, rig: Pick<Rig, "name" | "params" | "needs" | "template">) {
@@ -15,11 +16,12 @@ export function startingShot(show: string, shot: string, rig: Pick<Rig, "name" |
       [20, 0, -5 * i],
     ],
   }));
+  const frames = framesFor(applyRig({}, rig).spec);
   return {
     show,
     shot,
-    frames: "1001-1024",
-    camera: { resolution: [1280, 720], keys: [{ frame: 1001, position: [0, 6, 30], lookAt: [0, 1, 0] }] },
+    frames: formatFrames(frames),
+    camera: { resolution: [1280, 720], keys: [{ frame: frames[0], position: [0, 6, 30], lookAt: [0, 1, 0] }] },
     rig: {
       name: rig.name,
       ...(required.length > 0 && {
@@ -29,6 +31,24 @@ export function startingShot(show: string, shot: string, rig: Pick<Rig, "name" |
     ...(set.length > 0 && { set }),
     ...(curves.length > 0 && { curves }),
   };
+}
+
+const USUAL_FRAMES = Array.from({ length: 24 }, (_, i) => 1001 + i);
+
+/** A shot must hold the frames that its rig previews and renders, and lie within those that it simulates. */
+function framesFor({ preview, render, layers }: Record<string, unknown>): number[] {
+  const framesOf = (range: unknown) => frameRangeSchema.safeParse(range).data;
+  const wanted = [preview, render].flatMap((stage) => framesOf(Object(stage).frames) ?? []);
+  const simulated = [layers].flat().flatMap((layer) => {
+    const { range, offset = 0 } = isRecord(layer) ? Object(layer.time) : {};
+    const frames = framesOf(range);
+    return frames ? [new Set(frames.map((frame) => frame - offset))] : [];
+  });
+  const isSimulated = (frame: number) => simulated.every((frames) => frames.has(frame));
+  const choices = [USUAL_FRAMES, wanted, [...(simulated[0] ?? [])].filter(isSimulated).slice(0, USUAL_FRAMES.length)];
+  const fits = (frames: number[]) =>
+    frames.length > 0 && frames.every(isSimulated) && wanted.every((frame) => frames.includes(frame));
+  return [...new Set(choices.find(fits) ?? USUAL_FRAMES)].sort((a, b) => a - b);
 }
 
 function standIn({ type, options, min = -Infinity, max = Infinity }: Param): unknown {
