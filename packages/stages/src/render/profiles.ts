@@ -45,7 +45,8 @@ async function readProfiles(file: string): Promise<Record<string, Renderer>> {
     if (!data) throw new SpecError(faults);
     return data.renderers;
   } catch (error) {
-    throw new InputError(`The renderer profiles in ${quote(file)} cannot be used:\n${messageOf(error)}`);
+    const causes = messageOf(error).replace(/^the spec is/gm, "it is");
+    throw new InputError(`The renderer profiles in ${quote(file)} cannot be used:\n${causes}`);
   }
 }
 
