@@ -28,7 +28,8 @@ export interface Order {
   explain?(failure: BatchFailure): Failure;
 }
 
-const POLL_MS = 500;
+/** A large batch takes the service a while to describe, so the pause grows with that, to leave it time for the jobs. */
+const PAUSE = { leastMs: 500, mostMs: 5000, timesTheAnswer: 15 };
 
 export async function makeBatch(flags: BatchFlags, prepare: (connection: Connection) => Promise<Order>): Promise<void> {
   const { dryRun, priority, force, supersede, wait, out, json } = flags;
@@ -68,10 +69,11 @@ export async function seeBatchThrough(
   const progress = startBatchProgress();
   let batch: Batch;
   for (;;) {
+    const asked = Date.now();
     batch = await connection.call((client) => client.batch(id));
     progress.show(batch);
     if (!isLive(batch)) break;
-    await sleep(POLL_MS);
+    await sleep(Math.min(PAUSE.mostMs, Math.max(PAUSE.leastMs, PAUSE.timesTheAnswer * (Date.now() - asked))));
   }
   progress.end();
 
