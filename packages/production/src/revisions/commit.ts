@@ -115,11 +115,12 @@ export async function commitDrafts(
   return runs.map(({ id }) => id);
 }
 
-/** The shots' unfinished runs, but for wedges. */
+/** The shots' unfinished runs, but for wedges, and for an approved one that is making a lost file again. */
 async function olderRuns({ db }: FarmTransaction, show: string, shots: string[]) {
   if (shots.length === 0) return [];
-  return db.revision.findMany({
+  const live = await db.revision.findMany({
     where: { shot: { show, name: { in: shots } }, wedge: null, run: { finishedAt: null } },
-    select: { runId: true, number: true, shot: { select: { name: true } } },
+    select: { runId: true, number: true, shot: { select: { name: true, approvedRunId: true } } },
   });
+  return live.filter(({ runId, shot }) => runId !== shot.approvedRunId);
 }
