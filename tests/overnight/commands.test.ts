@@ -245,5 +245,7 @@ it("accepts the example show's rigs and all its shots", async () => {
     await farm.rigs.publish(parse(readFileSync(path.join(root, `examples/show/festival-${version}.yaml`), "utf8")), {
       bless: true,
     });
+  const baseless = await cli(words("batch submit shots.csv"), { home, cwd: path.join(root, "examples/show") });
+  expect(baseless).toMatchObject({ status: 2, stderr: expect.stringContaining("--base") });
   expect((await example("batch submit shots.csv --base base.yaml --dry-run")).shots).toHaveLength(104);
 });

@@ -29,6 +29,8 @@ export async function submitBatch(source: string, flags: BatchFlags & { base?: s
     throw new InputError(
       `${source} holds no shots. Name a folder of .yaml or .json specs, or a shot list with a row for each shot.`,
     );
+  if (base.show === undefined && drafts.every(({ fields, faults }) => faults.length === 0 && fields.show === undefined))
+    throw new InputError(`No shot in ${source} has a show. Give each one, or name a spec that has it with --base.`);
   const folders = { own: isFolder ? source : path.dirname(source), base: path.dirname(flags.base ?? source) };
 
   await makeBatch(flags, async (connection) => {
