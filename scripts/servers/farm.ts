@@ -18,7 +18,7 @@ export interface RunningFarm {
   token: string;
   /** The variables that its API and workers were given. */
   env: Record<string, string>;
-  /** The first of its processes to end. */
+  /** The first of its processes to end, but for workers, which a farm does without. */
   firstExit: Promise<Daemon>;
   stop(): Promise<void>;
 }
@@ -63,7 +63,7 @@ export async function startFarm({ directory, cli, workers = 2 }: FarmOptions): P
     const api = await startApi({ name: "api", directory, cli, env });
     services.push(api);
 
-    const firstExit = Promise.race([...servers, ...services].map((daemon) => daemon.exited.then(() => daemon)));
+    const firstExit = Promise.race([...servers, api].map((daemon) => daemon.exited.then(() => daemon)));
     return { url: api.url, token, env, firstExit, stop };
   } catch (error) {
     await stop();

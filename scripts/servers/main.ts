@@ -1,4 +1,5 @@
 // `npm run farm [-- DIRECTORY]`: runs a whole farm on this machine until Ctrl-C.
+import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { messageOf } from "@crowdfarm/common";
 import { endOfLog } from "./daemon.ts";
@@ -14,6 +15,12 @@ try {
   const farm = await startFarm({ directory });
   console.error("The farm is up; Ctrl-C stops it. In another terminal:\n");
   console.log(`export CROWDFARM_URL=${farm.url}\nexport CROWDFARM_TOKEN=${farm.token}`);
+  const settings = path.join(directory, "farm.env");
+  const exports = Object.entries(farm.env).map(
+    ([name, value]) => `export ${name}='${value.replaceAll("'", "'\\''")}'\n`,
+  );
+  await writeFile(settings, exports.join(""), { mode: 0o600 });
+  console.error(`\nTo add a worker, source ${settings} and run "crowdfarm worker".`);
 
   const dead = await Promise.race([interrupted, farm.firstExit]);
   if (dead) {

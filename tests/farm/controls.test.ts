@@ -142,6 +142,16 @@ describeProfiles((profile) => {
       expect((await farm.getRun(run.id)).failure.error).toMatch("crowdfarm upload");
     });
 
+    it("is still an upload when a later job passes it on", async () => {
+      const { farm, submit, start, complete } = byHand(profile.db);
+      const run = await submit([job("a"), job("b", ["a"])]);
+      await complete(run, "a");
+      await farm.finish(await start(run, "b"), outputsOf("upload"));
+      for (const name of ["a", "upload"]) await farm.repair(run.id, lost(name).sha256);
+      await farm.reportLostBlob(await start(run, "a"), lost("upload"));
+      expect((await farm.getRun(run.id)).failure.error).toMatch("crowdfarm upload");
+    });
+
     it("succeeded → running, for a run that has lost a result", async () => {
       const { farm, submit, complete, states } = byHand(profile.db);
       const [run, twin] = [await submit(DIAMOND), await submit(DIAMOND)];

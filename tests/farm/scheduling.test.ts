@@ -81,6 +81,17 @@ describeProfiles((profile) => {
       expect(await take(only, 1)).toEqual(["huge"]);
     });
 
+    it("names another run's demand as the cause, and drops it when that run is paused", async () => {
+      const { farm, submit, control, addProcess } = byHand(profile.db);
+      const worker = await addProcess();
+      const [typo, mended] = [await submit([job("a", [], { memoryMb: 900_000 })]), await submit([job("a")])];
+      expect((await farm.getJob(mended.id, { name: "a" })).waitingFor).toMatch(
+        "900000 MB of memory, which another run",
+      );
+      await control("pause", typo);
+      expect(await worker.next()).toMatchObject({ memoryMb: 10 });
+    });
+
     it("gives a shared job the most that its runs ask for, and a worker that suits any of them", async () => {
       const { submit, addProcess } = byHand(profile.db);
       const worker = await addProcess({ tags: ["gpu"] });

@@ -150,6 +150,18 @@ describeProfiles((profile) => {
     });
   });
 
+  // PGlite has one connection.
+  if (profile.kind === "farm")
+    it("leaves connections for other shows while many wait for one show's lock", async () => {
+      const { farm, show, submit } = byHand(profile.db);
+      let waiting = [];
+      await farm.transaction(show, async () => {
+        waiting = Array.from({ length: 30 }, () => submit(DIAMOND));
+        expect((await farm.submit(newShow(), DIAMOND)).state).toBe("queued");
+      });
+      expect(await Promise.all(waiting)).toHaveLength(30);
+    });
+
   describe("fail", () => {
     it("running → failed at once for bad input, failing each run under its own name for the job", async () => {
       const { farm, submit, start } = byHand(profile.db);

@@ -1,5 +1,7 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { openStore } from "@crowdfarm/storage";
 import { pino } from "pino";
 import { describe, expect, it } from "vitest";
 import { DIAMOND, job } from "./testing/graphs.ts";
@@ -154,6 +156,32 @@ describe("stage processes", () => {
       ["succeeded", "succeeded"],
       ["returned", "succeeded"],
     ]);
+  });
+
+  it("take no job, and take no input for lost, while their storage lacks the farm's mark", async () => {
+    const { farm, submit, addWorker, ended, attemptStates, jobOf } = await workingFarm(profile);
+    const mount = path.join(profile.folder, "mount");
+    const storageUrl = pathToFileURL(mount).href;
+    const store = await openStore(storageUrl);
+    await addWorker({ slots: 1, storageUrl, storageIsMarked: () => store.isMarked() });
+    const first = await submit([job("a")]);
+    expect([(await farm.listWorkers())[0].slots, (await jobOf(first, "a")).waitingFor]).toEqual([
+      0,
+      "no worker is running",
+    ]);
+    await store.mark();
+    await ended(first);
+
+    renameSync(mount, `${mount}.away`);
+    const run = await submit([job("a"), job("b", ["a"])]);
+    await until(async () => (await attemptStates(run, "b"))[0] === "returned");
+    renameSync(`${mount}.away`, mount);
+    await ended(run);
+    expect([await attemptStates(run, "a"), await attemptStates(run, "b")]).toEqual([
+      ["succeeded"],
+      ["returned", "succeeded"],
+    ]);
+    for await (const { bytes } of store.list()) expect(["a()".length, "b(a())".length]).toContain(bytes);
   });
 
   it("do not run together beyond the worker's memory", async () => {

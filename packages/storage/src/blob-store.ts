@@ -10,6 +10,9 @@ export interface BlobRef {
   bytes: number;
 }
 
+const MARK = new TextEncoder().encode("This is the storage of a crowdfarm.\n");
+const MARK_NAME = sha256(MARK);
+
 /** Blobs named by their SHA-256, and verified whenever they are read. */
 export class BlobStore {
   readonly #backend: Backend;
@@ -43,13 +46,22 @@ export class BlobStore {
   }
 
   /** Blobs and drafts, in no order, and nothing else that may lie among them. */
-  list(): AsyncGenerator<StoredFile> {
-    return this.#backend.list();
+  async *list(): AsyncGenerator<StoredFile> {
+    for await (const file of this.#backend.list()) if (file.name !== MARK_NAME) yield file;
   }
 
   /** Takes a name from `list`. Returns false, and leaves it, if it has been written since `writtenBefore`. */
   async delete(name: string, writtenBefore?: Date): Promise<boolean> {
     return this.#backend.delete(OWN_KEY.test(`${name.slice(0, 2)}/${name}`) ? name : checked(name), writtenBefore);
+  }
+
+  /** Writes a blob that tells this place from an empty one, such as a share that is not mounted. It is never listed. */
+  async mark(): Promise<void> {
+    await this.write(MARK);
+  }
+
+  isMarked(): Promise<boolean> {
+    return this.has(MARK_NAME);
   }
 
   close(): void {

@@ -24,7 +24,7 @@ import { showRoutes } from "./routes/shows.ts";
 import { submissionRoutes } from "./routes/submissions.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
 import { workerRoutes } from "./routes/workers.ts";
-import { refuseCompressed, refuseNul, validatorCompiler } from "./validation.ts";
+import { refuseCompressed, refuseNul, refuseStrayQuery, validatorCompiler } from "./validation.ts";
 
 export interface AppOptions {
   studio: Studio;
@@ -88,6 +88,7 @@ export async function buildApp({
   app.removeAllContentTypeParsers();
   const requests = measureRequests(app);
   await guardRoutes(app, studio, access, requestsPerMinute);
+  app.addHook("onRoute", refuseStrayQuery);
   app.addHook("onRequest", refuseNul);
   app.addHook("onRequest", refuseCompressed);
   app.addHook("onSend", tagAnswer);

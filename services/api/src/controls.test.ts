@@ -21,6 +21,13 @@ afterAll(() => api.close());
 const submit = async (changes, query) => (await api.post(tinyShot(changes), { query })).json();
 const control = async (run, action, body) => (await api.send(`/runs/${run.id}/${action}`, body)).json();
 
+it("refuses a query that a POST would otherwise ignore", async () => {
+  const run = await submit({ show: "query" });
+  for (const route of ["/gc", `/runs/${run.id}/cancel`]) {
+    expect(problemOf(await api.send(`${route}?dryRun=true`), 400).errors[0].field).toBe("dryRun");
+  }
+});
+
 describe("a run's controls", () => {
   it("move it, and are recorded with the system's user; one that is refused is not", async () => {
     const run = await submit({ show: "moved" });

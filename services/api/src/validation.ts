@@ -1,7 +1,7 @@
 import { isRecord } from "@crowdfarm/common";
 import { parseWithFaults } from "@crowdfarm/spec";
 import { META_PREFIX } from "@crowdfarm/spec/api";
-import type { FastifyRequest, FastifySchemaCompiler } from "fastify";
+import type { FastifyRequest, FastifySchemaCompiler, RouteOptions } from "fastify";
 import { z } from "zod";
 import { faultsError, HttpError } from "./problems.ts";
 
@@ -29,4 +29,9 @@ export async function refuseNul({ url }: FastifyRequest): Promise<void> {
 export async function refuseCompressed({ headers }: FastifyRequest): Promise<void> {
   if ((headers["content-encoding"] ?? "identity").toLowerCase() === "identity") return;
   throw new HttpError(415, "A request's body may not be compressed. Send it without Content-Encoding.");
+}
+
+/** A POST that ignored `?dryRun=true` would do just what its sender meant to avoid. */
+export function refuseStrayQuery(route: RouteOptions): void {
+  if (route.method === "POST") route.schema = { querystring: z.strictObject({}), ...route.schema };
 }

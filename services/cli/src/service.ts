@@ -5,13 +5,14 @@ import type { Access } from "@crowdfarm/api";
 import { openDatabase } from "@crowdfarm/database";
 import { Farm, openQueue } from "@crowdfarm/farm";
 import { findRenderers, rendererVersions, STAGE_VERSIONS } from "@crowdfarm/stages";
-import { openStore } from "@crowdfarm/storage";
+import { type BlobStore, openStore } from "@crowdfarm/storage";
 import { startWorker } from "@crowdfarm/worker";
 import pino, { type Logger } from "pino";
 import { stageEntry, version } from "./installation.ts";
 import { Prober } from "./prober.ts";
 import { hidingSecrets } from "./secrets.ts";
 import { homeFolder, logLevel, type Profile, renderersFile, requestsPerMinute } from "./settings.ts";
+import { keepMarked } from "./storage-mark.ts";
 
 export interface Roles {
   api?: { host: string; port: number; access: Access };
@@ -78,6 +79,7 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
     let url: string | undefined;
     if (api && roles.api) {
       const { access, ...address } = roles.api;
+      if (profile.name === "farm") closers.push(keepMarked(store, log));
       const prober = new Prober();
       closers.push(() => prober.close());
       const app = await api.buildApp({
@@ -96,7 +98,7 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
       const code = { versions, release: version, stageEntry, settings: { renderers } };
       // The local worker is the only one, so it must try every job, however big.
       const size = { slots, memoryMb, takesAnySize: profile.name === "local" };
-      const worker = await startWorker({ farm, log, name, tags, ...code, ...size, ...storageOf(profile) });
+      const worker = await startWorker({ farm, log, name, tags, ...code, ...size, ...storageOf(profile, store) });
       closers.push(() => worker.stop({ graceMs }));
     }
     return { url, close };
@@ -106,7 +108,12 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
   }
 }
 
-function storageOf({ storageUrl }: Profile) {
-  if (storageUrl.startsWith("file:")) return { storageUrl };
-  return { storageUrl, cache: { directory: path.join(homeFolder(), "cache"), maxBytes: BLOB_CACHE_BYTES } };
+function storageOf({ name, storageUrl }: Profile, store: BlobStore) {
+  if (name === "local") return { storageUrl };
+  const cache = { directory: path.join(homeFolder(), "cache"), maxBytes: BLOB_CACHE_BYTES };
+  return {
+    storageUrl,
+    cache: storageUrl.startsWith("file:") ? undefined : cache,
+    storageIsMarked: () => store.isMarked(),
+  };
 }

@@ -15,7 +15,6 @@ export class Intake {
   #mustLookAgain = false;
   /** A claim whose answer never came, and which may have been granted. */
   #unanswered?: Claimant;
-  #isDrained = false;
   #isClosed = false;
   #rest = { until: 0, length: 0 };
 
@@ -24,6 +23,7 @@ export class Intake {
     private readonly farm: Farm,
     private readonly process: WorkerProcess,
     private readonly run: (claim: Claim) => Promise<boolean>,
+    private readonly mayWork: () => boolean,
     private readonly log: Logger,
   ) {}
 
@@ -41,11 +41,6 @@ export class Intake {
     await this.look();
   }
 
-  /** Only spares the database: a drained worker's claims are refused anyway. */
-  setDrained(isDrained: boolean): void {
-    this.#isDrained = isDrained;
-  }
-
   /** Takes no more jobs, and resolves when those in hand have ended. */
   async close(): Promise<void> {
     this.#isClosed = true;
@@ -55,7 +50,7 @@ export class Intake {
 
   #hasRoom(): boolean {
     const running = [...this.#running.keys()];
-    const isHeld = this.#isClosed || this.#isDrained || Date.now() < this.#rest.until;
+    const isHeld = this.#isClosed || !this.mayWork() || Date.now() < this.#rest.until;
     return !isHeld && running.length < this.process.slots && !running.some(({ runsAlone }) => runsAlone);
   }
 

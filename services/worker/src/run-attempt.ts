@@ -6,6 +6,7 @@ import { AttemptLog } from "./attempt-log.ts";
 import type { ChildPool } from "./child-pool.ts";
 import type { Outcome } from "./messages.ts";
 import { repeat } from "./repeat.ts";
+import { type StorageWatch, WRONG_STORAGE } from "./storage-watch.ts";
 
 const MOST_REFUSALS = 10;
 
@@ -15,6 +16,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface AttemptContext {
   farm: Farm;
   pool: ChildPool;
+  storage: StorageWatch;
   log: Logger;
   /** The worker is stopping and can wait no longer. */
   abandon: AbortSignal;
@@ -22,7 +24,7 @@ export interface AttemptContext {
 
 /** Runs a job while renewing its lease, and reports how it ended. Resolves to false if storage was away. */
 export async function runAttempt(claim: Claim, context: AttemptContext): Promise<boolean> {
-  const { farm, pool, abandon } = context;
+  const { farm, pool, storage, abandon } = context;
   const { show, runIds, jobId, attempt, stage, params, inputs, memoryCapMb, timeoutSeconds } = claim;
   const log = context.log.child({ show, runIds, jobId, attempt, stage });
   log.info("job started");
@@ -43,7 +45,10 @@ export async function runAttempt(claim: Claim, context: AttemptContext): Promise
 
   try {
     const ended = await pool.run({ stage, params, inputs, memoryCapMb }, (line) => lines.add(line), stop.signal);
-    const outcome: Outcome = stop.signal.aborted && !("outputs" in ended) ? stop.signal.reason : ended;
+    let outcome: Outcome = stop.signal.aborted && !("outputs" in ended) ? stop.signal.reason : ended;
+    if ("sha256" in outcome && !(await storage.check())) {
+      outcome = { fault: "outage", error: storage.isRight ? "Storage stopped answering." : WRONG_STORAGE };
+    }
     const counted = await persist(
       async () => {
         await lines.flush();

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import os from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@crowdfarm/common";
 import type { Claim, Farm, StageVersion, WorkerProcess } from "@crowdfarm/farm";
 import type { Logger } from "pino";
@@ -9,6 +10,7 @@ import { Intake } from "./intake.ts";
 import { machineMemoryMb } from "./machine.ts";
 import { repeat } from "./repeat.ts";
 import { runAttempt } from "./run-attempt.ts";
+import { StorageWatch } from "./storage-watch.ts";
 
 export interface WorkerOptions extends PoolOptions {
   farm: Farm;
@@ -24,6 +26,8 @@ export interface WorkerOptions extends PoolOptions {
   tags?: readonly string[];
   /** By default, its machine's. */
   name?: string;
+  /** For storage that a machine may have set up wrongly. */
+  storageIsMarked?: () => Promise<boolean>;
 }
 
 export interface Worker {
@@ -32,6 +36,8 @@ export interface Worker {
   stop(options?: { graceMs?: number }): Promise<void>;
 }
 
+const FIRST_CHECK_MS = 3000;
+
 /** Resolves once the farm knows of the worker. */
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const { farm, versions, release, slots, memoryMb = machineMemoryMb(), takesAnySize = false, tags = [] } = options;
@@ -39,27 +45,30 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const self: WorkerProcess = { id: randomUUID(), name, slots, memoryMb, takesAnySize, tags, versions, release };
   const log = options.log.child({ worker: name });
   const pool = new ChildPool(options);
+  const storage = new StorageWatch(options.storageIsMarked ?? (async () => true), log);
   const abandoning = new AbortController();
   setMaxListeners(0, abandoning.signal);
   let stopped: Promise<void> | undefined;
   let wasDrained = false;
 
   const run = (claim: Claim) =>
-    runAttempt(claim, { farm, pool, log, abandon: abandoning.signal }).catch((error) => {
+    runAttempt(claim, { farm, pool, storage, log, abandon: abandoning.signal }).catch((error) => {
       log.warn({ jobId: claim.jobId, reason: messageOf(error).trim() }, "job left to the reconciler");
       return true;
     });
-  const intake = new Intake(farm, self, run, log);
+  const intake = new Intake(farm, self, run, () => !wasDrained && storage.isRight, log);
 
   async function beat(): Promise<void> {
-    const reason = await farm.heartbeat(stopped ? { ...self, slots: 0 } : self);
+    const reason = await farm.heartbeat(stopped || !storage.isRight ? { ...self, slots: 0 } : self);
     const isDrained = reason !== undefined;
     if (isDrained !== wasDrained) log.warn({ reason }, isDrained ? "drained: taking no jobs" : "taking jobs again");
     wasDrained = isDrained;
-    intake.setDrained(isDrained);
   }
 
+  // Storage that is silent must not keep the worker from starting.
+  await Promise.race([storage.check(), sleep(FIRST_CHECK_MS, undefined, { ref: false })]);
   await beat();
+  const stopWatching = repeat(farm.timing.lookMs, () => storage.checkIfDue());
   const stopBeating = repeat(farm.timing.heartbeatMs, beat);
   const stopLooking = repeat(farm.timing.lookMs, () => intake.look());
   const consumer = farm.queue.consume(tags, () => intake.lookWhenFree());
@@ -68,6 +77,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
 
   async function windDown(): Promise<void> {
     await Promise.all([consumer.stop(), stopLooking(), intake.close()]);
+    void stopWatching();
     await Promise.all([pool.close(), stopBeating()]);
     // Without it, the worker is shown as offline after a lease.
     await farm.signOff(self).catch(() => {});

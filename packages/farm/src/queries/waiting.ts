@@ -11,15 +11,17 @@ export interface Needs {
   version: string;
   tags: string[];
   memoryMb: number;
+  /** Less than `memoryMb` when that is what another run asks for. */
+  ownMemoryMb?: number;
   isPaused: boolean;
   /** How its last attempt ended, if it has had one. */
   lastError: string | null;
 }
 
-/** The columns of `Needs`, from the table `jobs`, with its last attempt as `latest`. */
+/** The columns of `Needs`, from the table `jobs`, with a run's `link` to it and its last attempt as `latest`. */
 export const NEEDS = Prisma.sql`
   jobs.stage, jobs.version, jobs.tags, jobs.memory_mb AS "memoryMb", jobs.priority IS NULL AS "isPaused",
-  latest.error AS "lastError"`;
+  link.memory_mb AS "ownMemoryMb", latest.error AS "lastError"`;
 
 export function whyReadyJobWaits(needs: Needs, processes: readonly ProcessRow[]): string {
   return needs.isPaused ? "its run is paused" : (whyNoneCanRun(needs, processes) ?? whyQueued(needs));
@@ -38,6 +40,8 @@ export function whyNoneCanRun(
   const tag = `tag ${tags.map(quote).join(" or ")}`;
   const noWorker = tags.length > 0 ? `no worker with ${tag}` : "no worker";
   const thing = / with (.+)$/.exec(version)?.[1];
+  const asker =
+    (needs.ownMemoryMb ?? memoryMb) < memoryMb ? ", which another run of this job asks for. Cancel that one" : "";
   const conditions: [meets: (process: ProcessRow) => boolean, otherwise: string][] = [
     [
       (process) =>
@@ -46,7 +50,10 @@ export function whyNoneCanRun(
     ],
     [(process) => !thing || process.versions.some((own) => own.endsWith(` with ${thing}`)), `${noWorker} has ${thing}`],
     [(process) => process.versions.includes(versionLabel(needs)), `${noWorker} has version ${version} of ${stage}`],
-    [(process) => process.takesAnySize || process.memoryMb >= memoryMb, `${noWorker} has ${memoryMb} MB of memory`],
+    [
+      (process) => process.takesAnySize || process.memoryMb >= memoryMb,
+      `${noWorker} has ${memoryMb} MB of memory${asker}`,
+    ],
     [(process) => !process.isDrained, "every worker that can run it is drained"],
   ];
   let able = processes;

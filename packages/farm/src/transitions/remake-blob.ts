@@ -22,8 +22,12 @@ export async function reportLostBlob(
 ): Promise<boolean> {
   const { tx } = change;
   if (!(await recordOf(change, id))) return false;
-  const runs = Prisma.sql`SELECT runs.id FROM ${liveLinksOf(Prisma.sql`${id.jobId}`)}`;
-  const makers = await findMakers(change, runs, lost.sha256);
+  // A later job that passes an upload on names it too, but could never run before this one.
+  const ancestors = Prisma.sql`
+    WITH RECURSIVE upstream (id) AS (
+      SELECT input_id FROM edges WHERE job_id = ${id.jobId} UNION SELECT input_id FROM edges JOIN upstream ON job_id = upstream.id)
+    SELECT id FROM upstream`;
+  const makers = await findMakers(change, ancestors, lost.sha256);
   if (makers.length === 0) {
     const error = `${lost.error} It is part of an upload: send the shot's files again with "crowdfarm upload SPEC", then retry the run.`;
     return failJob(change, id, { fault: "input", error }, backOffMs);
@@ -43,7 +47,7 @@ export async function reportLostBlob(
 /** succeeded → running, for a run that has lost one of its results. False when none of its jobs made that blob. */
 export async function repairRun(change: Change, runId: string, sha256: string): Promise<boolean> {
   const { tx, show } = change;
-  const makers = await findMakers(change, Prisma.sql`${runId}`, sha256);
+  const makers = await findMakers(change, Prisma.sql`SELECT job_id FROM run_jobs WHERE run_id = ${runId}`, sha256);
   if (makers.length === 0) return false;
   await tx.$executeRaw`UPDATE runs SET ${REVIVE} WHERE id = ${runId} AND show = ${show} AND state = 'succeeded'`;
   if (!(await reopen(change, makers))) await settleRuns(change, [runId]);
@@ -51,10 +55,10 @@ export async function repairRun(change: Change, runId: string, sha256: string): 
 }
 
 /** More than one where a job passes an input on as its own output. */
-async function findMakers({ tx }: Change, runIds: Prisma.Sql, sha256: string): Promise<string[]> {
+async function findMakers({ tx }: Change, among: Prisma.Sql, sha256: string): Promise<string[]> {
   const rows = await tx.$queryRaw<{ id: string }[]>`
     SELECT id FROM jobs
-    WHERE id IN (SELECT job_id FROM run_jobs WHERE run_id IN (${runIds})) AND strpos(outputs, ${`"sha256":"${sha256}"`}) > 0`;
+    WHERE id IN (${among}) AND strpos(outputs, ${`"sha256":"${sha256}"`}) > 0`;
   return rows.map(({ id }) => id);
 }
 

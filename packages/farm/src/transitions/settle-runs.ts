@@ -2,6 +2,15 @@ import { Prisma } from "@crowdfarm/database";
 import { MOVED, type Moved, release, WAITING_OR_READY } from "./release.ts";
 import { type Change, liveLinksOf, RUN_IS_LIVE } from "./show-lock.ts";
 
+/** A paused run keeps its jobs, but has no say in how they run. */
+const UNPAUSED = Prisma.sql`FILTER (WHERE runs.state <> 'paused')`;
+
+/** Of a limit, for which null means none. */
+function loosest(name: "memory_cap_mb" | "timeout_s"): Prisma.Sql {
+  const column = Prisma.raw(name);
+  return Prisma.sql`CASE WHEN bool_and(link.${column} IS NOT NULL) ${UNPAUSED} THEN max(link.${column}) ${UNPAUSED} END AS ${column}`;
+}
+
 /** Restores the invariants after runs have begun, ended or changed what they ask for, or their jobs were reopened. */
 export async function settleRuns(change: Change, runIds: readonly string[]): Promise<void> {
   await settleJobs(change, runIds);
@@ -28,13 +37,10 @@ async function settleJobs(change: Change, runIds: readonly string[]): Promise<vo
           ELSE ${WAITING_OR_READY}
         END AS becomes
       FROM jobs, LATERAL (
-        SELECT count(*) AS links,
-          max(runs.priority) FILTER (WHERE runs.state <> 'paused') AS priority,
-          min(ARRAY[-runs.priority, runs.serial, link.position]) FILTER (WHERE runs.state <> 'paused') AS place,
-          CASE WHEN bool_and(link.tag IS NOT NULL) THEN array_agg(DISTINCT link.tag) ELSE '{}' END AS tags,
-          max(link.memory_mb) AS memory_mb,
-          CASE WHEN bool_and(link.memory_cap_mb IS NOT NULL) THEN max(link.memory_cap_mb) END AS memory_cap_mb,
-          CASE WHEN bool_and(link.timeout_s IS NOT NULL) THEN max(link.timeout_s) END AS timeout_s
+        SELECT count(*) AS links, max(runs.priority) ${UNPAUSED} AS priority,
+          min(ARRAY[-runs.priority, runs.serial, link.position]) ${UNPAUSED} AS place,
+          CASE WHEN bool_and(link.tag IS NOT NULL) ${UNPAUSED} THEN array_agg(DISTINCT link.tag) ${UNPAUSED} ELSE '{}' END AS tags,
+          max(link.memory_mb) ${UNPAUSED} AS memory_mb, ${loosest("memory_cap_mb")}, ${loosest("timeout_s")}
         FROM ${liveLinksOf(Prisma.sql`jobs.id`)}
       ) AS asked
       WHERE jobs.id IN (SELECT job_id FROM run_jobs WHERE run_id = ANY(${runIds}::text[])) AND jobs.state <> 'succeeded'

@@ -11,6 +11,7 @@
 
 import { type Database, Prisma, type Transaction } from "@crowdfarm/database";
 import type { Ticket } from "../queue/queue.ts";
+import { inLine } from "./in-line.ts";
 
 /** The first half of the lock's key, which keeps it apart from other users of advisory locks. */
 const SHOW_LOCKS = 0x63726f77;
@@ -51,12 +52,14 @@ export function withShowLocks<T>(
   shows: readonly string[],
   work: (tx: Transaction) => Promise<T>,
 ): Promise<T> {
-  return db.$transaction(async (tx) => {
-    // A statement of its own: the next one needs a snapshot taken after the locks were granted.
-    // A batch can multiply a table's size at a stroke, and a plan that was kept from before would scan it for each row.
-    await tx.$executeRaw`
+  return inLine(db, shows.join("\0"), () =>
+    db.$transaction(async (tx) => {
+      // A statement of its own: the next one needs a snapshot taken after the locks were granted.
+      // A batch can multiply a table's size at a stroke, and a plan that was kept from before would scan it for each row.
+      await tx.$executeRaw`
       SELECT pg_advisory_xact_lock(${SHOW_LOCKS}::int, key), set_config('enable_seqscan', 'off', true)
       FROM (SELECT hashtext(show) AS key FROM unnest(${shows}::text[]) AS show ORDER BY key) AS keys`;
-    return work(tx);
-  });
+      return work(tx);
+    }),
+  );
 }
