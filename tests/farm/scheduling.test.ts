@@ -115,13 +115,15 @@ describeProfiles((profile) => {
         pauses.push(Math.round((dueAt - updatedAt) / 60_000));
       }
       expect([pauses, await worker.next()]).toEqual([[10, 40], undefined]);
-      expect((await farm.getJob(run.id, { name: "a" })).waitingFor).toBe("it is queued again after this: disk full");
+      expect((await farm.getJob(run.id, { name: "a" })).waitingFor).toBe(
+        "it is queued again, for another worker if there is one, after this: disk full",
+      );
     });
 
     it("go to a worker that has not failed the job, while there is one", async () => {
       const { farm, submit, addProcess } = byHand(profile.db, { backOffMs: 0 });
       const [first, second] = [await addProcess(), await addProcess()];
-      await addProcess({ versions: [] });
+      await Promise.all([addProcess({ versions: [] }), addProcess({ slots: 0 })]);
       await submit([job("a")]);
       await farm.fail(await first.next(), BAD_MACHINE);
       expect(await first.next()).toBeUndefined();

@@ -167,7 +167,7 @@ describe("stage processes", () => {
     const first = await submit([job("a")]);
     expect([(await farm.listWorkers())[0].slots, (await jobOf(first, "a")).waitingFor]).toEqual([
       0,
-      "no worker is running",
+      "every worker that can run it is stopping, or cannot use the farm's storage",
     ]);
     await store.mark();
     await ended(first);

@@ -67,7 +67,7 @@ function expiredRuns(db: Transaction, before: Date, among?: string[]): Promise<G
     FROM runs JOIN revisions ON run_id = runs.id JOIN shots ON shots.id = shot_id
     WHERE ${endedBefore(before)} ${among ? Prisma.sql`AND runs.id = ANY(${among}::text[])` : Prisma.empty}
       AND approved_run_id IS DISTINCT FROM runs.id
-      AND (runs.state <> 'succeeded' OR revisions.wedge IS NOT NULL OR EXISTS (
+      AND (NOT (runs.state = 'succeeded' OR runs.succeeded_before) OR revisions.wedge IS NOT NULL OR EXISTS (
         SELECT FROM revisions AS later JOIN runs AS its ON its.id = later.run_id
         WHERE later.shot_id = shots.id AND later.number > revisions.number AND its.state = 'succeeded'
           AND later.wedge IS NULL))

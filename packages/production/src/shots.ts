@@ -27,7 +27,11 @@ async function describeShots(studio: Studio, shots: ShotRow[]) {
   const { db } = studio;
   const succeeded = await db.revision.groupBy({
     by: ["shotId"],
-    where: { shotId: { in: shots.map((shot) => shot.id) }, wedge: null, run: { state: "succeeded" } },
+    where: {
+      shotId: { in: shots.map((shot) => shot.id) },
+      wedge: null,
+      run: { OR: [{ state: "succeeded" }, { succeededBefore: true }] },
+    },
     _max: { number: true },
   });
   const wanted = [
@@ -41,10 +45,11 @@ async function describeShots(studio: Studio, shots: ShotRow[]) {
     orderBy: { number: "desc" },
   });
   const described = await describeShotRuns(studio, revisions);
-  return shots.map(({ show, name, sequence, revision, approvedRunId, createdAt }) => {
+  return shots.map(({ id, show, name, sequence, revision, approvedRunId, createdAt }) => {
     const runs = described.filter((run) => run.shot === name);
     const latestRun = runs.find((run) => run.revision === revision) ?? runs[0];
-    const latestSucceededRun = runs.find((run) => run.state === "succeeded" && !run.wedge) ?? null;
+    const lastGood = succeeded.find(({ shotId }) => shotId === id)?._max.number;
+    const latestSucceededRun = runs.find((run) => run.revision === lastGood) ?? null;
     const approvedRun = runs.find((run) => run.id === approvedRunId) ?? null;
     const { meta } = latestRun;
     return { show, sequence, shot: name, revision, meta, latestRun, latestSucceededRun, approvedRun, createdAt };

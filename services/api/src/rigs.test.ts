@@ -1,3 +1,4 @@
+import { sha256 } from "@crowdfarm/common";
 import { RESULT_JOB } from "@crowdfarm/stages";
 import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from "vitest";
@@ -64,6 +65,7 @@ describe("a rig", () => {
 
     const route = `/rigs/${encodeURIComponent("é/1")}`;
     problemOf(await api.send(`${route}/bless`, { version: 3 }), 404);
+    expect(problemOf(await api.send(`${route}/bless`, { version: 1, show: "typo" }), 404).detail).toMatch("of its own");
     expect(await send(`${route}/bless`, { version: 1 })).toMatchObject({
       blessed: 1,
       latest: 2,
@@ -102,7 +104,7 @@ describe("a rig", () => {
   });
 
   it("is recorded with each run, which its resolved spec and a rerun reproduce whatever is blessed since", async () => {
-    const { publish, batch, revision } = await makeShow("recorded", { a: {} });
+    const { publish, batch, revision, shot } = await makeShow("recorded", { a: {} });
     await work();
     await publish({}, { seed: 5 }, "?bless=true");
     const { resolved, rig } = await revision("a", 1);
@@ -110,6 +112,7 @@ describe("a rig", () => {
     expect(await send("/shots", resolved)).toMatchObject({ state: "succeeded", rig: null });
     expect((await send(`/runs/${batch.runs[0].id}/rerun`, { stages: ["render-manifest"] })).rig.version).toBe(1);
     expect((await work()).map(({ stage }) => stage)).toEqual(["render-manifest"]);
+    expect(await shot("a")).toMatchObject({ revision: 2, latestRun: { rig: null } });
   });
 });
 
@@ -217,6 +220,19 @@ describe("a redistribution", () => {
     problemOf(await post(1), 409);
     expect(await api.get(`/v1/batches/${batch.id}`)).toMatchObject({ state: "superseded", counts: { superseded: 2 } });
     expect(await api.studio.farm.finish(running, {})).toBe(true);
+  });
+
+  it("leaves alone a succeeded run that is making a lost file again, and so does gc", async () => {
+    const { publish, batch, redistribute, shot } = await makeShow("mending", { a: {} });
+    await worker.finishAll({ "scene.usda": "lost" });
+    const [{ id }] = batch.runs;
+    await api.studio.farm.repair(id, sha256("lost"));
+    await publish({}, { seed: 1 });
+    await redistribute({ version: 2 });
+    await send(`/batches/${batch.id}/cancel`);
+    expect((await shot("a")).latestSucceededRun).toMatchObject({ id, state: "running" });
+    await send(`/runs/${id}/cancel`);
+    expect((await send("/gc", { olderThan: "0s", dryRun: true })).runs.map((run) => run.id)).not.toContain(id);
   });
 
   it("of a library asset reaches the shots that follow it, through a rig too", async () => {

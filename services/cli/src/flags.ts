@@ -27,7 +27,9 @@ export const host = () => new Option("--host <address>", "the address to listen 
 export const slots = () =>
   new Option("--slots <n>", "jobs to run at once on this machine (default: its cores)").argParser(wholeNumber(1, 1024));
 export const tag = () =>
-  new Option("--tag <tag>", "also take the jobs that ask for this tag; repeat it for more").argParser(names);
+  new Option("--tag <tag>", "also take the jobs that ask for this tag; repeat it for more").argParser(
+    (text, earlier: string[] = []) => [...earlier, ...text.split(",").map(name)],
+  );
 export const workerOptions = () => [
   new Option("--name <name>", "what the farm knows it by, across restarts (default: the host's name)").argParser(name),
   slots(),

@@ -48,9 +48,14 @@ export class Intake {
     await Promise.all(this.#running.values());
   }
 
+  /** After storage has failed it. */
+  get isResting(): boolean {
+    return Date.now() < this.#rest.until;
+  }
+
   #hasRoom(): boolean {
     const running = [...this.#running.keys()];
-    const isHeld = this.#isClosed || !this.mayWork() || Date.now() < this.#rest.until;
+    const isHeld = this.#isClosed || !this.mayWork() || this.isResting;
     return !isHeld && running.length < this.process.slots && !running.some(({ runsAlone }) => runsAlone);
   }
 
@@ -91,7 +96,7 @@ export class Intake {
 
   /** A worker without storage would otherwise take jobs and hand them back as fast as it could. */
   #restLonger(): void {
-    if (Date.now() < this.#rest.until) return;
+    if (this.isResting) return;
     const length = Math.min(this.#rest.length * 2 || 1, LONGEST_REST);
     this.#rest = { length, until: Date.now() + length * this.farm.timing.lookMs };
   }

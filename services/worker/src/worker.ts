@@ -59,7 +59,8 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const intake = new Intake(farm, self, run, () => !wasDrained && storage.isRight, log);
 
   async function beat(): Promise<void> {
-    const reason = await farm.heartbeat(stopped || !storage.isRight ? { ...self, slots: 0 } : self);
+    // With no slots, it is not a worker that a retry waits for.
+    const reason = await farm.heartbeat(stopped || !storage.isRight || intake.isResting ? { ...self, slots: 0 } : self);
     const isDrained = reason !== undefined;
     if (isDrained !== wasDrained) log.warn({ reason }, isDrained ? "drained: taking no jobs" : "taking jobs again");
     wasDrained = isDrained;

@@ -85,8 +85,19 @@ async function selectJobs(db: Database, runId: string, which: Prisma.Sql, limit:
     ORDER BY link.position LIMIT ${limit}`;
   const processes = rows.some(({ state }) => state === "ready") ? await listProcesses(db) : [];
   return rows.map((row) => {
-    const { position, version, tags, memoryMb, ownMemoryMb, isPaused, lastError, unfinished, firstUnfinished, ...job } =
-      row;
+    const {
+      position,
+      version,
+      tags,
+      memoryMb,
+      ownMemoryMb,
+      isPaused,
+      lastError,
+      hasFailed,
+      unfinished,
+      firstUnfinished,
+      ...job
+    } = row;
     return { position, job: { ...job, waitingFor: whyJobWaits(row, processes) } };
   });
 }

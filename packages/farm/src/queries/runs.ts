@@ -30,7 +30,7 @@ export interface RunFilter extends PageOptions {
 }
 
 export function describeRun(row: Prisma.RunModel): Run {
-  const { serial: _, done, total, failedJob, error, ...run } = row;
+  const { serial: _, succeededBefore, done, total, failedJob, error, ...run } = row;
   const progress = { done, total, fraction: total === 0 ? 1 : done / total };
   const failure = failedJob === null || error === null ? null : { job: failedJob, error };
   return { ...run, progress, failure };

@@ -16,18 +16,20 @@ export interface Needs {
   isPaused: boolean;
   /** How its last attempt ended, if it has had one. */
   lastError: string | null;
+  hasFailed?: boolean;
 }
 
 /** The columns of `Needs`, from the table `jobs`, with a run's `link` to it and its last attempt as `latest`. */
 export const NEEDS = Prisma.sql`
   jobs.stage, jobs.version, jobs.tags, jobs.memory_mb AS "memoryMb", jobs.priority IS NULL AS "isPaused",
-  link.memory_mb AS "ownMemoryMb", latest.error AS "lastError"`;
+  link.memory_mb AS "ownMemoryMb", latest.error AS "lastError", latest.state = 'failed' AS "hasFailed"`;
 
 export function whyReadyJobWaits(needs: Needs, processes: readonly ProcessRow[]): string {
   return needs.isPaused ? "its run is paused" : (whyNoneCanRun(needs, processes) ?? whyQueued(needs));
 }
 
-function whyQueued({ lastError }: Needs): string {
+function whyQueued({ lastError, hasFailed }: Needs): string {
+  if (hasFailed) return `it is queued again, for another worker if there is one, after this: ${lastError}`;
   return lastError === null ? "it is queued for a free worker" : `it is queued again after this: ${lastError}`;
 }
 
@@ -44,8 +46,7 @@ export function whyNoneCanRun(
     (needs.ownMemoryMb ?? memoryMb) < memoryMb ? ", which another run of this job asks for. Cancel that one" : "";
   const conditions: [meets: (process: ProcessRow) => boolean, otherwise: string][] = [
     [
-      (process) =>
-        process.isAlive && process.slots > 0 && (tags.length === 0 || process.tags.some((own) => tags.includes(own))),
+      (process) => process.isAlive && (tags.length === 0 || process.tags.some((own) => tags.includes(own))),
       tags.length > 0 ? `no worker has ${tag}` : "no worker is running",
     ],
     [(process) => !thing || process.versions.some((own) => own.endsWith(` with ${thing}`)), `${noWorker} has ${thing}`],
@@ -55,6 +56,7 @@ export function whyNoneCanRun(
       `${noWorker} has ${memoryMb} MB of memory${asker}`,
     ],
     [(process) => !process.isDrained, "every worker that can run it is drained"],
+    [(process) => process.slots > 0, "every worker that can run it is stopping, or cannot use the farm's storage"],
   ];
   let able = processes;
   for (const [meets, otherwise] of conditions) {

@@ -49,7 +49,7 @@ export async function repairRun(change: Change, runId: string, sha256: string): 
   const { tx, show } = change;
   const makers = await findMakers(change, Prisma.sql`SELECT job_id FROM run_jobs WHERE run_id = ${runId}`, sha256);
   if (makers.length === 0) return false;
-  await tx.$executeRaw`UPDATE runs SET ${REVIVE} WHERE id = ${runId} AND show = ${show} AND state = 'succeeded'`;
+  await tx.$executeRaw`UPDATE runs SET ${REVIVE}, succeeded_before = true WHERE id = ${runId} AND show = ${show} AND state = 'succeeded'`;
   if (!(await reopen(change, makers))) await settleRuns(change, [runId]);
   return true;
 }

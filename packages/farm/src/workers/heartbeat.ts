@@ -8,7 +8,7 @@ export interface WorkerProcess {
   id: string;
   /** Lasts across restarts, and with it a drain. Processes may share one. */
   name: string;
-  /** None while it is stopping, or cannot find the farm's storage. */
+  /** None while it is stopping, or cannot use the farm's storage. */
   slots: number;
   memoryMb: number;
   /** It tries a job that asks for more than its memory too, by itself. */

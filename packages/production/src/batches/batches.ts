@@ -126,7 +126,15 @@ export async function controlBatch(studio: Studio, caller: Caller, id: string, a
   const shows = (await findBatch(studio, caller, id)).shows.filter((show) => maySee(caller, show));
   await studio.farm.transactionAcross(shows, async (db, of) => {
     const revisions = await db.revision.findMany({
-      where: { batchId: id, show: { in: shows }, run: { state: { in: APPLIES_TO[action] }, collectedAt: null } },
+      where: {
+        batchId: id,
+        show: { in: shows },
+        run: {
+          state: { in: APPLIES_TO[action] },
+          collectedAt: null,
+          succeededBefore: action === "cancel" ? false : undefined,
+        },
+      },
       select: {
         show: true,
         number: true,

@@ -22,7 +22,7 @@ export async function reviewBatch(studio: Studio, caller: Caller, id: string) {
   const earlier = await studio.db.$queryRaw<{ of: string; id: string; revision: number }[]>`
     SELECT own.run_id AS of, earlier.* FROM revisions AS own, LATERAL (
       SELECT run_id AS id, number AS revision FROM revisions JOIN runs ON runs.id = run_id
-      WHERE shot_id = own.shot_id AND number < own.number AND wedge IS NULL AND state = 'succeeded'
+      WHERE shot_id = own.shot_id AND number < own.number AND wedge IS NULL AND (state = 'succeeded' OR succeeded_before)
       ORDER BY number DESC LIMIT 1
     ) AS earlier
     WHERE own.run_id = ANY(${runs.map((run) => run.id)}::text[])`;

@@ -163,6 +163,11 @@ export function publish<Content>({ db }: Studio, caller: Caller, publication: Pu
 /** It runs nothing: the shots that follow get the version when they are next submitted or redistributed. */
 export async function bless(studio: Studio, caller: Caller, name: EntryName, version: number) {
   const entry = await findEntry(studio, caller, name);
+  if (name.show !== undefined && name.show !== entry.show) {
+    throw new NotFoundError(
+      `The show ${quote(name.show)} has no ${titleOf(entry)} of its own. To bless the studio's, for every show, name no show.`,
+    );
+  }
   checkPublisher(caller, ownerOf(entry) ?? undefined);
   await findVersion(studio, entry, version);
   return studio.db.$transaction(async (tx) => {

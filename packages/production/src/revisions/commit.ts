@@ -115,12 +115,11 @@ export async function commitDrafts(
   return runs.map(({ id }) => id);
 }
 
-/** The shots' unfinished runs, but for wedges, and for an approved one that is making a lost file again. */
+/** The shots' unfinished runs, but for wedges, and for one that is only making a lost file again. */
 async function olderRuns({ db }: FarmTransaction, show: string, shots: string[]) {
   if (shots.length === 0) return [];
-  const live = await db.revision.findMany({
-    where: { shot: { show, name: { in: shots } }, wedge: null, run: { finishedAt: null } },
-    select: { runId: true, number: true, shot: { select: { name: true, approvedRunId: true } } },
+  return db.revision.findMany({
+    where: { shot: { show, name: { in: shots } }, wedge: null, run: { finishedAt: null, succeededBefore: false } },
+    select: { runId: true, number: true, shot: { select: { name: true } } },
   });
-  return live.filter(({ runId, shot }) => runId !== shot.approvedRunId);
 }

@@ -6,9 +6,10 @@ import { type Caller, checkShow } from "../caller.ts";
 import { ConflictError } from "../errors.ts";
 import { Resolver, showOf } from "../resolver.ts";
 import { findRun, getRun } from "../runs.ts";
+import { latestSpecs } from "../shots.ts";
 import type { Studio } from "../studio.ts";
 import { commitDrafts } from "./commit.ts";
-import { checkStages, type Draft, type Planned, planner, type RunOptions } from "./drafts.ts";
+import { checkStages, type Draft, onLatest, type Planned, planner, type RunOptions } from "./drafts.ts";
 import { describePlans } from "./dry-run.ts";
 import { readHeads } from "./heads.ts";
 
@@ -77,6 +78,11 @@ export async function submitShot(studio: Studio, caller: Caller, submission: Sub
   return commit(studio, caller, await draftOf(studio, caller, submission));
 }
 
+const BESIDE = {
+  field: "",
+  message: "the shot has been changed since, so this stands beside its latest revision, which stays as it is",
+};
+
 /** Submits a run's spec again, at its priority and with the very versions that it had, whatever is blessed now. */
 export async function rerun(
   studio: Studio,
@@ -84,18 +90,24 @@ export async function rerun(
   id: string,
   { force, idempotencyKey }: Pick<Submission, "force" | "idempotencyKey">,
 ) {
-  const { show, priority, wedge } = await findRun(studio, caller, id);
+  const { show, shot, priority, wedge, warnings } = await findRun(studio, caller, id);
   const forced = checkStages(force, "stages");
   const row = await studio.db.revision.findUniqueOrThrow({ where: { runId: id } });
-  const [spec, resolved, sources, warnings] = [row.spec, row.resolved ?? row.spec, row.sources, row.warnings].map(
-    (text) => JSON.parse(text),
-  );
+  const [spec, resolved, sources] = [row.spec, row.resolved ?? row.spec, row.sources].map((text) => JSON.parse(text));
   const { summaries } = await new Resolver(studio).resolveAssets(resolved, show);
   const checked = { ...checkShot(resolved, summaries), warnings };
-  return commit(
-    studio,
-    caller,
-    { spec, resolved, sources, checked, forced, priority, wedge: wedge ?? undefined, idempotencyKey },
-    id,
-  );
+  const draft = { spec, resolved, sources, checked, forced, priority, idempotencyKey };
+  return onLatest(async () => {
+    const [latest] = await latestSpecs(studio, { show, name: shot });
+    if (wedge) return commit(studio, caller, { ...draft, wedge }, id);
+    if (canonicalJson([latest.spec, latest.sources]) === canonicalJson([spec, sources]))
+      return commit(studio, caller, { ...draft, basedOn: [latest.revision] }, id);
+    // As the latest revision, it would undo the change, and the next redistribution would build on that.
+    return commit(
+      studio,
+      caller,
+      { ...draft, wedge: {}, checked: { ...checked, warnings: [...warnings, BESIDE] } },
+      id,
+    );
+  });
 }

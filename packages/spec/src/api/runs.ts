@@ -15,7 +15,11 @@ export const runSchema = z
     user: z.string().nullable().describe("Who submitted it."),
     rig: z.object({ name: z.string(), version: z.int() }).nullable(),
     batch: z.string().nullable().describe("The id of the batch that it is part of."),
-    wedge: meta.nullable().describe("For a run of a wedge, the parameter values that it tries."),
+    wedge: meta
+      .nullable()
+      .describe(
+        "Set for a run that stands beside its shot's latest revision: the values that a wedge tries, or none for a rerun of an earlier spec.",
+      ),
     state: runState,
     approved: z.boolean().describe("It is its shot's `approvedRun`."),
     priority: z.int(),

@@ -20,7 +20,9 @@ export async function logs(runId: string, wanted: string | undefined, { tail, fo
   const jobs = await withConnection((connection) => logReader(connection, runId, wanted)(tail));
   if (json) return printJson({ id: runId, jobs });
   const lines = jobs.flatMap(linesOf);
-  if (lines.length === 0) note("Nothing has been logged.");
+  // Every run has a job, until gc clears them away.
+  if (lines.length === 0)
+    note(jobs.length === 0 ? "The run's logs were cleared away by crowdfarm gc." : "Nothing has been logged.");
   for (const line of lines) print(line);
 }
 

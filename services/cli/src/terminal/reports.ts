@@ -24,7 +24,8 @@ export function runLines(run: Run, jobs: Job[]): string[] {
   if (run.waitingFor) lines.push(`Waiting: ${run.waitingFor}`);
   if (!run.finishedAt && run.etaSeconds !== null) lines.push(`Time left: ${timeLeft(run.etaSeconds)}`);
   if (run.failure) lines.push(`${run.failure.job} failed: ${run.failure.error}`, `Logs: crowdfarm logs ${run.id}`);
-  if (run.state === "failed" || run.state === "cancelled") lines.push(`To carry it on: crowdfarm retry ${run.id}`);
+  if (run.state === "failed" || run.state === "cancelled")
+    lines.push(`To try it again as it is: crowdfarm retry ${run.id}`);
   return lines;
 }
 
