@@ -92,6 +92,19 @@ describeProfiles((profile) => {
       expect(await worker.next()).toMatchObject({ memoryMb: 10 });
     });
 
+    it("starts a job again under the higher cap of a run that joined it, and then holds it to that", async () => {
+      const { farm, submit, addProcess } = byHand(profile.db);
+      const worker = await addProcess();
+      const overrun = (claim) =>
+        farm.fail(claim, { fault: "memory", error: `over ${claim.memoryCapMb}`, limits: claim });
+      await submit([job("a", [], { memoryCapMb: 250 })]);
+      const first = await worker.next();
+      const joined = await submit([job("a", [], { memoryCapMb: 900 })]);
+      await overrun(first);
+      await overrun(await worker.next());
+      expect((await farm.getRun(joined.id)).failure.error).toBe("over 900");
+    });
+
     it("gives a shared job the most that its runs ask for, and a worker that suits any of them", async () => {
       const { submit, addProcess } = byHand(profile.db);
       const worker = await addProcess({ tags: ["gpu"] });

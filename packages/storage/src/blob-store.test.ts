@@ -162,6 +162,10 @@ describe("an S3 outage", () => {
     ["says nothing", () => {}],
     ["hangs up", (request) => request.socket.destroy()],
     ["answers 503", (_, response) => response.writeHead(503).end()],
+    [
+      "says that the credentials have expired",
+      (_, response) => response.writeHead(400).end("<Error><Code>ExpiredToken</Code></Error>"),
+    ],
     ["stalls in mid-blob", (_, response) => response.writeHead(200, { "content-length": 3 }).write("a")],
   ])("is reported as one when the server %s", async (_, handler) => {
     const server = createServer(handler).listen(0, "127.0.0.1");

@@ -93,5 +93,8 @@ function unlessMissing(error: unknown): undefined {
 
 function classified(cause: unknown): unknown {
   const code = codeOf(cause);
+  // Jobs that wait for room are better than a night's queue that has failed.
+  if (code === "ENOSPC" || code === "EDQUOT")
+    return new StorageUnavailableError(`The storage directory is full (${code}).`, { cause });
   return OUTAGES.has(code) ? new StorageUnavailableError(`The storage directory is away (${code}).`, { cause }) : cause;
 }

@@ -132,7 +132,9 @@ export class S3Backend implements Backend {
     const isOutage =
       status === undefined
         ? name === "TimeoutError" || /^E(CONN|HOST|NET|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN)/.test(code ?? "")
-        : status >= 500 || status === 429 || name === "RequestTimeout";
+        : status >= 500 ||
+          status === 429 ||
+          ["RequestTimeout", "ExpiredToken", "RequestTimeTooSkewed"].includes(name ?? "");
     if (isOutage) return this.#unavailable(cause);
     return new Error(`Cannot use S3 bucket ${this.bucket}: ${name}: ${messageOf(cause)}`, { cause });
   }

@@ -42,7 +42,8 @@ function explain(error: unknown): HttpError | undefined {
   if (error instanceof ConflictError || error instanceof RunStateError) return new HttpError(409, message);
   if (error instanceof StaleRevisionError) return new HttpError(412, message);
   if (error instanceof InputError) return new HttpError(400, message);
-  if (error instanceof StorageUnavailableError) return new HttpError(503, "The blob store does not answer. Try again.");
+  if (error instanceof StorageUnavailableError)
+    return new HttpError(503, "The blob store does not answer, or is full. Try again.");
   if (error instanceof MissingBlobError || error instanceof CorruptBlobError) return new HttpError(500, message);
   const status = isRecord(error) && typeof error.statusCode === "number" ? error.statusCode : 500;
   return status >= 400 && status < 500 ? new HttpError(status, message) : undefined;

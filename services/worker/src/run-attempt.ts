@@ -80,7 +80,7 @@ function report(farm: Farm, claim: Claim, outcome: Outcome): Promise<boolean> {
   if ("outputs" in outcome) return farm.finish(claim, outcome.outputs, outcome.usage);
   if (outcome.fault === "blob") return farm.reportLostBlob(claim, outcome);
   const { fault, error, usage } = outcome;
-  return isBlameless(fault) ? farm.handBack(claim, error) : farm.fail(claim, { fault, error, usage });
+  return isBlameless(fault) ? farm.handBack(claim, error) : farm.fail(claim, { fault, error, usage, limits: claim });
 }
 
 /**

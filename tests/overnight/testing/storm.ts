@@ -175,7 +175,7 @@ export async function storm({ servers, farm, s3Path, seed, faults, journal }) {
     return ends.some(({ state }) => state === "lost");
   }
 
-  /** A service refuses to start while PostgreSQL or Redis is away, so its supervisor tries again. */
+  /** A service refuses to start while PostgreSQL is away, so its supervisor tries again. */
   function revive(start) {
     const started = () =>
       start().then(

@@ -34,14 +34,19 @@ export class BullQueue implements Queue {
     redis.on("error", (error) => {
       cause = error;
     });
+    let isUp = true;
     try {
       await redis.connect();
     } catch (error) {
-      redis.disconnect();
-      // No `cause`: ioredis attaches the failed command, and with it the password.
-      throw new Error(`Cannot connect to Redis: ${messageOf(cause ?? error)}`);
+      const reason = messageOf(cause ?? error);
+      // A refusal, such as of the password, will not pass. No `cause`: ioredis attaches the command, and so the password.
+      if (cause instanceof Error && cause.name === "ReplyError") {
+        redis.disconnect();
+        throw new Error(`Cannot connect to Redis: ${reason}`);
+      }
+      log.warn({ reason }, "cannot reach Redis; jobs start a little later until it is back");
+      isUp = false;
     }
-    let isUp = true;
     redis.on("reconnecting", () => {
       if (isUp) log.warn("lost Redis; jobs start a little later until it is back");
       isUp = false;

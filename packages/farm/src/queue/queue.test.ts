@@ -87,6 +87,22 @@ describeWith(["redis"], "BullMQ", () => {
 
   contract(() => server.url);
 
+  it("opens while Redis is away, and delivers once it is back", async () => {
+    await server.stop();
+    const queue = await openQueue({ redisUrl: server.url, log: silent });
+    const seen = [];
+    const consumer = queue.consume([], async ({ jobId }) => void seen.push(jobId));
+    onTestFinished(() => consumer.stop().then(() => queue.close()));
+    server = await startRedis(scratch, server.port);
+    await until(() =>
+      queue.add([ticket("late")]).then(
+        () => true,
+        () => false,
+      ),
+    );
+    expect(await until(() => seen[0])).toBe("late");
+  });
+
   it("says why it cannot connect", async () => {
     const redisUrl = server.url.replace("@", `${randomUUID()}@`);
     await expect(openQueue({ redisUrl, log: silent })).rejects.toThrow(/^Cannot connect to Redis: WRONGPASS/);

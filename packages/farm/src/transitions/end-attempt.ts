@@ -45,7 +45,10 @@ export async function endAttempt(
 
 /** Undefined when the attempt is over. */
 export async function recordOf({ tx }: Change, { jobId, attempt }: AttemptId) {
-  const [job] = await tx.$queryRaw<{ faults: number; losses: number }[]>`
-    SELECT faults, losses FROM jobs WHERE id = ${jobId} AND attempt = ${attempt} AND state = 'running'`;
+  const [job] = await tx.$queryRaw<
+    { faults: number; losses: number; memoryCapMb: number | null; timeoutSeconds: number | null }[]
+  >`
+    SELECT faults, losses, memory_cap_mb AS "memoryCapMb", timeout_s AS "timeoutSeconds"
+    FROM jobs WHERE id = ${jobId} AND attempt = ${attempt} AND state = 'running'`;
   return job as typeof job | undefined;
 }

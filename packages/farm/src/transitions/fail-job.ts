@@ -1,6 +1,8 @@
 import { type Fault, Prisma } from "@crowdfarm/database";
 import { storable } from "../text.ts";
+import type { Claim } from "./claim-job.ts";
 import { type AttemptId, endAttempt, recordOf, type Usage } from "./end-attempt.ts";
+import { handBackJob } from "./hand-back-job.ts";
 import { WAITING_OR_READY } from "./release.ts";
 import { settleRuns } from "./settle-runs.ts";
 import { type Change, fromNow, RUN_IS_LIVE } from "./show-lock.ts";
@@ -18,13 +20,19 @@ export interface Failure {
   fault: Fault;
   error: string;
   usage?: Usage;
+  /** What the attempt ran under. */
+  limits?: Pick<Claim, "memoryCapMb" | "timeoutSeconds">;
 }
 
 /** running → ready, after a pause that grows with each fault; or running → failed, with every run that wants it. */
 export async function failJob(change: Change, id: AttemptId, failure: Failure, backOffMs: number): Promise<boolean> {
   const record = await recordOf(change, id);
   if (!record) return false;
-  const { fault, usage } = failure;
+  const { fault, usage, limits } = failure;
+  const limit = fault === "memory" ? "memoryCapMb" : fault === "timeout" ? "timeoutSeconds" : undefined;
+  if (limit && (record[limit] ?? Number.POSITIVE_INFINITY) > (limits?.[limit] ?? Number.POSITIVE_INFINITY)) {
+    return handBackJob(change, id, "It passed a limit that a later run has raised.");
+  }
   const error = storable(failure.error);
   const next = Prisma.sql`state = ${WAITING_OR_READY}, due_at = ${fromNow(backOffMs * BACK_OFF ** record.faults)}`;
   await endAttempt(
