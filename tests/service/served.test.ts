@@ -66,7 +66,7 @@ describe("a shot with files of its own", () => {
     expect(stagesRun(first)).toContain("simulate");
     expect(stagesRun(second)).toContain("cull");
     expect(stagesRun(second)).not.toContain("simulate");
-    expect(second.jobs).toMatchObject(plan.jobs);
+    expect(second.jobs).toMatchObject(plan.jobs.map(({ why, ...job }) => job));
   });
 
   it("serves its files with their types", async () => {
@@ -140,8 +140,8 @@ describe("bad input", () => {
       { field: "set[0].asset", message: expect.stringContaining("sail.bin") },
       { field: "set[1].asset", message: expect.stringContaining("torn.glb") },
       { field: "layers[1].asset", message: expect.stringMatching(/no file .*gone\.csv/) },
+      { field: "set[2].asset", message: expect.stringContaining('no library asset "tower"') },
       { field: "frames", message: expect.any(String) },
-      { field: "set[2].asset", message: expect.stringContaining("lib:tower@2") },
       { field: "layers[0].clips[0]", message: expect.stringContaining('Did you mean "cheer"?') },
     ]);
     expect(stderr).toContain("layers[1].asset: there is no file");

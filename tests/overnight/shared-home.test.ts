@@ -1,5 +1,6 @@
 // Commands that take turns at owning one home, with no `serve`.
 import { readFileSync } from "node:fs";
+import { hostname } from "node:os";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { cli, cliJson, scratchFolder, startCli, startService } from "../support/cli.ts";
@@ -30,14 +31,13 @@ describe("one home", () => {
   });
 
   it("passes to a waiting command when its owner is killed in mid-run", async () => {
-    const owner = await startService(["serve", "--slots", "1"], { home });
+    const owner = await startService(["serve", "--slots", "1", "--name", "owner"], { home });
     const guest = startRun({ shot: "orphaned", seed: 1, ...LONG });
     await guest.says(FIRST_JOB_DONE);
     await owner.stop("SIGKILL");
     await guest.succeeds();
     const jobsRun = JSON.parse(guest.output.stdout).jobs.filter((job) => !job.cached);
-    const workers = new Set(jobsRun.map((job) => Number(job.worker.split("/").at(-1))));
-    expect(workers).toEqual(new Set([owner.pid, guest.pid]));
+    expect(new Set(jobsRun.map((job) => job.worker))).toEqual(new Set(["owner", hostname()]));
   });
 
   it("keeps a run that is submitted with nothing running, for `wait` to carry on after Ctrl-C too", async () => {
