@@ -152,7 +152,22 @@ describe("a work area", () => {
     const { jobs } = await json("run area/shot.yaml --out area/out");
     expect(jobs.filter((job) => !job.cached)).toEqual([]);
     expect((await run("rig checkout plaza area --show demo --shot 0010")).status).toBe(2);
-    expect(filesIn(path.join(cwd, "area"))).toEqual(before);
+    expect(filesIn(path.join(cwd, "area"))).toEqual({ ...before, ".shot.yaml.base": expect.any(String) });
+  });
+
+  it("keeps its scene from a report that is sent to the same folder", async () => {
+    const wedged = await run("wedge --show demo --shot 0020 --param count=1,2 --out area/out");
+    expect(wedged).toMatchObject({ status: 2, stderr: expect.stringContaining("holds a run's files") });
+    expect(read("area/out/scene.usda")).toMatch(/^#usda/);
+  });
+
+  it("does not undo a colleague's change unless it is told to", async () => {
+    await farm.rigs.deploy("plaza", { show: "demo", shot: "0020", params: { count: 2 } });
+    expect(await run("submit area/shot.yaml")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("has been changed since"),
+    });
+    expect((await run("submit area/shot.yaml --overwrite")).status).toBe(0);
   });
 
   it("has schemas that accept its files and overrides, and refuse mistakes", () => {
@@ -195,6 +210,10 @@ it("redistributes a library asset over a folder of specs", async () => {
   const { status, stderr } = await run("batch submit specs");
   expect(status).toBe(1);
   expect(stderr).toMatch(/tiny succeeded\n.*Refused .*specs\/b.yaml.*not valid YAML/s);
+  const [{ id }] = (await json("batch list")).items;
+  expect((await farm.batch(id)).failures).toMatchObject([
+    { source: "specs/b.yaml", error: expect.stringContaining("not valid YAML") },
+  ]);
   const { asset } = await json("lib publish paths@5 lists/other.csv");
   expect((await json("upload lists/other.csv")).items).toMatchObject([{ id: asset }]);
   const { shots } = await json("lib redistribute paths@5 --dry-run");

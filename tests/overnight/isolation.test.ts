@@ -314,6 +314,13 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
     expectNothingOfTheirs(JSON.stringify([batch, stream.events]));
     expect((await asAdmin(get(`/v1/batches/${id}`))).counts).toMatchObject({ cancelled: 1, refused: 3 });
     expect((await send(token, post("/v1/rigs", tinyRig()))).status).toBe(403);
+    const mistyped = post("/v1/batches?dryRun=true", {
+      shots: [tinyShot({ show: "oors" }), tinyShot({ show: ours.show })],
+    });
+    expect(await (await send(token, mistyped)).json()).toMatchObject({
+      shots: [{}],
+      failures: [{ index: 0, errors: [{ field: "show" }] }],
+    });
   });
 
   it("is served its own show by those same routes, and may use the other's Idempotency-Key", async () => {

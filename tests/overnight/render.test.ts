@@ -44,6 +44,7 @@ describeWith(["openusd", "xvfb", "ffmpeg"], "a shot that names usdrecord", () =>
       { home },
     );
     expect(readdirSync(path.join(out, "render")).sort()).toEqual(["frame.-001.png", "frame.0002.png", "movie.mp4"]);
+    expect(readFileSync(path.join(out, "manifest.json"), "utf8").match(/render\/movie\.mp4/g)).toHaveLength(1);
 
     const image = sharp(path.join(out, "render/frame.0002.png"));
     expect(await image.metadata()).toMatchObject({ width: 97, height: 55 });

@@ -51,7 +51,11 @@ export class Client {
     return this.#http.bytes(["assets", id, "files", sha256]);
   }
 
-  submit<Dry extends boolean = false>(spec: unknown, options?: SubmitOptions<Dry>): Submitted<Dry, api.Plan, api.Run> {
+  /** With `basedOn`, it is refused unless the shot is at that revision. 0 asks for a new shot. */
+  submit<Dry extends boolean = false>(
+    spec: unknown,
+    options?: SubmitOptions<Dry> & { basedOn?: number },
+  ): Submitted<Dry, api.Plan, api.Run> {
     return postSubmission(this.#http, ["shots"], spec, options);
   }
 
@@ -129,9 +133,9 @@ export class Client {
   /** A spec that is refused does not stop the rest. */
   submitBatch<Dry extends boolean = false>(
     shots: unknown[],
-    options?: SubmitOptions<Dry>,
+    options?: SubmitOptions<Dry> & Pick<api.BulkRequest, "origins">,
   ): Submitted<Dry, api.BatchPlan, api.Batch> {
-    return postSubmission(this.#http, ["batches"], { shots }, options);
+    return postSubmission(this.#http, ["batches"], { shots, origins: options?.origins }, options);
   }
 
   /** Runs a shot with every combination of some parameter values. */

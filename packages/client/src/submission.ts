@@ -20,10 +20,13 @@ export function postSubmission<Answer>(
   http: Transport,
   route: string[],
   document: unknown,
-  { dryRun, priority, force, supersede, idempotencyKey }: SubmitOptions<boolean> = {},
+  { dryRun, priority, force, supersede, idempotencyKey, basedOn }: SubmitOptions<boolean> & { basedOn?: number } = {},
 ): Promise<Answer> {
   return http.post(route, document, {
-    headers: idempotencyKey === undefined ? {} : { "idempotency-key": idempotencyKey },
+    headers: {
+      ...(idempotencyKey !== undefined && { "idempotency-key": idempotencyKey }),
+      ...(basedOn !== undefined && { "if-match": `"${basedOn}"` }),
+    },
     query: { dryRun, priority, force: force?.join(","), supersede },
   });
 }

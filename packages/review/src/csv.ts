@@ -23,8 +23,8 @@ export function reportCsv({ shots, failures, skipped }: Review): string {
       runBefore: before?.run,
       note: failures.flatMap(({ run, job, error }) => (run === shot.run ? `${job}: ${error}` : []))[0],
     })),
-    ...failures.flatMap(({ show, shot, run, error }) =>
-      run === null ? { show, shot, state: "refused", note: error } : [],
+    ...failures.flatMap(({ show, shot, source, run, error }) =>
+      run === null ? { show, shot, state: "refused", note: source ? `${source}: ${error}` : error } : [],
     ),
     ...skipped.map(({ show, shot, reason }) => ({ show, shot, state: "skipped", note: reason })),
   ];

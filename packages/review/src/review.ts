@@ -29,10 +29,10 @@ export function headline({ title, state, counts }: Review): string {
 }
 
 export function failureLines({ failures }: Review): string[] {
-  return failures.map(
-    ({ shot, index, job, error }) =>
-      `${shot ?? `Spec ${(index ?? 0) + 1}`} ${job ? `failed in ${job}` : "was refused"}: ${error}`,
-  );
+  return failures.map(({ shot, source, index, job, error }) => {
+    const name = shot ?? source ?? `Spec ${(index ?? 0) + 1}`;
+    return `${name} ${job ? `failed in ${job}` : "was refused"}: ${error.replaceAll("\n", "; ")}`;
+  });
 }
 
 /** The show is named only where the batch has several. */

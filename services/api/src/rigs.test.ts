@@ -57,7 +57,7 @@ describe("a rig", () => {
       show: null,
     });
     expect(problemOf(await api.send("/rigs", tinyRig({ name: "é/1", version: 1 })), 409).detail).toMatch(
-      "Publish this as 2",
+      "publish this as 2",
     );
     await send("/rigs", tinyRig({ name: "é/1", description: "cheaper" }, { optimize: { poseErrorPx: 2 } }));
     const follower = riggedShot({ rig: { name: "é/1" } });
@@ -93,7 +93,9 @@ describe("a rig", () => {
     expect((await deploy({ version: 1 })).statusCode).toBe(202);
     expect((await revision("a", 2)).spec).toMatchObject({ seed: 4, rig: { version: 1, params: { count: 9 } } });
     await deploy({ params: { count: null } });
-    expect((await revision("a", 3)).spec.rig).toEqual({ name: "plaza" });
+    expect((await revision("a", 3)).spec.rig).toEqual({ name: "plaza", version: 1 });
+    await deploy({ version: null });
+    expect((await revision("a", 4)).spec.rig).toEqual({ name: "plaza" });
 
     problemOf(await deploy({ shot: "new" }), 404);
     const { errors } = problemOf(
@@ -207,6 +209,7 @@ describe("a redistribution", () => {
     await send("/rigs?bless=true", tinyRig());
     await send("/batches", { shots: ["one", "two"].map((show) => riggedShot({ show })) });
     expect((await send("/rigs/plaza/redistribute", {})).runs.map(({ show }) => show)).toEqual(["one", "two"]);
+    expect(problemOf(await api.send("/rigs", tinyRig({ show: "one" })), 409).detail).toMatch("which this would hide");
   });
 
   it("supersedes unfinished runs without stopping the jobs that it shares, and is safe to repeat", async () => {
@@ -256,6 +259,10 @@ describe("a redistribution", () => {
       assets: [{ name: "walk", version: 2, asset }],
       resolved: { layers: [{ asset }] },
     });
+    const { shots } = await send("/rigs/plaza/redistribute?dryRun=true", { show });
+    expect(shots[0].warnings).toEqual([
+      { field: "", message: 'the library asset "walk" changes too, from version 2 to the blessed 1' },
+    ]);
     await send("/library/walk/redistribute", { version: 2, includePinned: true });
     expect((await revision("pinned", 2)).spec.layers[0].asset).toBe("lib:walk@2");
   });
@@ -351,7 +358,8 @@ describe("a batch", () => {
     expect(problemOf(await api.send(route, { params: { count: [1, 99] } }), 422).detail).toBe(
       "params.count: must be at most 50, not 99",
     );
-    const { runs } = await send(route, { version: 2, params: { count: [1, 2], seed: [7, 8] } });
+    problemOf(await api.send(route, { version: 9, params: { count: [1] } }), 404);
+    const { runs } = await send(route, { version: 2, params: { count: [1, 2, 1], seed: [7, 8] } });
     expect(runs.map(({ revision, wedge }) => [revision, wedge.count, wedge.seed])).toEqual([
       [2, 1, 7],
       [3, 1, 8],

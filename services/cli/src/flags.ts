@@ -91,3 +91,5 @@ export function assignments(text: string, earlier: Record<string, string> = {}):
   if (Object.hasOwn(earlier, key)) throw new InvalidArgumentError(`${key} is given twice.`);
   return { ...earlier, [key]: value };
 }
+export const overwrite = () =>
+  new Option("--overwrite", "from a work area, submit although the shot has been changed since");

@@ -6,6 +6,7 @@ import {
   json,
   limit,
   out,
+  overwrite,
   port,
   priority,
   priorityNumber,
@@ -64,15 +65,22 @@ export function buildProgram(): Command {
     priority(),
     force(),
     supersede(),
+    overwrite(),
     slots(),
     tag(),
     json(),
   ).action(async (spec, options) => (await import("./commands/run.ts")).run(spec, options));
 
   program.commandsGroup("Step by step:");
-  command("submit <spec>", "submit a spec and print its run's id", priority(), force(), supersede(), json()).action(
-    async (spec, options) => (await import("./commands/submit.ts")).submit(spec, options),
-  );
+  command(
+    "submit <spec>",
+    "submit a spec and print its run's id",
+    priority(),
+    force(),
+    supersede(),
+    overwrite(),
+    json(),
+  ).action(async (spec, options) => (await import("./commands/submit.ts")).submit(spec, options));
   command(
     "status [run]",
     "show a run and its jobs, or list the latest runs",

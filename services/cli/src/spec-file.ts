@@ -8,6 +8,7 @@ import type { Connection } from "./connection.ts";
 import { faultsIn, SpecFileError } from "./failure.ts";
 import { readUserFile } from "./local-files.ts";
 import { isPath, showOf, type Upload, Uploader } from "./uploader.ts";
+import { checkBase, readBase, writeBase } from "./work-area/base.ts";
 
 export interface SpecFile {
   file: string;
@@ -25,10 +26,19 @@ export async function readSpecFile(file: string): Promise<SpecFile> {
   }
 }
 
-export async function submitSpec(connection: Connection, specFile: SpecFile, options: SubmitOptions): Promise<Run> {
+export async function submitSpec(
+  connection: Connection,
+  specFile: SpecFile,
+  options: SubmitOptions & { overwrite?: boolean },
+): Promise<Run> {
+  const { file, spec } = specFile;
   await uploadAssets(connection, specFile);
-  const once = { ...options, idempotencyKey: randomUUID() };
-  return connection.call((client) => client.submit(specFile.spec, once)).catch(blame(specFile));
+  const base = await readBase(file, spec);
+  const basedOn = base && !options.overwrite ? await checkBase(connection, base, spec) : undefined;
+  const once = { ...options, basedOn, idempotencyKey: randomUUID() };
+  const run = await connection.call((client) => client.submit(spec, once)).catch(blame(specFile));
+  if (base) await writeBase(file, base, spec);
+  return run;
 }
 
 export async function planSpec(connection: Connection, specFile: SpecFile, options: SubmitOptions): Promise<Plan> {

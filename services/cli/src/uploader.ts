@@ -1,4 +1,5 @@
 import path from "node:path";
+import { ApiError } from "@crowdfarm/client";
 import { InputError, isRecord } from "@crowdfarm/common";
 import {
   type AssetField,
@@ -103,7 +104,8 @@ async function forEachPath(
   for (const named of fields.filter(({ value }) => isPath(value))) {
     const { field, value } = named;
     await use(path.isAbsolute(value) ? value : path.join(folder, value), named).catch((error: unknown) => {
-      const causes = error instanceof InputError ? [error] : faultsIn(error);
+      const isForbidden = error instanceof ApiError && error.problem.status === 403;
+      const causes = error instanceof InputError || isForbidden ? [error] : faultsIn(error);
       faults.push(...causes.map(({ message }) => ({ field, message })));
     });
   }

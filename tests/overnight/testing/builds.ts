@@ -11,7 +11,9 @@ function patchedBuild(folder, pattern, replacement) {
   cpSync(built, dist, { recursive: true });
   for (const name of ["package.json", "node_modules"])
     symlinkSync(path.join(built, "..", name), path.join(folder, name));
-  const files = readdirSync(dist).map((name) => path.join(dist, name));
+  const files = readdirSync(dist)
+    .filter((name) => name.endsWith(".js"))
+    .map((name) => path.join(dist, name));
   const matching = files.filter((file) => pattern.test(readFileSync(file, "utf8")));
   if (matching.length === 0) throw new Error(`Nothing in ${built} matches ${pattern}. Bring this patch up to date.`);
   for (const file of matching) writeFileSync(file, readFileSync(file, "utf8").replace(pattern, replacement));

@@ -1,21 +1,20 @@
 // The three ways to ask for a batch.
 
-import { isRecord, matchesPattern, quote } from "@crowdfarm/common";
+import { canonicalJson, isRecord, matchesPattern, quote } from "@crowdfarm/common";
 import { assetFields, readLibraryName, SpecError } from "@crowdfarm/spec";
-import type { RedistributeRequest, WedgeRequest } from "@crowdfarm/spec/api";
+import type { BulkRequest, RedistributeRequest, WedgeRequest } from "@crowdfarm/spec/api";
 import { ownerOf } from "../assets.ts";
 import { type Caller, visibleShows } from "../caller.ts";
 import { ConflictError } from "../errors.ts";
-import { findEntry, findVersion, type Kind, titleOf } from "../repository/entries.ts";
+import { findEntry, findVersion, type Kind, titleOf, useTerm } from "../repository/entries.ts";
 import { Resolver, type Trial } from "../resolver.ts";
-import { useTerm } from "../revisions/commit.ts";
 import { findShot, latestSpecs, type ShotName } from "../shots.ts";
 import type { Studio } from "../studio.ts";
 import { checkBatchSize, type Order, refusal, type Selection } from "./submit-batch.ts";
 
-export function bulk(specs: unknown[]): Order {
-  const members = specs.map((spec, index) => ({ spec, index }));
-  return { kind: "bulk", request: specs, select: async () => ({ title: "bulk submission", members }) };
+export function bulk(request: BulkRequest): Order {
+  const members = request.shots.map((spec, index) => ({ spec, index, ...request.origins?.[index] }));
+  return { kind: "bulk", request, select: async () => ({ title: "bulk submission", members }) };
 }
 
 /** Each shot that uses the rig or asset, with its own latest spec, on one version of it. */
@@ -55,7 +54,11 @@ export function redistribution(
       if (!includePinned && used.every(({ pinned }) => pinned)) {
         selection.skipped.push({ show, shot, reason: `it is pinned to version ${used[0].version}` });
       } else {
-        selection.members.push({ spec: includePinned ? withPinsMoved(spec, trial) : spec, basedOn: [revision] });
+        selection.members.push({
+          spec: includePinned ? withPinsMoved(spec, trial) : spec,
+          basedOn: [revision],
+          earlier: sources,
+        });
       }
     }
     for (const shot of new Set(listed?.filter((wanted) => !shots.some((found) => found.shot === wanted)))) {
@@ -86,11 +89,17 @@ function withPinsMoved(spec: Record<string, unknown>, { kind, name, version }: T
 /** One shot, with every combination of the values. */
 export function wedge(studio: Studio, caller: Caller, name: ShotName, request: WedgeRequest): Order {
   async function select(): Promise<Selection> {
-    const [{ spec, revision }] = await latestSpecs(studio, { id: (await findShot(studio, caller, name)).id });
+    const [{ spec, revision, sources }] = await latestSpecs(studio, { id: (await findShot(studio, caller, name)).id });
     const { rig } = spec;
     if (!isRecord(rig))
       throw new ConflictError(`The shot ${quote(name.shot)} uses no rig, so it has no parameters to wedge.`);
-    const axes = Object.entries(request.params);
+    await findVersion(
+      studio,
+      await findEntry(studio, caller, { kind: "rig", name: String(rig.name), show: name.show }),
+      request.version ?? sources.rig?.version,
+    );
+    const distinct = (values: unknown[]) => [...new Map(values.map((value) => [canonicalJson(value), value])).values()];
+    const axes = Object.entries(request.params).map(([param, values]) => [param, distinct(values)] as const);
     checkBatchSize(axes.reduce((count, [, values]) => count * values.length, 1));
     const combinations = axes.reduce<Record<string, unknown>[]>(
       (sofar, [param, values]) => sofar.flatMap((others) => values.map((value) => ({ ...others, [param]: value }))),
@@ -98,7 +107,12 @@ export function wedge(studio: Studio, caller: Caller, name: ShotName, request: W
     );
     const members = combinations.map((values) => {
       const use = { ...rig, version: request.version ?? rig.version, params: { ...(rig.params as object), ...values } };
-      return { spec: { ...spec, rig: use }, wedge: values, basedOn: [revision] };
+      return {
+        spec: { ...spec, rig: use },
+        wedge: values,
+        basedOn: [revision],
+        earlier: request.version === undefined ? sources : { ...sources, rig: null },
+      };
     });
     await checkValues(studio, members);
     return { title: `${name.shot} over ${axes.map(([param]) => param).join(", ")}`, members };

@@ -2,11 +2,12 @@ import { randomUUID } from "node:crypto";
 import { setImmediate as breathe } from "node:timers/promises";
 import { canonicalJson, isRecord, LIMITS, quote, sha256, theLimit } from "@crowdfarm/common";
 import type { Transaction } from "@crowdfarm/database";
-import { nameSchema, SpecError } from "@crowdfarm/spec";
-import type { BatchFailure, BatchSummary, SkippedShot } from "@crowdfarm/spec/api";
+import { type Fault, nameSchema, SpecError } from "@crowdfarm/spec";
+import type { BatchFailure, BatchSummary, SkippedShot, Sources } from "@crowdfarm/spec/api";
 import { record } from "../audit.ts";
-import { type Caller, checkShow } from "../caller.ts";
+import { type Caller, checkShow, maySee } from "../caller.ts";
 import { ConflictError } from "../errors.ts";
+import { titleOf } from "../repository/entries.ts";
 import { Resolver, showOf, type Trial } from "../resolver.ts";
 import { commitDrafts } from "../revisions/commit.ts";
 import { checkStages, type Draft, onLatest, type Planned, planner, type RunOptions } from "../revisions/drafts.ts";
@@ -18,6 +19,11 @@ import { getBatch } from "./batches.ts";
 export interface Member extends Pick<Draft, "basedOn" | "wedge"> {
   spec: unknown;
   index?: number;
+  source?: string;
+  /** What its sender has found. */
+  errors?: Fault[];
+  /** What the shot last ran on. */
+  earlier?: Sources;
 }
 
 /** The shots that a request comes to, before any is checked. */
@@ -45,10 +51,23 @@ export function checkBatchSize(shots: number): void {
 }
 
 export function refusal(
-  shot: Pick<BatchFailure, "show" | "shot" | "index">,
+  shot: Pick<BatchFailure, "show" | "shot" | "index" | "source">,
   { message, faults }: SpecError,
 ): BatchFailure {
   return { ...shot, run: null, job: null, error: message, errors: faults };
+}
+
+/** A shot that follows gets whatever is blessed, so a batch can change more than it was asked to. */
+function otherMoves(earlier: Sources, now: Sources, trial?: Trial): Fault[] {
+  const followed = ({ rig, assets }: Sources) =>
+    [...(rig ? [{ ...rig, kind: "rig" }] : []), ...assets.map((asset) => ({ ...asset, kind: "asset" }))].filter(
+      ({ kind, name, pinned }) => !pinned && !(kind === trial?.kind && name === trial.name),
+    );
+  return followed(now).flatMap(({ kind, name, version }) => {
+    const was = followed(earlier).find((source) => source.kind === kind && source.name === name)?.version ?? version;
+    const message = `the ${titleOf({ kind, name })} changes too, from version ${was} to the blessed ${version}`;
+    return was === version ? [] : { field: "", message };
+  });
 }
 
 /** One shot's faults refuse that shot alone. */
@@ -57,14 +76,20 @@ async function draftAll(studio: Studio, caller: Caller, order: Order, options: R
   const forced = checkStages(options.force);
   const { title, members, trial, refused = [], skipped = [] } = await order.select();
   checkBatchSize(members.length);
-  const named = members.map((member) => {
+  const asked = members.map((member) => {
     const shot = nameSchema.safeParse(isRecord(member.spec) ? member.spec.shot : undefined).data;
     return { ...member, show: showOf(member.spec) ?? null, shot: shot ?? null };
   });
+  const named = asked.filter(({ show }) => show === null || maySee(caller, show));
   const shows = [...new Set([...named, ...refused, ...skipped].flatMap(({ show }) => show ?? []))];
+  for (const { show, shot, index = null, source } of asked) {
+    if (show === null || maySee(caller, show)) continue;
+    if (shows.length === 0) checkShow(caller, show);
+    const fault = { field: "show", message: `this token may not submit to ${quote(show)}` };
+    refused.push(refusal({ show: null, shot, index, source }, new SpecError([fault])));
+  }
   const planners = new Map<string, ReturnType<typeof planner>>();
   for (const show of shows) {
-    checkShow(caller, show);
     const shots = named.flatMap((member) => (member.show === show ? (member.shot ?? []) : []));
     planners.set(show, planner(await readHeads(studio.db, show, shots)));
   }
@@ -73,11 +98,13 @@ async function draftAll(studio: Studio, caller: Caller, order: Order, options: R
   const drafts: Planned[] = [];
   const seen = new Set<string>();
   let jobs = 0;
-  for (const { spec, index = null, show, shot, basedOn, wedge } of named) {
+  for (const { spec, index = null, source, errors = [], earlier, show, shot, basedOn, wedge } of named) {
     // Planning holds the thread, so the requests that have come meanwhile are let in between shots.
     await breathe();
     try {
+      if (errors.length > 0) throw new SpecError(errors);
       const resolved = await resolver.resolve(spec);
+      if (earlier) resolved.checked.warnings.push(...otherMoves(earlier, resolved.sources, trial));
       const key = canonicalJson([show, shot, wedge]);
       if (seen.has(key))
         throw new SpecError([{ field: "shot", message: `${quote(shot ?? "")} is in the batch twice` }]);
@@ -87,7 +114,7 @@ async function draftAll(studio: Studio, caller: Caller, order: Order, options: R
       jobs += drafts[drafts.length - 1].graph.length;
     } catch (error) {
       if (!(error instanceof SpecError)) throw error;
-      refused.push(refusal({ show, shot, index }, error));
+      refused.push(refusal({ show, shot, index, source }, error));
     }
     if (jobs > LIMITS.batchJobs)
       throw new SpecError([{ field: "", message: `the batch is over ${theLimit("batchJobs", "jobs")}. Split it` }]);

@@ -1,7 +1,7 @@
 // What rigs and library assets have in common: a name, numbered versions that never change, and a blessing.
 
 import { quote, suggest } from "@crowdfarm/common";
-import type { Prisma } from "@crowdfarm/database";
+import type { Prisma, Transaction } from "@crowdfarm/database";
 import { ownerOf, WHOLE_STUDIO } from "../assets.ts";
 import { record } from "../audit.ts";
 import { type Caller, checkShow, visibleShows } from "../caller.ts";
@@ -25,13 +25,19 @@ export function titleOf({ kind, name }: { kind: string; name: string }): string 
   return `${NOUNS[kind as Kind]} ${quote(name)}`;
 }
 
+/** How a shot's `uses` names a rig or a library asset. */
+export function useTerm(kind: Kind, name: string): string {
+  return `${kind}:${name}`;
+}
+
 function usableBy(caller: Caller, show?: string) {
   const shows = visibleShows(caller, show);
   return shows && { in: [WHOLE_STUDIO, ...shows.in] };
 }
 
-/** With a show, what its shots get by that name. Without, the studio's, or else the only one that the caller can see. */
-export async function findEntry({ db }: Studio, caller: Caller, { kind, name, show }: EntryName): Promise<EntryRow> {
+/** With a show, or for a caller who has only one, what its shots get by that name. Without, the studio's, or else the only one that the caller can see. */
+export async function findEntry({ db }: Studio, caller: Caller, asked: EntryName): Promise<EntryRow> {
+  const { kind, name, show = caller.shows?.length === 1 ? caller.shows[0] : undefined } = asked;
   const usable = { kind, show: usableBy(caller, show) };
   const rows = await db.entry.findMany({
     where: { ...usable, name },
@@ -139,6 +145,7 @@ interface Publication<Content> extends EntryName {
 export function publish<Content>({ db }: Studio, caller: Caller, publication: Publication<Content>) {
   const { kind, name, show = WHOLE_STUDIO, description, content, bless } = publication;
   return db.$transaction(async (tx) => {
+    if (show !== WHOLE_STUDIO) await checkHidesNothingInUse(tx, { kind, name, show });
     // The row stays locked, so two publishers cannot take one number.
     const [{ id }] = await tx.$queryRaw<{ id: number }[]>`
       INSERT INTO entries (kind, name, show) VALUES (${kind}, ${name}, ${show})
@@ -146,9 +153,10 @@ export function publish<Content>({ db }: Studio, caller: Caller, publication: Pu
     const next =
       ((await tx.entryVersion.aggregate({ where: { entryId: id }, _max: { number: true } }))._max.number ?? 0) + 1;
     const number = publication.version ?? next;
-    if (await tx.entryVersion.count({ where: { entryId: id, number } })) {
+    const taken = await tx.entryVersion.findFirst({ where: { entryId: id, number }, select: { user: true } });
+    if (taken) {
       throw new ConflictError(
-        `The ${titleOf(publication)} has a version ${number}, and a version never changes. Publish this as ${next}.`,
+        `The ${titleOf(publication)} has a version ${number}, by ${taken.user}, and a version never changes. See what that holds, then publish this as ${next}.`,
       );
     }
     const data = { entryId: id, number, description, user: caller.user, content: JSON.stringify(content) };
@@ -158,6 +166,16 @@ export function publish<Content>({ db }: Studio, caller: Caller, publication: Pu
     await record(tx, caller, { action: `publish-${kind}`, show: ownerOf(entry), target: name, detail });
     return describeVersion<Content>(entry, row);
   });
+}
+
+/** The shots' pins and the blessing would all come to mean something else, and nothing could undo it. */
+async function checkHidesNothingInUse(tx: Transaction, entry: Required<EntryName>): Promise<void> {
+  const { kind, name, show } = entry;
+  if (await tx.entry.count({ where: entry })) return;
+  if (!(await tx.shot.count({ where: { show, uses: { has: useTerm(kind, name) } } }))) return;
+  throw new ConflictError(
+    `Shots of ${quote(show)} use the studio's ${titleOf(entry)}, which this would hide. Publish it for the whole studio, or under another name.`,
+  );
 }
 
 /** It runs nothing: the shots that follow get the version when they are next submitted or redistributed. */

@@ -4,14 +4,9 @@ import type { Sources } from "@crowdfarm/spec/api";
 import { record } from "../audit.ts";
 import type { Caller } from "../caller.ts";
 import { metaTerms } from "../meta.ts";
-import type { Kind } from "../repository/entries.ts";
+import { useTerm } from "../repository/entries.ts";
 import { type Planned, planner } from "./drafts.ts";
 import { readHeads } from "./heads.ts";
-
-/** How a shot's `uses` names a rig or a library asset. */
-export function useTerm(kind: Kind, name: string): string {
-  return `${kind}:${name}`;
-}
 
 function usesOf({ rig, assets }: Sources): string[] {
   return [...(rig ? [useTerm("rig", rig.name)] : []), ...assets.map(({ name }) => useTerm("asset", name))];

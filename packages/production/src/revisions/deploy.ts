@@ -8,7 +8,7 @@ import { latestSpecs } from "../shots.ts";
 import type { Studio } from "../studio.ts";
 import type { Submission } from "./submit.ts";
 
-/** The submission that puts a rig on a shot. The shot keeps its own fields, and its parameters if the rig is the same. */
+/** The submission that puts a rig on a shot. The shot keeps its own fields, and its pin and parameters if the rig is the same. */
 export async function deployment(studio: Studio, caller: Caller, name: string, request: DeployRequest) {
   const [show, shot] = (["show", "shot"] as const).map(
     (field) => request[field] ?? nameSchema.safeParse(request.spec?.[field]).data,
@@ -25,11 +25,13 @@ export async function deployment(studio: Studio, caller: Caller, name: string, r
       `The show ${quote(show)} has no shot ${quote(shot)}. For a new shot, give its camera and frames as \`spec\`.`,
     );
 
-  const kept = isRecord(own.rig) && String(own.rig.name) === name && isRecord(own.rig.params) ? own.rig.params : {};
+  const use = isRecord(own.rig) && String(own.rig.name) === name ? own.rig : {};
+  const kept = isRecord(use.params) ? use.params : {};
+  const { version = use.version ?? null } = request;
   const params = Object.entries({ ...kept, ...request.params }).filter(([, value]) => value !== null);
   const rig = {
     name,
-    ...(request.version !== undefined && { version: request.version }),
+    ...(version !== null && { version }),
     ...(params.length > 0 && { params: Object.fromEntries(params) }),
   };
   return { spec: { ...own, show, shot, rig }, basedOn: latest && [latest.revision] } satisfies Submission;

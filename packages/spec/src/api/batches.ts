@@ -6,6 +6,10 @@ import { planSchema } from "./shots.ts";
 
 export const bulkRequestSchema = z.strictObject({
   shots: z.array(z.unknown()).min(1).describe("Shot specs. One that is refused does not stop the rest."),
+  origins: z
+    .array(z.strictObject({ source: z.string().max(4096), errors: z.array(faultSchema).optional() }))
+    .optional()
+    .describe("For each spec in turn: its file or row, and any faults that the sender has found, which refuse it."),
 });
 
 export const wedgeRequestSchema = z.strictObject({
@@ -21,6 +25,7 @@ const failureSchema = z
     show: z.string().nullable(),
     shot: z.string().nullable(),
     index: z.int().nullable().describe("For a refused spec of a bulk submission, its place in `shots`."),
+    source: z.string().optional().describe("Its file or row, if the sender gave one."),
     run: z.string().nullable().describe("Null for a shot that was refused."),
     job: z.string().nullable(),
     error: z.string(),
@@ -66,6 +71,7 @@ export const batchPlanSchema = z
 
 export type Batch = z.input<typeof batchSchema>;
 export type BatchSummary = z.input<typeof batchSummarySchema>;
+export type BulkRequest = z.output<typeof bulkRequestSchema>;
 export type BatchPlan = z.input<typeof batchPlanSchema>;
 export type BatchFailure = z.input<typeof failureSchema>;
 export type SkippedShot = z.input<typeof skippedSchema>;

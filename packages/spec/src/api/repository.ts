@@ -75,7 +75,9 @@ export const diffSchema = z.object({
 });
 
 export const deployRequestSchema = z.strictObject({
-  version: versionSchema.optional().describe("Pins the shot. Without this, it follows the blessed version."),
+  version: versionSchema
+    .nullish()
+    .describe("Pins the shot. Null makes it follow the blessed version. Without this, a pin on this rig stays."),
   show: nameSchema.optional(),
   shot: nameSchema.optional(),
   spec: fields.optional().describe("The shot's own fields. By default, those of its latest revision."),

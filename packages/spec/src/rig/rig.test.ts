@@ -123,6 +123,7 @@ describe("a shot over its rig", () => {
     const { locate } = applyRig(riggedShot({ layers }), rig());
     const at = (field, message = "no") => lines([locate({ field, message })])[0];
     expect(at("layers[0].count")).toBe("layers[2].count: no");
+    expect(at("layers[0].enabled")).toBe("layers[2].enabled: must be true or false");
     expect(at("layers[0].area.size[0]")).toBe('rig: in the rig "plaza@3", layers.guards.area.size[0]: no');
     expect(at("layers[1].solver", "is required")).toBe(
       'layers[0].solver: is required (the rig "plaza@3" has no "gone" to override)',

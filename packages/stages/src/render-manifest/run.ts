@@ -11,9 +11,8 @@ import { type ManifestParams, manifestRole } from "./plan.ts";
 export async function renderManifest(context: JobContext<ManifestParams>): Promise<Outputs> {
   const { show, sequence, shot, chunkSize, fps, resolution, pixelAspect, warners } = context.params;
   const frames = parseFrames(context.params.frames);
-  const files = Object.values(context.inputs)
-    .flatMap(filesIn)
-    .sort(([a], [b]) => compareText(a, b));
+  // A job may be an input under two roles.
+  const files = [...new Map(Object.values(context.inputs).flatMap(filesIn))].sort(([a], [b]) => compareText(a, b));
   const layers = await Promise.all(
     context.params.layers.map(async (name, layer) => ({
       name,

@@ -66,7 +66,7 @@ export const batchRoutes: Routes = async (app, { studio }) => {
       },
       config: { role: "submit" },
     },
-    (request, reply) => answerOrder(studio, bulk(request.body.shots), request, reply),
+    (request, reply) => answerOrder(studio, bulk(request.body), request, reply),
   );
 
   app.post(

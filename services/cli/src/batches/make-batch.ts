@@ -2,12 +2,13 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, SubmitOptions } from "@crowdfarm/client";
-import type { Batch, BatchFailure, BatchPlan } from "@crowdfarm/spec/api";
+import type { Batch, BatchPlan } from "@crowdfarm/spec/api";
 import { workOf } from "../commands/run.ts";
 import { type Connection, type Work, withConnection } from "../connection.ts";
 import { FAILED } from "../failure.ts";
+import { checkLocalRenderer } from "../local-renderer.ts";
 import { homeFolder } from "../settings.ts";
-import { batchLine, type Failure, failureLines, skippedLines, startBatchProgress } from "../terminal/batches.ts";
+import { batchLine, failureLines, skippedLines, startBatchProgress } from "../terminal/batches.ts";
 import { batchPlanLines } from "../terminal/plans.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { counted } from "../terminal/words.ts";
@@ -24,8 +25,6 @@ export interface BatchFlags extends WaitFlags, SubmitOptions<boolean> {
 
 export interface Order {
   send(client: Client, options: SubmitOptions<boolean>): Promise<Batch | BatchPlan>;
-  /** Adds what only this command knows of a failure. */
-  explain?(failure: BatchFailure): Failure;
 }
 
 /** A large batch takes the service a while to describe, so the pause grows with that, to leave it time for the jobs. */
@@ -37,15 +36,15 @@ export async function makeBatch(flags: BatchFlags, prepare: (connection: Connect
   const options = { dryRun, priority, force, supersede, idempotencyKey: randomUUID() };
   await withConnection(
     async (connection) => {
-      const { send, explain = (failure) => failure } = await prepare(connection);
+      const { send } = await prepare(connection);
       const made = await connection.call((client) => send(client, options));
       if ("id" in made && wait) {
         const refused = made.counts.refused > 0 ? `, and ${made.counts.refused} refused` : "";
         note(`${made.title}: batch ${made.id} of ${counted(made.runs.length, "run")}${refused}`);
-        return seeBatchThrough(connection, made.id, flags, explain);
+        return seeBatchThrough(connection, made.id, flags);
       }
-      const failures = made.failures.map(explain);
-      if (json) printJson({ ...made, failures });
+      const { failures } = made;
+      if (json) printJson(made);
       else print(...("id" in made ? [made.id] : batchPlanLines(made)));
       if ("id" in made) {
         note(batchLine(made), ...skippedLines(made.skipped));
@@ -60,12 +59,7 @@ export async function makeBatch(flags: BatchFlags, prepare: (connection: Connect
 
 const isLive = ({ runs }: Batch) => runs.some((run) => run.finishedAt === null);
 
-export async function seeBatchThrough(
-  connection: Connection,
-  id: string,
-  { out, json }: WaitFlags,
-  explain = (failure: BatchFailure): Failure => failure,
-): Promise<void> {
+export async function seeBatchThrough(connection: Connection, id: string, { out, json }: WaitFlags): Promise<void> {
   const progress = startBatchProgress();
   let batch: Batch;
   for (;;) {
@@ -73,19 +67,23 @@ export async function seeBatchThrough(
     batch = await connection.call((client) => client.batch(id));
     progress.show(batch);
     if (!isLive(batch)) break;
+    checkLocalRenderer(
+      batch.runs.filter((run) => run.finishedAt === null),
+      `batch wait ${id}`,
+    );
     await sleep(Math.min(PAUSE.mostMs, Math.max(PAUSE.leastMs, PAUSE.timesTheAnswer * (Date.now() - asked))));
   }
   progress.end();
 
-  const failures = batch.failures.map(explain);
   const files =
     out === undefined ? [`Report: crowdfarm batch report ${id} --out DIR`] : await writeReport(connection, id, out);
   const summary = [...skippedLines(batch.skipped), batchLine(batch), ...files];
   if (json) note(...summary);
   else print(...summary);
-  note(...failureLines(failures));
-  if (batch.counts.failed + batch.counts.cancelled > 0) note(`To carry it on: crowdfarm batch retry ${id}`);
-  if (json) printJson({ ...batch, failures });
+  note(...failureLines(batch.failures));
+  if (batch.counts.failed + batch.counts.cancelled > 0)
+    note(`To try them again as they are: crowdfarm batch retry ${id}`);
+  if (json) printJson(batch);
   if (batch.state !== "succeeded") process.exitCode = FAILED;
 }
 

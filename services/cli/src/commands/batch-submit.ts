@@ -41,20 +41,12 @@ export async function submitBatch(source: string, flags: BatchFlags & { base?: s
       const { show = base.show, shot } = draft.fields;
       shots.push(draft.faults.length > 0 ? { show, shot } : await specOf(draft, base, folders, uploader));
     }
+    const origins = drafts.map(({ source, faults }) => ({ source, errors: faults }));
     return {
       send: (client, options) =>
-        client.submitBatch(shots, options).catch((error: unknown) => {
+        client.submitBatch(shots, { ...options, origins }).catch((error: unknown) => {
           throw new SpecFileError(source, bySource(faultsIn(error), drafts));
         }),
-      explain(failure) {
-        if (failure.index === null) return failure;
-        const { source, faults } = drafts[failure.index];
-        return {
-          ...failure,
-          source,
-          ...(faults.length > 0 && { errors: faults, error: faults.map(faultText).join("\n") }),
-        };
-      },
     };
   });
 }

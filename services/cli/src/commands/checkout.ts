@@ -20,6 +20,7 @@ import { unlessMissing } from "../system-error.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { forShell, table } from "../terminal/words.ts";
 import { uploadsAs, writeAsset } from "../work-area/asset-files.ts";
+import { writeBase } from "../work-area/base.ts";
 import { rigFileSchema, shotFileSchema } from "../work-area/schemas.ts";
 import { startingShot } from "../work-area/starting-shot.ts";
 import { toYaml } from "../yaml-text.ts";
@@ -41,7 +42,9 @@ const ADVICE = {
 export async function checkout(reference: Reference, folder: string, flags: Flags): Promise<void> {
   await checkEmpty(folder);
   const area = await withConnection(async (connection) => {
-    const { spec, rig, version, revision, run } = await connection.call((client) => gather(client, reference, flags));
+    const { spec, posted, rig, version, revision, run } = await connection.call((client) =>
+      gather(client, reference, flags),
+    );
     await mkdir(folder, { recursive: true });
     // Built aside, so that a failure leaves the folder empty for another try.
     const draft = await mkdtemp(path.join(folder, ".crowdfarm-checkout-"));
@@ -49,6 +52,7 @@ export async function checkout(reference: Reference, folder: string, flags: Flag
       const fields = [...assetFields(spec), ...paramAssetFields(spec, rig.params), ...rigAssetFields(rig)];
       const assets = await writeAssets(connection, fields, flags.show, draft);
       await writeDocument(draft, "shot", spec, shotFileSchema(rig.name, rig.params));
+      await writeBase(path.join(draft, "shot.yaml"), flags, posted);
       await writeDocument(draft, "rig", rig, rigFileSchema());
       const hasScene = await writeScene(connection, run, path.join(draft, "out"));
       for (const name of await readdir(draft)) await rename(path.join(draft, name), path.join(folder, name));
@@ -102,10 +106,19 @@ async function gather(client: Client, { name, version: asked }: Reference, { sho
     const before = latest.rig ? `${latest.rig.name}@${latest.rig.version}` : "no rig";
     note(`The shot last ran on ${before}, and this work area is on ${name}@${version}.`);
   }
+  if (version < entry.latest)
+    note(`rig.yaml is from ${name}@${version}, so it lacks what is new in ${name}@${entry.latest}.`);
   const own = latest?.spec ?? startingShot(show, shot, rig);
   const kept = (use || !latest) && isRecord(own.rig) ? own.rig.params : undefined;
   const spec = { ...own, rig: { name, version: pin, params: kept } };
-  return { spec, rig, version, revision: latest?.revision ?? null, run: status?.latestSucceededRun ?? undefined };
+  return {
+    spec,
+    posted: structuredClone(latest?.spec),
+    rig,
+    version,
+    revision: latest?.revision ?? null,
+    run: status?.latestSucceededRun ?? undefined,
+  };
 }
 
 /** Puts paths in place of uploads' ids. `lib:` names stay, so that the shot goes on following the library. */

@@ -21,6 +21,7 @@ interface Flags extends WaitFlags, SubmitOptions<boolean> {
   show?: string;
   shot?: string;
   param?: Record<string, string>;
+  unpin?: boolean;
 }
 
 export async function deploy(rig: Reference, file: string | undefined, flags: Flags): Promise<void> {
@@ -29,6 +30,8 @@ export async function deploy(rig: Reference, file: string | undefined, flags: Fl
   const show = flags.show ?? showOf(specFile?.spec);
   if (show === undefined || (!specFile && flags.shot === undefined))
     throw new InputError("Name the shot: with --show and --shot, or with a spec file that has them.");
+  if (flags.unpin && rig.version !== undefined)
+    throw new InputError("A version pins the shot, so it does not go with --unpin.");
   if (out !== undefined) await checkFolder(out);
   const options = { dryRun, priority, force, supersede, idempotencyKey: randomUUID() };
   const subject = { file: file ?? `${show} / ${flags.shot}` };
@@ -36,7 +39,7 @@ export async function deploy(rig: Reference, file: string | undefined, flags: Fl
     async (connection) => {
       const { faults, ...own } = await ownFields(connection, rig, show, specFile, flags.param);
       if (faults.length > 0) throw new SpecFileError(subject.file, faults);
-      const request = { version: rig.version, show, shot: flags.shot, ...own };
+      const request = { version: flags.unpin ? null : rig.version, show, shot: flags.shot, ...own };
       const made = await connection
         .call((client) => client.rigs.deploy(rig.name, request, options))
         .catch(blame(subject));

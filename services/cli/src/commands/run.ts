@@ -93,7 +93,7 @@ async function watch(connection: Connection, runId: string): Promise<Run> {
       progress.end();
       return current;
     }
-    checkLocalRenderer(current);
+    checkLocalRenderer([current], `wait ${runId}`);
     await sleep(POLL_MS);
   }
 }

@@ -47,13 +47,14 @@ export function addRigCommands(rig: Command): void {
   command(
     "deploy",
     "put a rig on a shot, and submit it",
-    versioned("NAME follows the blessed version, and NAME@3 pins the shot"),
+    versioned("NAME keeps the shot's pin or follows the blessed version, and NAME@3 pins the shot"),
     new Argument("[spec]", "the shot's file (default: the stored shot that --show and --shot name)"),
     show("the shot's show"),
     shot("the shot's name"),
     new Option("--param <name=value>", "set a parameter, or with no value unset it; repeat it for more").argParser(
       assignments,
     ),
+    new Option("--unpin", "make a pinned shot follow the blessed version"),
     dryRun(),
     new Option("--out <dir>", "wait for the run, and write its files to this folder"),
     priority(),

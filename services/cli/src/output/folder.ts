@@ -115,8 +115,8 @@ export async function planChanges(folder: string, wanted: readonly OutputFile[])
 }
 
 /** Refuses a folder that no run could be written to, before any time is spent on one. */
-export async function checkFolder(folder: string, files = ALWAYS_WRITTEN): Promise<void> {
-  await planChanges(
+export function checkFolder(folder: string, files = ALWAYS_WRITTEN): Promise<Changes> {
+  return planChanges(
     folder,
     files.map((file) => ({ path: file, sha256: "not known yet" })),
   );

@@ -3,9 +3,6 @@ import { drawLive, keepLive, note } from "./print.ts";
 import { bar, canDraw, fit, IDLE_NOTICE_MS, type Piece } from "./progress.ts";
 import { byteSize, duration, faultText, grouped, table, timeBetween, timeLeft } from "./words.ts";
 
-/** A refused shot may be known only by the file or the row that it came from. */
-export type Failure = BatchFailure & { source?: string };
-
 export function runName({ shot, wedge }: Pick<Run, "shot" | "wedge">): string {
   const values = Object.entries(wedge ?? {}).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
   return values.length > 0 ? `${shot} (${values.join(" ")})` : shot;
@@ -26,7 +23,7 @@ export function skippedLines(skipped: SkippedShot[]): string[] {
   return skipped.map(({ show, shot, reason }) => `Skipped ${show} / ${shot}: ${reason}`);
 }
 
-export function failureLines(failures: Failure[]): string[] {
+export function failureLines(failures: BatchFailure[]): string[] {
   return failures.flatMap(({ show, shot, source, index, run, job, error, errors }) => {
     const named = [show, shot].filter((part) => part !== null).join(" / ");
     const place = source ?? (index === null ? undefined : `spec ${index + 1}`);
