@@ -114,7 +114,7 @@ CREATE TABLE "edges" (
     "input_id" TEXT NOT NULL,
     "ready" BOOLEAN NOT NULL,
 
-    CONSTRAINT "edges_pkey" PRIMARY KEY ("job_id","role")
+    CONSTRAINT "edges_pkey" PRIMARY KEY ("job_id","ready","role")
 );
 
 -- CreateTable
@@ -309,9 +309,6 @@ CREATE INDEX "jobs_state_show_priority_run_serial_position_idx" ON "jobs"("state
 CREATE INDEX "jobs_updated_at_idx" ON "jobs"("updated_at");
 
 -- CreateIndex
-CREATE INDEX "edges_job_id_ready_idx" ON "edges"("job_id", "ready");
-
--- CreateIndex
 CREATE INDEX "edges_input_id_idx" ON "edges"("input_id");
 
 -- CreateIndex
@@ -361,12 +358,6 @@ ALTER TABLE "run_jobs" ADD CONSTRAINT "run_jobs_run_id_fkey" FOREIGN KEY ("run_i
 
 -- AddForeignKey
 ALTER TABLE "run_jobs" ADD CONSTRAINT "run_jobs_job_id_fkey" FOREIGN KEY ("job_id") REFERENCES "jobs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "edges" ADD CONSTRAINT "edges_job_id_fkey" FOREIGN KEY ("job_id") REFERENCES "jobs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "edges" ADD CONSTRAINT "edges_input_id_fkey" FOREIGN KEY ("input_id") REFERENCES "jobs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "attempts" ADD CONSTRAINT "attempts_job_id_fkey" FOREIGN KEY ("job_id") REFERENCES "jobs"("id") ON DELETE CASCADE ON UPDATE CASCADE;

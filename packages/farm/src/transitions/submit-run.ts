@@ -66,25 +66,27 @@ function toColumn(amount: number | undefined): number | undefined {
   return amount === undefined ? undefined : Math.min(Math.ceil(amount), 2 ** 31 - 1);
 }
 
+/** A job that exists has its edges already. */
 async function addJobs({ tx, show }: Change, jobs: readonly KeyedJob[], cached: ReadonlySet<string>): Promise<void> {
-  const rows = jobs.map(({ id, stage, version, params }) => ({
+  const rows = jobs.map(({ id, stage, version, params, inputIds }) => ({
     id,
     stage,
     version,
     params: canonicalJson(params ?? null),
+    inputs: inputIds,
   }));
-  const edges = jobs.flatMap(({ id, inputIds }) =>
-    Object.entries(inputIds).map(([role, input]) => ({ id, role, input, ready: cached.has(input) })),
-  );
+  // IS TRUE keeps the look-up a hashed one. As a join it may be a nested loop, since the planner cannot count these rows.
   await tx.$executeRaw`
-    WITH added AS (
+    WITH given AS (
+      SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json)
+        AS job (id text, stage text, version text, params text, inputs json)
+    ), added AS (
       INSERT INTO jobs (id, show, stage, version, params, state, updated_at)
-      SELECT id, ${show}, stage, version, params, 'waiting', clock_timestamp()
-      FROM json_to_recordset(${JSON.stringify(rows)}::json) AS job (id text, stage text, version text, params text)
-      ON CONFLICT DO NOTHING
+      SELECT id, ${show}, stage, version, params, 'waiting', clock_timestamp() FROM given
+      ON CONFLICT DO NOTHING RETURNING id
     )
     INSERT INTO edges (job_id, role, input_id, ready)
-    SELECT id, role, input, ready
-    FROM json_to_recordset(${JSON.stringify(edges)}::json) AS edge (id text, role text, input text, ready boolean)
-    ON CONFLICT DO NOTHING`;
+    SELECT id, input.key, input.value, input.value IN (SELECT unnest(${[...cached]}::text[]))
+    FROM given, json_each_text(inputs) AS input
+    WHERE (id IN (SELECT id FROM added)) IS TRUE`;
 }
