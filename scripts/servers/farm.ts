@@ -51,14 +51,10 @@ export async function startFarm({ directory, cli, workers = 2 }: FarmOptions): P
     };
     const slots = Math.max(1, Math.floor(os.availableParallelism() / workers));
     for (let n = 1; n <= workers; n++) {
-      services.push(
-        await startWorker({ name: `worker-${n}`, directory, cli, env }, [
-          "--name",
-          `worker-${n}`,
-          "--slots",
-          String(slots),
-        ]),
-      );
+      const name = `worker-${n}`;
+      // They share this machine with the API and the database.
+      const flags = ["--name", name, "--slots", String(slots), "--nice", "10"];
+      services.push(await startWorker({ name, directory, cli, env }, flags));
     }
     const api = await startApi({ name: "api", directory, cli, env });
     services.push(api);

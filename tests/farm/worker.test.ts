@@ -1,4 +1,5 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { openStore } from "@crowdfarm/storage";
@@ -97,6 +98,19 @@ describe("stage processes", () => {
     open();
     await ended(run);
     expect(await attemptStates(run, "busy")).toEqual(["succeeded"]);
+  });
+
+  it("give way to other work if the worker is told so, and not otherwise", async () => {
+    for (const nice of [undefined, 12]) {
+      const { submit, addWorker, gated, pidOf } = await workingFarm(profile);
+      const worker = await addWorker({ nice });
+      const pid = await pidOf(await submit([gated("busy")[0]]), "busy");
+      const expected = Math.max(nice ?? -20, os.getPriority());
+      expect(os.getPriority(pid)).toBe(expected);
+      const group = `/proc/${pid}/autogroup`;
+      if (existsSync(group)) expect(readFileSync(group, "utf8")).toMatch(` nice ${Math.max(expected, 0)}\n`);
+      await worker.stop();
+    }
   });
 
   it("are reused until they grow large, and each job is measured by itself", async () => {

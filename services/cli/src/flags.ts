@@ -37,6 +37,9 @@ export const workerOptions = () => [
     wholeNumber(1, 2 ** 24),
   ),
   tag(),
+  new Option("--nice <n>", "0 to 19: how far its jobs give way to the machine's other work (default: 0)").argParser(
+    wholeNumber(0, 19),
+  ),
   // Below the 10 s that `docker stop` allows.
   new Option("--grace <seconds>", "how long running jobs may go on after SIGTERM")
     .argParser(wholeNumber(0, 14 * 24 * 3600))

@@ -26,6 +26,7 @@ export interface WorkerFlags {
   /** In MB. */
   memory?: number;
   tag?: string[];
+  nice?: number;
 }
 
 export interface Service {
@@ -93,12 +94,12 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
       url = await api.listen(app, access, address);
     }
     if (roles.worker) {
-      const { name, slots = defaultSlots(), memory: memoryMb, tag: tags, graceMs } = roles.worker;
+      const { name, slots = defaultSlots(), memory: memoryMb, tag: tags, nice, graceMs } = roles.worker;
       const versions = [...STAGE_VERSIONS, ...Object.keys(renderers).flatMap(rendererVersions)];
       const code = { versions, release: version, stageEntry, settings: { renderers } };
       // The local worker is the only one, so it must try every job, however big.
       const size = { slots, memoryMb, takesAnySize: profile.name === "local" };
-      const worker = await startWorker({ farm, log, name, tags, ...code, ...size, ...storageOf(profile, store) });
+      const worker = await startWorker({ farm, log, name, tags, nice, ...code, ...size, ...storageOf(profile, store) });
       closers.push(() => worker.stop({ graceMs }));
     }
     return { url, close };

@@ -8,12 +8,15 @@ import type { Readable } from "node:stream";
 import { END_OF_JOB, LOG_FD, OVER_CAP } from "./log-pipe.ts";
 import { machineMemoryMb } from "./machine.ts";
 import type { Outcome, Reply, Request, Setup, Task } from "./messages.ts";
+import { beNice } from "./nice.ts";
 
 export interface ChildOptions extends Setup {
   /** The path of a module that calls `serveJobs`. */
   stageEntry: string;
   /** Node's own options for a stage process. */
   execArgv?: string[];
+  /** As the `nice` command takes it. */
+  nice?: number;
 }
 
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
@@ -38,7 +41,7 @@ export class Child {
   readonly #process: ChildProcess;
   #running?: Running;
 
-  constructor({ stageEntry, execArgv = [], storageUrl, cache, settings }: ChildOptions) {
+  constructor({ stageEntry, execArgv = [], nice = 0, storageUrl, cache, settings }: ChildOptions) {
     const scratch = path.resolve(tmpdir(), `crowdfarm-job-${randomUUID()}`);
     const child = fork(stageEntry, [String(process.pid), scratch], {
       // Node's own limit is lower than a job's cap may be.
@@ -49,6 +52,7 @@ export class Child {
       detached: HAS_PROCESS_GROUPS,
     });
     this.#process = child;
+    if (child.pid !== undefined) beNice(child.pid, nice);
     for (const fd of [1, 2, LOG_FD]) {
       const input = child.stdio?.[fd] as Readable | undefined;
       if (input) createInterface({ input }).on("line", (line) => this.#hear(line));

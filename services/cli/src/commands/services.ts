@@ -14,8 +14,8 @@ interface Address {
 /** `grace` is in seconds. */
 type Flags = WorkerFlags & { grace: number };
 
-function workerRole({ name, slots, memory, tag, grace }: Flags): Roles["worker"] {
-  return { name, slots, memory, tag, graceMs: grace * 1000 };
+function workerRole({ name, slots, memory, tag, nice, grace }: Flags): Roles["worker"] {
+  return { name, slots, memory, tag, nice, graceMs: grace * 1000 };
 }
 
 export async function api(address: Address): Promise<void> {
