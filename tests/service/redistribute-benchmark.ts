@@ -8,7 +8,7 @@ import { startFarm } from "../../scripts/servers/farm.ts";
 
 const SHOTS = 104;
 const POLLERS = 10;
-const POLL_MS = 100;
+const POLL_MS = [1000, 100];
 const TAKES = 7;
 
 const directory = mkdtempSync(path.join(os.tmpdir(), "crowdfarm-benchmark-"));
@@ -54,29 +54,45 @@ function shot(n) {
   };
 }
 
+/** Times a redistribution while the runs that it supersedes are polled. */
+async function redistribute(seed, live, everyMs) {
+  const { version } = await call("/rigs", rig(seed));
+  const dryRun = await timed(() => call("/rigs/bench/redistribute?dryRun=true", { version }));
+  const polls = [];
+  let isOn = true;
+  const polling = Array.from({ length: POLLERS }, async (_, n) => {
+    for (await sleep((n * everyMs) / POLLERS); isOn; await sleep(everyMs))
+      polls.push((await timed(() => call(`/runs/${live[n].id}`))).ms);
+  });
+  const { result, ms } = await timed(() => call("/rigs/bench/redistribute", { version }));
+  isOn = false;
+  await Promise.all(polling);
+  return { batch: result, dryRun: dryRun.ms, accept: ms, polls };
+}
+
+function spread(figures) {
+  const sorted = figures.toSorted((a, b) => a - b);
+  return `median ${sorted[sorted.length >> 1]} ms, worst ${sorted.at(-1)} ms, of ${sorted.length}`;
+}
+
 try {
   await call("/rigs?bless=true", rig(0));
-  const { runs } = await call("/batches", { shots: Array.from({ length: SHOTS }, (_, n) => shot(n)) });
-  while ((await call(`/runs/${runs[0].id}`)).progress.done < 3) await sleep(200);
+  let batch = await call("/batches", { shots: Array.from({ length: SHOTS }, (_, n) => shot(n)) });
+  while ((await call(`/runs/${batch.runs[0].id}`)).progress.done < 3) await sleep(200);
 
-  const takes = [];
-  const polls = [];
-  for (let take = 1; take <= TAKES; take++) {
-    const { version } = await call("/rigs", rig(take));
-    const dryRun = await timed(() => call("/rigs/bench/redistribute?dryRun=true", { version }));
-    let isOn = true;
-    const polling = Array.from({ length: POLLERS }, async (_, n) => {
-      for (await sleep((n * POLL_MS) / POLLERS); isOn; await sleep(POLL_MS))
-        polls.push((await timed(() => call(`/runs/${runs[n].id}`))).ms);
-    });
-    const { result, ms } = await timed(() => call("/rigs/bench/redistribute", { version }));
-    isOn = false;
-    await Promise.all(polling);
-    takes.push({ runs: result.runs.length, jobs: result.progress.total, dryRunMs: dryRun.ms, acceptMs: ms });
+  let seed = 0;
+  for (const everyMs of POLL_MS) {
+    const takes = [];
+    while (takes.length < TAKES) {
+      takes.push(await redistribute(++seed, batch.runs, everyMs));
+      ({ batch } = takes.at(-1));
+    }
+    console.log(
+      `${batch.runs.length} runs of ${batch.progress.total} jobs, ${POLLERS} clients polling every ${everyMs} ms`,
+    );
+    for (const what of ["dryRun", "accept", "polls"])
+      console.log(`  ${what}: ${spread(takes.flatMap((take) => take[what]))}`);
   }
-  console.table(takes);
-  polls.sort((a, b) => a - b);
-  console.log(`${polls.length} polls meanwhile: median ${polls[polls.length >> 1]} ms, worst ${polls.at(-1)} ms`);
 } finally {
   await farm.stop();
   rmSync(directory, { recursive: true, force: true });
