@@ -216,15 +216,22 @@ describeProfiles((profile) => {
 });
 
 async function expectInvariants(db, show) {
-  const include = { runs: { include: { run: true } }, inputs: { include: { input: true } }, attempts: true };
-  for (const job of await db.job.findMany({ where: { show }, include })) {
+  const jobs = await db.job.findMany({
+    where: { show },
+    include: { runs: { include: { run: true } }, attempts: true },
+  });
+  const states = new Map(jobs.map(({ id, state }) => [id, state]));
+  const edges = await db.edge.findMany({ where: { jobId: { in: [...states.keys()] } } });
+  expect(edges.length).toBeGreaterThan(0);
+  for (const edge of edges) expect(edge.ready).toBe(states.get(edge.inputId) === "succeeded");
+  for (const job of jobs) {
+    const inputs = edges.filter(({ jobId }) => jobId === job.id);
     const live = job.runs.map(({ run }) => run).filter((run) => !run.finishedAt);
     const isOpen = ["waiting", "ready", "running"].includes(job.state);
     expect(isOpen).toBe(live.length > 0 && job.state !== "succeeded");
     expect(job.attempts.filter(({ state }) => state === "running")).toHaveLength(job.state === "running" ? 1 : 0);
-    for (const edge of job.inputs) expect(edge.ready).toBe(edge.input.state === "succeeded");
     if (job.state === "running") expect(live.some(({ state }) => state !== "paused")).toBe(true);
-    else if (isOpen) expect(job.state).toBe(job.inputs.every(({ ready }) => ready) ? "ready" : "waiting");
+    else if (isOpen) expect(job.state).toBe(inputs.every(({ ready }) => ready) ? "ready" : "waiting");
   }
   for (const run of await db.run.findMany({
     where: { show, finishedAt: null },

@@ -207,6 +207,8 @@ describeWith(NEEDS, "housekeeping on a farm", () => {
     const named = new Set(outputs.flatMap((job) => job.outputs.match(/[0-9a-f]{64}(?=")/g) ?? []));
     for await (const { name } of store.list()) expect(named).toContain(name);
     expect(await farm.sql("SELECT id FROM jobs EXCEPT SELECT job_id FROM run_jobs")).toEqual([]);
+    // No foreign key sees to this.
+    expect(await farm.sql("SELECT unnest(ARRAY[job_id, input_id]) FROM edges EXCEPT SELECT id FROM jobs")).toEqual([]);
   });
 
   it("carries on from a back-up that holds finished and unfinished runs", async () => {
