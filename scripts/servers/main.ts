@@ -1,7 +1,7 @@
 // `npm run farm [-- DIRECTORY]`: runs a whole farm on this machine until Ctrl-C.
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
-import { messageOf } from "@crowdfarm/common";
+import { messageOf, shellQuote } from "@crowdfarm/common";
 import { endOfLog } from "./daemon.ts";
 import { startFarm } from "./farm.ts";
 
@@ -16,9 +16,7 @@ try {
   console.error("The farm is up; Ctrl-C stops it. In another terminal:\n");
   console.log(`export CROWDFARM_URL=${farm.url}\nexport CROWDFARM_TOKEN=${farm.token}`);
   const settings = path.join(directory, "farm.env");
-  const exports = Object.entries(farm.env).map(
-    ([name, value]) => `export ${name}='${value.replaceAll("'", "'\\''")}'\n`,
-  );
+  const exports = Object.entries(farm.env).map(([name, value]) => `export ${name}=${shellQuote(value)}\n`);
   await writeFile(settings, exports.join(""), { mode: 0o600 });
   console.error(`\nTo add a worker, source ${settings} and run "crowdfarm worker".`);
 

@@ -41,3 +41,8 @@ export function matchesPattern(name: string, pattern: string): boolean {
   }
   return name.length - from >= tail.length && name.endsWith(tail);
 }
+
+/** As one word that a POSIX shell does not interpret. */
+export function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}

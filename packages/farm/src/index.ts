@@ -4,7 +4,7 @@ export type { FarmTransaction } from "./farm-transaction.ts";
 export type * from "./graph.ts";
 export { type KeyedJob, keyGraph } from "./keys.ts";
 export { PRIORITY } from "./priority.ts";
-export { ATTEMPT_STATES, type Attempt, type LogLine } from "./queries/attempts.ts";
+export type { Attempt, LogLine } from "./queries/attempts.ts";
 export { blobsOfJobs, readClock } from "./queries/blobs.ts";
 export { JOB_STATES, type Job } from "./queries/jobs.ts";
 export type { Page } from "./queries/page.ts";

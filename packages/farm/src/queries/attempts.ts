@@ -1,7 +1,5 @@
-import { AttemptState, type Database, type Fault } from "@crowdfarm/database";
+import type { AttemptState, Database, Fault } from "@crowdfarm/database";
 import { PAGE_SIZE, type Page, type PageOptions, readCursor, toPage } from "./page.ts";
-
-export const ATTEMPT_STATES = Object.values(AttemptState) as [AttemptState, ...AttemptState[]];
 
 export interface Attempt {
   number: number;

@@ -1,3 +1,4 @@
+import { groupBy } from "@crowdfarm/common";
 import type { Transaction } from "@crowdfarm/database";
 
 export const WORKER_STATES = ["active", "drained", "set-aside", "offline"] as const;
@@ -66,10 +67,4 @@ export async function listWorkers(db: Transaction): Promise<Worker[]> {
       jobs: (jobs.get(name) ?? []).map(({ worker: _, ...job }) => job),
     };
   });
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
 }

@@ -1,3 +1,4 @@
+import { shellQuote } from "@crowdfarm/common";
 import { formatFrames, type Manifest } from "@crowdfarm/spec";
 import type { HandOff } from "@crowdfarm/spec/api";
 import { frameCommand, mappedFolder } from "./command.ts";
@@ -36,7 +37,7 @@ ${DOCTYPE}
 /** For a POSIX shell. OpenCue replaces tokens such as #JOB# before the shell reads the line, so those are broken up. */
 function shellWord(word: string): string {
   if (/^[\w./=-]+$/.test(word)) return word;
-  return `'${word.replaceAll("'", "'\\''").replace(/#(?=[A-Z])/g, "#''")}'`;
+  return shellQuote(word).replace(/#(?=[A-Z])/g, "#''");
 }
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };

@@ -1,4 +1,5 @@
 // What a dry run prints.
+import { groupBy } from "@crowdfarm/common";
 import type { Difference } from "@crowdfarm/spec";
 import type { BatchPlan, Plan } from "@crowdfarm/spec/api";
 import { runName, skippedLines } from "./batches.ts";
@@ -35,22 +36,13 @@ export function planLines(plan: Plan): string[] {
   ];
 }
 
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): [string, Item[]][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.set(key, [...(groups.get(key) ?? []), item]);
-  }
-  return [...groups];
-}
-
 /** Frames in jobs' names differ from shot to shot, and would hide that the shots fare alike. */
 const withoutFrames = (text: string) => text.replace(/\/-?\d+(--?\d+)?(?="|$)/g, "/*");
 
 function jobLines({ jobs }: Plan): string[] {
   const rows = jobs.flatMap(({ name, why }) => (why === null ? [] : [[withoutFrames(name), withoutFrames(why)]]));
   return table(
-    groupBy(rows, String).map(([, [[name, why], ...more]]) => [
+    [...groupBy(rows, String).values()].map(([[name, why], ...more]) => [
       `run ${name}${more.length > 0 ? ` ×${more.length + 1}` : ""}`,
       why,
     ]),
@@ -80,12 +72,14 @@ export function batchPlanLines({ shots, skipped, jobs }: BatchPlan): string[] {
     ]);
   return [
     ...(shared.length > 0 ? ["In every shot:", ...indented(shared), ""] : []),
-    ...groupBy(shots, (plan) => [plan.show, workOf(plan), ...detailsOf(plan)].join("\n")).flatMap(([, alike]) => [
-      `${alike[0].show}, ${counted(alike.length, "shot")}: ${alike.length > 1 ? "in each, " : ""}${workOf(alike[0])}`,
-      ...indented(wrapped(alike.map(runName))),
-      ...detailsOf(alike[0]),
-      "",
-    ]),
+    ...[...groupBy(shots, (plan) => [plan.show, workOf(plan), ...detailsOf(plan)].join("\n")).values()].flatMap(
+      (alike) => [
+        `${alike[0].show}, ${counted(alike.length, "shot")}: ${alike.length > 1 ? "in each, " : ""}${workOf(alike[0])}`,
+        ...indented(wrapped(alike.map(runName))),
+        ...detailsOf(alike[0]),
+        "",
+      ],
+    ),
     ...skippedLines(skipped),
     `${counted(shots.length, "shot")}: ${workText(jobs.run, jobs.cached)}. A job that shots share counts once.`,
   ];

@@ -1,3 +1,4 @@
+import { shellQuote } from "@crowdfarm/common";
 import type { Fault } from "@crowdfarm/spec";
 
 export function faultText({ field, message }: Fault): string {
@@ -59,5 +60,5 @@ export function table(rows: (string | number)[][]): string[] {
 }
 
 export function forShell(word: string): string {
-  return /^[\w./@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w./@-]+$/.test(word) ? word : shellQuote(word);
 }
