@@ -1,6 +1,7 @@
 import type * as api from "@crowdfarm/spec/api";
 import { ApiError } from "./errors.ts";
 import { Repository, Rigs } from "./repository.ts";
+import { Review } from "./review.ts";
 import { postSubmission, type SubmitOptions, type Submitted } from "./submission.ts";
 import { Transport } from "./transport.ts";
 import { untilEnded, type WaitOptions } from "./waiting.ts";
@@ -16,11 +17,13 @@ export type Control = "cancel" | "retry" | "pause" | "resume" | "approve";
 /** Calls the REST API. Throws `ApiError` or `UnreachableError`. */
 export class Client {
   readonly #http: Transport;
+  readonly review: Review;
   readonly rigs: Rigs;
   readonly library: Repository<api.LibraryRequest, api.LibraryVersion>;
 
   constructor(service: { url: string; token?: string }) {
     this.#http = new Transport(service);
+    this.review = new Review(this.#http);
     this.rigs = new Rigs(this.#http);
     this.library = new Repository(this.#http, "library");
   }

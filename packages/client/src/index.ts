@@ -1,5 +1,6 @@
 // This is `crowdfarm/client`, so whatever it exports is public.
 export type {
+  Agent,
   Asset,
   AssetListing,
   Batch,
@@ -7,6 +8,7 @@ export type {
   BatchPlan,
   BatchReport,
   BatchSummary,
+  Edit,
   Entry,
   Job,
   LibraryVersion,
@@ -16,6 +18,7 @@ export type {
   Revision,
   RigVersion,
   Run,
+  Selection,
   ShotStatus,
 } from "@crowdfarm/spec/api";
 export { Client, type Control, type Upload } from "./client.ts";

@@ -10,6 +10,7 @@ export type { CameraSpec } from "./camera.ts";
 export { type CharacterSpec, type ClipChoice, findClip } from "./character.ts";
 export * from "./check-shot.ts";
 export { type Difference, differences } from "./diff.ts";
+export { EDIT_OPS, type Edit, editKey, editSchema } from "./edits.ts";
 export { prioritySchema, STAGES, type Stage } from "./farm.ts";
 export * from "./faults.ts";
 export * from "./frames.ts";

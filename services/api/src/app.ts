@@ -10,6 +10,7 @@ import { assetRoutes } from "./routes/assets.ts";
 import { auditRoutes } from "./routes/audit.ts";
 import { batchRoutes } from "./routes/batches.ts";
 import { controlRoutes } from "./routes/controls.ts";
+import { editRoutes } from "./routes/edits.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { exportRoutes } from "./routes/exports.ts";
 import { gcRoutes } from "./routes/gc.ts";
@@ -17,6 +18,7 @@ import { libraryRoutes } from "./routes/library.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { reportRoutes } from "./routes/reports.ts";
 import { resultRoutes } from "./routes/results.ts";
+import { reviewRoutes } from "./routes/review.ts";
 import { rigRoutes } from "./routes/rigs.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { shotRoutes } from "./routes/shots.ts";
@@ -44,6 +46,8 @@ const VERSIONED_ROUTES = [
   runRoutes,
   eventRoutes,
   resultRoutes,
+  reviewRoutes,
+  editRoutes,
   exportRoutes,
   controlRoutes,
   rigRoutes,

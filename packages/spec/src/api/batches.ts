@@ -38,7 +38,7 @@ const skippedSchema = z.object({ show: z.string(), shot: z.string(), reason: z.s
 export const batchSummarySchema = z
   .object({
     id: z.string(),
-    kind: z.enum(["redistribute", "wedge", "bulk"]),
+    kind: z.enum(["redistribute", "wedge", "bulk", "edits"]),
     title: z.string().describe("Such as `plaza@3`."),
     user: z.string(),
     state: runState.describe("Live while any run is. Then `failed` if any shot failed or was refused."),
