@@ -5,11 +5,13 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import "./database/generate.mjs";
 import { clientDeclarations } from "./client-declarations.mjs";
+import { dashboardFiles } from "./dashboard-files.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = path.join(root, "dist");
 const { dependencies } = JSON.parse(await readFile(path.join(root, "package.json"), "utf8"));
 
+const dashboard = dashboardFiles(root, path.join(dist, "dashboard"));
 const { outputFiles } = await build({
   absWorkingDir: root,
   // These find one another by name, and shared chunks lie beside them.
@@ -33,15 +35,19 @@ const { outputFiles } = await build({
 // A command may start at any moment, so each file appears whole, and chunks before the entries that import them.
 const isChunk = (file) => /-[A-Z\d]{8}\.js$/.test(file.path);
 const declarations = await clientDeclarations(root, path.join(dist, "types"));
-for (const file of [...outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a)), ...declarations]) {
+const files = [...outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a)), ...declarations, ...(await dashboard)];
+for (const file of files) {
   await mkdir(path.dirname(file.path), { recursive: true });
   const draft = `${file.path}.${process.pid}`;
-  await writeFile(draft, file.text, { mode: file.text.startsWith("#!") ? 0o755 : 0o644 });
+  await writeFile(draft, file.contents ?? file.text, { mode: file.text?.startsWith("#!") ? 0o755 : 0o644 });
   await rename(draft, file.path);
 }
 
 // Commands that are already running still load the earlier build's chunks, so only a release clears them away.
 if (["pack", "publish"].includes(process.env.npm_command)) {
-  const built = new Set(["types", ...outputFiles.map((file) => path.basename(file.path))]);
-  for (const name of await readdir(dist)) if (!built.has(name)) await rm(path.join(dist, name), { recursive: true });
+  const built = new Set(files.map((file) => file.path));
+  for (const entry of await readdir(dist, { recursive: true, withFileTypes: true })) {
+    const file = path.join(entry.parentPath, entry.name);
+    if (entry.isFile() && !built.has(file)) await rm(file);
+  }
 }

@@ -30,6 +30,7 @@ export function onPath(program) {
 const NEEDS = {
   files: { met: () => existsSync(shared("assets")), what: "the test files (set CROWDFARM_TEST_FILES)" },
   openusd: { met: () => onPath("usdchecker"), what: "OpenUSD on the PATH" },
+  chromium: { met: () => onPath("chromium"), what: "Chromium" },
   xvfb: { met: () => onPath("xvfb-run"), what: "xvfb-run" },
   ffmpeg: { met: () => onPath("ffmpeg"), what: "ffmpeg" },
   postgres: { met: () => findServer("postgres"), what: "PostgreSQL" },

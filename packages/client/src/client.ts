@@ -1,5 +1,6 @@
 import type * as api from "@crowdfarm/spec/api";
 import { ApiError } from "./errors.ts";
+import { readEvents, type WatchOptions } from "./events.ts";
 import { Repository, Rigs } from "./repository.ts";
 import { Review } from "./review.ts";
 import { postSubmission, type SubmitOptions, type Submitted } from "./submission.ts";
@@ -28,10 +29,15 @@ export class Client {
     this.library = new Repository(this.#http, "library");
   }
 
+  /** Whom the service takes the caller for. */
+  me(): Promise<api.Identity> {
+    return this.#http.json(["me"]);
+  }
+
   uploadAsset({ main, files }: Upload, show?: string): Promise<api.Asset> {
     const body = new FormData();
     const mainFirst = [...files].sort(([a], [b]) => Number(b === main) - Number(a === main));
-    for (const [path, bytes] of mainFirst) body.append("file", new Blob([bytes]), path);
+    for (const [path, bytes] of mainFirst) body.append("file", new Blob([bytes as Uint8Array<ArrayBuffer>]), path);
     return this.#http.json(["assets"], { query: { show }, body });
   }
 
@@ -66,6 +72,11 @@ export class Client {
     return this.#http.json(["shows", show, "shots", shot]);
   }
 
+  /** By name. */
+  shots(show: string): Promise<api.ShotStatus[]> {
+    return this.#http.everyPage(["shows", show, "shots"]);
+  }
+
   revision(show: string, shot: string, revision: number): Promise<api.Revision> {
     return this.#http.json(["shows", show, "shots", shot, "revisions", String(revision)]);
   }
@@ -83,12 +94,31 @@ export class Client {
     return untilEnded(() => this.run(id), options);
   }
 
-  runs(query: api.RunsQuery = {}): Promise<api.Page<api.Run>> {
+  runs(query: api.RunsQuery = {}): Promise<api.Page<api.Run> & { asOf: string }> {
     return this.#http.json(["runs"], { query });
   }
 
   jobs(runId: string): Promise<api.Job[]> {
     return this.#http.everyPage(["runs", runId, "jobs"]);
+  }
+
+  job(runId: string, jobId: string): Promise<api.JobHistory> {
+    return this.#http.json(["runs", runId, "jobs", jobId]);
+  }
+
+  /** What each of a run's jobs needs. */
+  graph(runId: string): Promise<api.GraphNode[]> {
+    return this.#http.everyPage(["runs", runId, "graph"]);
+  }
+
+  /** At those of a run's jobs that were not cached. */
+  attempts(runId: string): Promise<api.RunAttempt[]> {
+    return this.#http.everyPage(["runs", runId, "attempts"]);
+  }
+
+  /** Ends when the service closes the stream. To go on, pass the last `asOf` as `changedSince`. */
+  events(query: api.EventsQuery = {}, options?: WatchOptions) {
+    return readEvents(this.#http, query, options);
   }
 
   /** The lines after a cursor, or the last so many, or all. `follow` is the cursor for those to come. */

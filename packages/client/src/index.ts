@@ -23,5 +23,6 @@ export type {
 } from "@crowdfarm/spec/api";
 export { Client, type Control, type Upload } from "./client.ts";
 export { ApiError, UnreachableError } from "./errors.ts";
+export type { Changes } from "./events.ts";
 export type { SubmitOptions } from "./submission.ts";
 export type { WaitOptions } from "./waiting.ts";

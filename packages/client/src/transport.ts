@@ -1,12 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Page, Problem } from "@crowdfarm/spec/api";
 import { ApiError, UnreachableError } from "./errors.ts";
+import { sleep } from "./sleep.ts";
 
 interface Request {
   query?: Record<string, string | number | boolean | string[] | undefined>;
   headers?: Record<string, string>;
   /** A request with a body is a POST. */
   body?: string | FormData;
+  signal?: AbortSignal;
 }
 
 /** The most that the service gives at once. */
@@ -40,11 +41,16 @@ export class Transport {
   }
 
   async *stream(route: string[], request?: Request): AsyncGenerator<Uint8Array> {
-    const response = await this.#send(route, request);
+    // Safari cannot iterate over a body.
+    const reader = (await this.#send(route, request)).body?.getReader();
+    if (!reader) return;
     try {
-      yield* response.body ?? [];
-    } catch (error) {
-      throw new UnreachableError(this.#url, error);
+      for (let read = await this.#reach(reader.read()); !read.done; read = await this.#reach(reader.read())) {
+        yield read.value;
+      }
+    } finally {
+      // A body that has broken refuses, and needs no closing.
+      await reader.cancel().catch(() => {});
     }
   }
 
@@ -67,20 +73,22 @@ export class Transport {
     return JSON.parse(await this.#reach(response.text()));
   }
 
-  async #send(route: string[], { query = {}, headers, body }: Request = {}): Promise<Response> {
+  async #send(route: string[], { query = {}, headers, body, signal }: Request = {}): Promise<Response> {
     const url = new URL(`${this.#url}/v1/${route.map(encodeURIComponent).join("/")}`);
     for (const [name, value] of Object.entries(query)) {
       for (const one of [value ?? []].flat()) url.searchParams.append(name, String(one));
     }
     const method = body === undefined ? "GET" : "POST";
     for (let waits = 0; ; waits++) {
-      const response = await this.#reach(fetch(url, { method, headers: { ...this.#authorization, ...headers }, body }));
+      const response = await this.#reach(
+        fetch(url, { method, headers: { ...this.#authorization, ...headers }, body, signal }),
+      );
       if (response.ok) return response;
       const problem = this.#problemOf(response, await this.#reach(response.text()));
       const seconds = Number(response.headers.get("retry-after") ?? Number.NaN);
       if (!(response.status === 429 && seconds <= LONGEST_WAIT_SECONDS && waits < MOST_WAITS))
         throw new ApiError(problem);
-      await sleep(Math.max(1, seconds) * 1000);
+      await sleep(Math.max(1, seconds) * 1000, signal);
     }
   }
 

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Run } from "@crowdfarm/spec/api";
+import { sleep } from "./sleep.ts";
 
 export interface WaitOptions<Thing> {
   /** Called with each answer, the last included. */
@@ -21,6 +21,6 @@ export async function untilEnded<Thing extends Pick<Run, "state">>(
     const current = await read();
     onProgress?.(current);
     if (!LIVE.includes(current.state)) return current;
-    await sleep(pause, undefined, { signal });
+    await sleep(pause, signal);
   }
 }

@@ -6,8 +6,10 @@ import { type FarmTransaction, farmTransaction } from "./farm-transaction.ts";
 import { Forecaster } from "./forecast/forecaster.ts";
 import type { GraphJob, Outputs } from "./graph.ts";
 import { checkName } from "./keys.ts";
-import { type LogFilter, listAttempts, readLog } from "./queries/attempts.ts";
+import { type LogFilter, listAttempts, listRunAttempts, readLog } from "./queries/attempts.ts";
+import { listInputs } from "./queries/inputs.ts";
 import { getJob, getOutputs, type JobFilter, type JobSelector, listJobs } from "./queries/jobs.ts";
+import type { PageOptions } from "./queries/page.ts";
 import { type Proposal, previewGraphs } from "./queries/preview.ts";
 import { getRun, listRuns, type Run, type RunFilter } from "./queries/runs.ts";
 import { listWorkers } from "./queries/workers.ts";
@@ -115,6 +117,14 @@ export class Farm {
 
   listAttempts(jobId: string) {
     return listAttempts(this.#db, jobId);
+  }
+
+  listRunAttempts(runId: string, page: PageOptions = {}) {
+    return listRunAttempts(this.#db, runId, page);
+  }
+
+  listInputs(runId: string, page: PageOptions = {}) {
+    return listInputs(this.#db, runId, page);
   }
 
   readLog(jobId: string, filter: LogFilter = {}) {

@@ -10,7 +10,7 @@ export { approveRun, changeRunState, setPriority } from "./controls.ts";
 export { ConflictError, ForbiddenError, GoneError, NotFoundError, StaleRevisionError } from "./errors.ts";
 export { exportOpenCue, exportOpenJob, exportParticles } from "./exports.ts";
 export { collectGarbage } from "./gc.ts";
-export { getJob, listJobs, readLog } from "./jobs.ts";
+export { getJob, listAttempts, listGraph, listJobs, readLog } from "./jobs.ts";
 export type { MetaFilter } from "./meta.ts";
 export { bless, getEntry, getVersion, type Kind, listEntries, listVersions } from "./repository/entries.ts";
 export { type LibraryContent, publishAsset } from "./repository/library.ts";

@@ -30,6 +30,16 @@ export async function listJobs(
   return { ...(await studio.farm.listJobs(runId, { ...filter, after: cursor })), asOf };
 }
 
+export async function listGraph(studio: Studio, caller: Caller, runId: string, { cursor, limit }: PageRequest) {
+  await findRun(studio, caller, runId);
+  return studio.farm.listInputs(runId, { after: cursor, limit });
+}
+
+export async function listAttempts(studio: Studio, caller: Caller, runId: string, { cursor, limit }: PageRequest) {
+  await findRun(studio, caller, runId);
+  return studio.farm.listRunAttempts(runId, { after: cursor, limit });
+}
+
 export async function getJob(studio: Studio, caller: Caller, path: JobPath) {
   return { ...(await findJob(studio, caller, path)), history: await studio.farm.listAttempts(path.jobId) };
 }

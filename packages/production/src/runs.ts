@@ -63,7 +63,7 @@ export async function getRun(studio: Studio, caller: Caller, id: string) {
 }
 
 interface RunFilter extends PageRequest {
-  id?: string;
+  id?: string[];
   show?: string;
   sequence?: string;
   shot?: string;
@@ -78,7 +78,13 @@ interface RunFilter extends PageRequest {
 export async function pageOfRuns(studio: Studio, caller: Caller, filter: RunFilter) {
   const { id, show, sequence, shot, state, user, batch, changedSince, meta = {}, cursor, limit } = filter;
   const revision = { is: { sequence, batchId: batch, shot: { is: { name: shot } }, ...whereMeta(meta) } };
-  const where = { id, show: visibleShows(caller, show), user, updatedAt: { gte: changedSince }, revision };
+  const where = {
+    id: id && { in: id },
+    show: visibleShows(caller, show),
+    user,
+    updatedAt: { gte: changedSince },
+    revision,
+  };
   const page = await studio.farm.listRuns({ state, where, after: cursor, limit });
   if (page.items.length === 0) return { items: [], next: null };
   const revisions = await studio.db.revision.findMany({

@@ -27,9 +27,10 @@ export type Access = { kind: "loopback" } | { kind: "token"; token: string };
 /** A supervisor restarts a service whose probe fails, so these are not even counted. */
 const PROBES = /^\/(healthz|readyz)$/;
 const REFERENCE = /^\/(openapi\.json|docs(\/.*)?)$/;
+const DASHBOARD = /^\/(ui\/(assets\/)?\*)?$/;
 
 /** These tell nothing of any show. */
-const isOpen = (route = "") => PROBES.test(route) || REFERENCE.test(route);
+const isOpen = (route = "") => [PROBES, REFERENCE, DASHBOARD].some((open) => open.test(route));
 
 export function isLoopback(host: string): boolean {
   return ["localhost", "::1", "[::1]"].includes(host.toLowerCase()) || (isIPv4(host) && host.startsWith("127."));

@@ -2,6 +2,7 @@ import type { Studio } from "@crowdfarm/production";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import { serializerCompiler } from "fastify-type-provider-zod";
 import { type Access, guardRoutes } from "./access.ts";
+import { serveDashboard } from "./dashboard.ts";
 import { tagAnswer } from "./etags.ts";
 import { measureRequests } from "./metrics.ts";
 import { describeApi } from "./openapi.ts";
@@ -36,6 +37,8 @@ export interface AppOptions {
   version: string;
   /** For each token. */
   requestsPerMinute?: number;
+  /** The folder of the built web page. */
+  dashboard?: string;
 }
 
 const VERSIONED_ROUTES = [
@@ -67,6 +70,7 @@ export async function buildApp({
   log,
   version,
   requestsPerMinute,
+  dashboard,
 }: AppOptions): Promise<FastifyInstance> {
   const app = Fastify({
     loggerInstance: log,
@@ -99,6 +103,7 @@ export async function buildApp({
 
   await describeApi(app, access, version);
   await app.register(operationRoutes, { studio, requests });
+  if (dashboard) await app.register(serveDashboard, { folder: dashboard });
   for (const routes of VERSIONED_ROUTES) {
     await app.register(routes, { prefix: "/v1", studio, access });
   }

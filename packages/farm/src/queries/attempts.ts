@@ -38,6 +38,29 @@ export function listAttempts(db: Database, jobId: string): Promise<Attempt[]> {
   return db.attempt.findMany({ where: { jobId }, omit: { jobId: true, claimId: true }, orderBy: { number: "asc" } });
 }
 
+type RunAttempt = Attempt & { job: { id: string; name: string; stage: string } };
+
+/** In the order of their jobs. A cached job's attempts were another run's work, and are left out. */
+export async function listRunAttempts(db: Database, runId: string, page: PageOptions): Promise<Page<RunAttempt>> {
+  const { after = "0.0", limit = PAGE_SIZE } = page;
+  const [position, number] = readCursor(after, /^(\d{1,9})\.(\d{1,9})$/);
+  const rows = await db.$queryRaw<(RunAttempt & { position: number })[]>`
+    SELECT link.position, json_build_object('id', jobs.id, 'name', link.name, 'stage', jobs.stage) AS job,
+      attempts.number, attempts.state::text, attempts.worker, attempts.fault::text, attempts.error,
+      attempts.started_at AS "startedAt", attempts.finished_at AS "finishedAt",
+      attempts.cpu_ms AS "cpuMs", attempts.peak_memory_mb AS "peakMemoryMb"
+    FROM run_jobs AS link JOIN jobs ON jobs.id = link.job_id JOIN attempts ON attempts.job_id = jobs.id
+    WHERE link.run_id = ${runId} AND NOT link.cached
+      AND (link.position, attempts.number) > (${position}::int, ${number}::int)
+    ORDER BY link.position, attempts.number LIMIT ${limit + 1}`;
+  return toPage(
+    rows,
+    limit,
+    (row) => `${row.position}.${row.number}`,
+    ({ position: _, ...attempt }) => attempt,
+  );
+}
+
 export async function readLog(db: Database, jobId: string, filter: LogFilter): Promise<LogPage> {
   const { attempt, tail, after = "0.0", limit = PAGE_SIZE } = filter;
   const [lastAttempt, lastNumber] = readCursor(after, /^(\d{1,9})\.(\d{1,9})$/);

@@ -22,6 +22,11 @@ export const tokenSchema = z
   })
   .meta({ id: "Token" });
 
+export const identitySchema = tokenSchema
+  .pick({ role: true, shows: true })
+  .extend({ user: z.string() })
+  .meta({ id: "Identity" });
+
 export const newTokenSchema = tokenSchema.extend({ token: z.string().describe("The secret. It is shown only here.") });
 
 export const auditEntrySchema = z
@@ -43,6 +48,7 @@ export const auditQuerySchema = pageQuerySchema.extend({
 });
 
 export type Role = (typeof ROLES)[number];
+export type Identity = z.input<typeof identitySchema>;
 export type TokenRequest = z.input<typeof tokenRequestSchema>;
 export type Token = z.input<typeof tokenSchema>;
 export type NewToken = z.input<typeof newTokenSchema>;

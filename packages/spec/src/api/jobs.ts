@@ -41,6 +41,15 @@ export const attemptSchema = z
   })
   .meta({ id: "Attempt" });
 
+export const runAttemptSchema = attemptSchema
+  .extend({ job: plannedJob.pick({ id: true, name: true, stage: true }) })
+  .meta({ id: "RunAttempt" });
+
+export const graphNodeSchema = plannedJob
+  .pick({ id: true, name: true })
+  .extend({ inputs: z.array(z.string()).describe("The ids of the jobs that it needs.") })
+  .meta({ id: "GraphNode" });
+
 export const logLineSchema = z
   .object({ attempt: z.int(), number: z.int(), time, text: z.string() })
   .meta({ id: "LogLine" });
@@ -59,6 +68,8 @@ export const logPageSchema = pageOf(logLineSchema).extend({
 });
 
 export type Job = z.input<typeof jobSchema>;
+export type GraphNode = z.input<typeof graphNodeSchema>;
+export type RunAttempt = z.input<typeof runAttemptSchema>;
 export type JobHistory = z.input<typeof jobHistorySchema>;
 export type LogLine = z.input<typeof logLineSchema>;
 export type LogPage = z.input<typeof logPageSchema>;

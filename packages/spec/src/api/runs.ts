@@ -37,6 +37,10 @@ export const runSchema = z
   .meta({ id: "Run" });
 
 export const runsQuerySchema = pageQuerySchema.extend({
+  id: z
+    .preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()))
+    .optional()
+    .describe("Only these runs. Give it once for each."),
   show: nameSchema.optional(),
   sequence: nameSchema.optional(),
   shot: nameSchema.optional(),
@@ -80,6 +84,7 @@ export const eventsQuerySchema = z.strictObject({
 });
 
 export type Run = z.input<typeof runSchema>;
+export type EventsQuery = z.input<typeof eventsQuerySchema>;
 export type RunsQuery = Partial<Omit<z.output<typeof runsQuerySchema>, "meta" | "changedSince">> & {
   changedSince?: string;
 };

@@ -29,7 +29,8 @@ const limit = 200;
 
 /** A page at a time. A run's jobs are read after it and given before it, so that none trails the news of its end. */
 export async function* readChanges(studio: Studio, caller: Caller, scope: Scope): AsyncGenerator<Change[]> {
-  const { since: changedSince, show, batch, run: id } = scope;
+  const { since: changedSince, show, batch } = scope;
+  const id = scope.run === undefined ? undefined : [scope.run];
   const unread = new Map(scope.followed.map((run) => [run.id, run.show]));
 
   async function* jobsOf(runId: string) {

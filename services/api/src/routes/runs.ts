@@ -1,11 +1,15 @@
-import { getJob, getRun, listJobs, listRuns, readLog } from "@crowdfarm/production";
+import { getJob, getRun, listAttempts, listGraph, listJobs, listRuns, readLog } from "@crowdfarm/production";
 import {
   changesOf,
+  graphNodeSchema,
   jobHistorySchema,
   jobSchema,
   jobsQuerySchema,
   logPageSchema,
   logQuerySchema,
+  pageOf,
+  pageQuerySchema,
+  runAttemptSchema,
   runSchema,
   runsQuerySchema,
 } from "@crowdfarm/spec/api";
@@ -55,6 +59,38 @@ export const runRoutes: Routes = async (app, { studio }) => {
       config: { role: "read" },
     },
     ({ caller, params, query }) => listJobs(studio, caller, params.id, query),
+  );
+
+  app.get(
+    "/runs/:id/graph",
+    {
+      schema: {
+        tags,
+        operationId: "listGraph",
+        summary: "What each of a run's jobs needs",
+        params: runParams,
+        querystring: pageQuerySchema,
+        response: { 200: pageOf(graphNodeSchema) },
+      },
+      config: { role: "read" },
+    },
+    ({ caller, params, query }) => listGraph(studio, caller, params.id, query),
+  );
+
+  app.get(
+    "/runs/:id/attempts",
+    {
+      schema: {
+        tags,
+        operationId: "listAttempts",
+        summary: "The attempts at those of a run's jobs that were not cached",
+        params: runParams,
+        querystring: pageQuerySchema,
+        response: { 200: pageOf(runAttemptSchema) },
+      },
+      config: { role: "read" },
+    },
+    ({ caller, params, query }) => listAttempts(studio, caller, params.id, query),
   );
 
   app.get(

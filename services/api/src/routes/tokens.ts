@@ -1,5 +1,12 @@
 import { createToken, listTokens, revokeToken } from "@crowdfarm/production";
-import { newTokenSchema, pageOf, pageQuerySchema, tokenRequestSchema, tokenSchema } from "@crowdfarm/spec/api";
+import {
+  identitySchema,
+  newTokenSchema,
+  pageOf,
+  pageQuerySchema,
+  tokenRequestSchema,
+  tokenSchema,
+} from "@crowdfarm/spec/api";
 import { z } from "zod";
 import { acceptJson } from "../json-body.ts";
 import { HttpError } from "../problems.ts";
@@ -10,6 +17,20 @@ const config = { role: "admin", wholeFarm: true } as const;
 
 export const tokenRoutes: Routes = async (app, { studio, access }) => {
   acceptJson(app);
+
+  app.get(
+    "/me",
+    {
+      schema: {
+        tags,
+        operationId: "getMe",
+        summary: "The caller's user, role and shows",
+        response: { 200: identitySchema },
+      },
+      config: { role: "read" },
+    },
+    ({ caller: { user, role, shows } }) => ({ user, role, shows }),
+  );
 
   app.post(
     "/tokens",

@@ -1,0 +1,37 @@
+import path from "node:path";
+import fastifyStatic from "@fastify/static";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+
+/** The page may load and call nothing but this service. Its pictures are fetched with a token, and so are blobs. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "font-src 'self'",
+  "img-src 'self' blob: data:",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join("; ");
+
+/** Serves the web page at `/`, and at every path under `/ui/` so that a link to one of its views can be opened. */
+export async function serveDashboard(app: FastifyInstance, { folder }: { folder: string }): Promise<void> {
+  app.addHook("onRequest", async (_request, reply) => {
+    reply.headers({
+      "content-security-policy": POLICY,
+      "x-content-type-options": "nosniff",
+      "referrer-policy": "same-origin",
+    });
+  });
+  // Each is named by its content.
+  await app.register(fastifyStatic, {
+    root: path.join(folder, "assets"),
+    prefix: "/ui/assets/",
+    immutable: true,
+    maxAge: "1y",
+  });
+  const page = (_request: FastifyRequest, reply: FastifyReply) =>
+    reply.header("cache-control", "no-cache").sendFile("index.html", folder, { cacheControl: false });
+  for (const url of ["/", "/ui/*"]) app.get(url, { schema: { hide: true } }, page);
+}
