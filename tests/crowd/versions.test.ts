@@ -27,6 +27,14 @@ const spec = shot({
     runners({ characters: ["person", "kite"] }),
   ],
   preview: { frames: 2 },
+  edits: [
+    { layer: "fans", ids: [0], op: "deactivate" },
+    { layer: "fans", ids: [1, 2], op: "character", character: "kite", was: [[1, 0, 0, 0], null] },
+    { layer: "fans", ids: [3], op: "tint", color: "#ff8800" },
+    { layer: "runners", ids: [1], op: "retime", offset: 0.5, speed: 1.5 },
+    { layer: "runners", ids: [1], op: "turn", by: 30 },
+    { layer: "runners", ids: [1], op: "promote" },
+  ],
 });
 const files = {
   "rising.glb": await risingGlb(0),

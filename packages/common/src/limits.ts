@@ -22,6 +22,10 @@ export const LIMITS = {
   /** Agents times simulated frames, which is what a crowd cache grows with. */
   agentFrames: 10_000_000_000,
   imageSide: 8192,
+  /** With these, a spec's edits stay within `specValues`, so that it can be posted again. */
+  edits: 2000,
+  editedAgents: 25_000,
+  promotedAgents: 1000,
 
   batchShots: 1000,
   batchJobs: 200_000,

@@ -1,6 +1,8 @@
 // A crowd cache is particles, never meshes: what holds for each agent's whole life, and its state on each frame.
 // Columns are indexed by the agent's place in `ids`.
 
+import type { Vec3 } from "@crowdfarm/geometry";
+
 export interface Agents {
   /** The layer's characters, by their names in the shot. */
   characters: string[];
@@ -20,6 +22,10 @@ export interface Agents {
   frameAttributes: string[];
   /** How many clips an agent can play at once. */
   stackDepth: number;
+  /** 1 for each agent that has full detail, its own animation and a prim of its own. */
+  promoted?: Uint8Array;
+  /** By character: a tint that is built into its materials, since a texture cannot take an agent's own. */
+  paints?: (Vec3 | null)[];
 }
 
 /** An agent has a state from the frame before its birth to the frame after its death, for the shutter to reach. */

@@ -1,4 +1,5 @@
 import { type Agents, type CrowdFrame, makeFrame } from "./cache.ts";
+import { FRAME_COLUMNS, selectRows } from "./rows.ts";
 
 /** Consecutive frames of a cache as they are stored: only for agents with a state then, and only what changes. */
 export interface CrowdChunk {
@@ -8,19 +9,17 @@ export interface CrowdChunk {
   frames: Partial<CrowdFrame>[];
 }
 
-type Column = CrowdFrame[keyof CrowdFrame];
-
-const COLUMNS = ["positions", "orientations", "clips", "times", "weights", "attributes"] as const;
-
 /** Packs the frames from `first` to `last`, asking for each in turn. */
 export function packChunk(agents: Agents, first: number, last: number, frameAt: (frame: number) => CrowdFrame) {
   const everyone = Uint32Array.from(agents.ids.keys());
   const rows = everyone.filter((agent) => agents.born[agent] - 1 <= last && agents.dies[agent] + 1 >= first);
   const chunk: CrowdChunk = { rows, frames: [] };
+  const packed = (column: CrowdFrame[keyof CrowdFrame]) =>
+    rows.length === everyone.length ? column.slice() : selectRows(column, rows, everyone.length);
   const latest: Partial<CrowdFrame> = {};
   for (let frame = first; frame <= last; frame++) {
     const state = frameAt(frame);
-    const changed = COLUMNS.map((name) => [name, gather(state[name], rows, everyone.length)] as const).filter(
+    const changed = FRAME_COLUMNS.map((name) => [name, packed(state[name])] as const).filter(
       ([name, column]) => !latest[name]?.every((value, i) => value === column[i]),
     );
     chunk.frames.push(Object.fromEntries(changed));
@@ -34,19 +33,11 @@ export function unpackFrame(agents: Agents, { rows, frames }: CrowdChunk, index:
   const packed: CrowdFrame = Object.assign({}, ...frames.slice(0, index + 1));
   if (rows.length === agents.ids.length) return packed;
   const frame = makeFrame(agents);
-  for (const name of COLUMNS) {
+  for (const name of FRAME_COLUMNS) {
     const width = frame[name].length / agents.ids.length;
     packed[name].forEach((value, i) => {
       frame[name][rows[Math.floor(i / width)] * width + (i % width)] = value;
     });
   }
   return frame;
-}
-
-function gather(column: Column, rows: Uint32Array, count: number): Column {
-  const width = column.length / count;
-  const packed = column.slice(0, rows.length * width);
-  if (rows.length === count) return packed;
-  for (let i = 0; i < packed.length; i++) packed[i] = column[rows[Math.floor(i / width)] * width + (i % width)];
-  return packed;
 }

@@ -1,4 +1,4 @@
-import { loopTime, type Model, type Pose, samplePose } from "@crowdfarm/character";
+import { type Clip, loopTime, type Model, type Pose, samplePose } from "@crowdfarm/character";
 import { affineFromTransform, type Floats, mixTransforms, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
 import type { Agents, CrowdFrame } from "./cache.ts";
 
@@ -59,12 +59,17 @@ export class Crowd {
     mixTransforms(pose, 0, neighbour, 0, Math.abs(offset), pose);
   }
 
+  /** Undefined for an agent in its rest pose. */
+  mainClip(agent: number, frame: number): Clip | undefined {
+    const { clips, weights } = this.frame(frame);
+    const main = this.#mainEntry(agent, weights);
+    return weights[main] > 0 ? this.modelOf(agent).clips[clips[main]] : undefined;
+  }
+
   /** The clip that weighs most in an agent's pose, plus the share of it that has played: 2.5 is halfway through clip 2. */
   mainClipPhase(agent: number, frame: number): number {
     const { clips, times, weights } = this.frame(frame);
-    const first = agent * this.agents.stackDepth;
-    let main = first;
-    for (let at = first + 1; at < first + this.agents.stackDepth; at++) if (weights[at] > weights[main]) main = at;
+    const main = this.#mainEntry(agent, weights);
     const clip = this.modelOf(agent).clips.at(clips[main]);
     return clips[main] + (clip?.duration ? loopTime(clip, times[main]) / clip.duration : 0);
   }
@@ -81,6 +86,13 @@ export class Crowd {
 
   matrix(agent: number, frame: number, offset: number, out: Floats, at: number): void {
     affineFromTransform(this.transform(agent, frame, offset), 0, out, at);
+  }
+
+  #mainEntry(agent: number, weights: Float32Array): number {
+    const first = agent * this.agents.stackDepth;
+    let main = first;
+    for (let at = first + 1; at < first + this.agents.stackDepth; at++) if (weights[at] > weights[main]) main = at;
+    return main;
   }
 
   #readTransform(agent: number, frame: number, out: Float64Array): void {

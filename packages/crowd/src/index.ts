@@ -1,4 +1,5 @@
 export * from "./cache.ts";
 export * from "./chunk.ts";
 export * from "./crowd.ts";
+export * from "./rows.ts";
 export * from "./set-piece.ts";

@@ -27,6 +27,8 @@ export interface Sightings {
   seen: Uint32Array;
   /** 1 if it is never seen, but on some frame within `keepNear` of an agent that is seen. */
   near: Uint8Array;
+  /** On how many frames it shows in the picture itself, without the margin and the motion blur. */
+  shown: Uint32Array;
 }
 
 type Shift = [x: number, y: number];
@@ -46,7 +48,7 @@ const SHIFTS: Shift[] = [
 export function countSightings(layers: CullLayer[], set: SetPiece[], camera: Camera, frames: number[]): Sightings[] {
   const index = new AgentIndex(layers);
   const culler = new Culler(layers, index, set, camera);
-  const sightings = frames.map((frame) => culler.look(frame, 0, [0, 0], () => true));
+  const sightings = frames.map((frame) => culler.look(frame, 0, [0, 0]));
   const counts = new Uint32Array(index.count);
   for (const ids of sightings) for (const id of ids) counts[id]++;
   // An agent that no frame's own moment shows may still show in motion blur, or through a gap between pixel centres.
@@ -58,10 +60,10 @@ export function countSightings(layers: CullLayer[], set: SetPiece[], camera: Cam
     }
   });
 
-  const result = layers.map(({ crowd }, layer) => ({
-    seen: counts.slice(index.starts[layer], index.starts[layer] + crowd.count),
-    near: new Uint8Array(crowd.count),
-  }));
+  const result = layers.map(({ crowd }, layer) => {
+    const own = (column: Uint32Array) => column.slice(index.starts[layer], index.starts[layer] + crowd.count);
+    return { seen: own(counts), near: new Uint8Array(crowd.count), shown: own(culler.shown) };
+  });
   for (const [i, frame] of frames.entries()) markNear(layers, index, frame, sightings[i], result);
   return result;
 }
@@ -86,7 +88,13 @@ function markNear(layers: CullLayer[], index: AgentIndex, frame: number, seenIds
   });
 }
 
+/** Where an agent holds a pixel. */
+const IN_VIEW = 1;
+const IN_PICTURE = 2;
+
 class Culler {
+  /** Counted by each look that doubts every agent. */
+  readonly shown: Uint32Array;
   readonly #layers: PosedLayer[];
   readonly #set: SetPiece[];
   readonly #camera: Camera;
@@ -105,16 +113,17 @@ class Culler {
     this.#index = index;
     this.#rects = margins.map((margin) => pictureRect(camera, margin));
     this.#raster = new Raster(pictureRect(camera, Math.max(...margins)));
+    this.shown = new Uint32Array(index.count);
     this.#depths = new Float64Array(this.#index.count);
   }
 
   /** Which of the agents that are `inDoubt` are seen at a moment. */
-  look(frame: number, offset: number, [x, y]: Shift, inDoubt: (id: number) => boolean): Uint32Array {
+  look(frame: number, offset: number, [x, y]: Shift, inDoubt?: (id: number) => boolean): Uint32Array {
     const view = viewAt(this.#camera, frame + offset);
     view.toScreen = productOf([1, 0, 0, 0, 1, 0, x, y, 1, 0, 0, 0], view.toScreen);
     for (const layer of this.#layers) layer.moveTo(frame, offset);
     const inView = this.#nearToFar(frame, view);
-    const doubted = inView.filter(inDoubt);
+    const doubted = inDoubt ? inView.filter(inDoubt) : inView;
     if (doubted.length === 0) return doubted;
 
     this.#raster.clear(view.far);
@@ -126,7 +135,12 @@ class Culler {
     }
     for (const id of inView) if (tiles.touches(this.#place(id, view).footprint)) this.#drawAgent(id, view);
     const drawn = this.#drawn();
-    return doubted.filter((id) => drawn[id] || this.#couldShow(id, view));
+    const seen = doubted.filter((id) => drawn[id] || this.#couldShow(id, view, this.#rects[this.#index.layer[id]]));
+    const picture = pictureRect(this.#camera);
+    for (const id of inDoubt ? [] : seen) {
+      if (drawn[id] ? drawn[id] === IN_PICTURE : this.#couldShow(id, view, picture)) this.shown[id]++;
+    }
+    return seen;
   }
 
   #place(id: number, view: View) {
@@ -170,17 +184,19 @@ class Culler {
     }
   }
 
-  /** 1 for each agent that holds a pixel of its layer's view. */
+  /** For each agent, whether it holds a pixel of the picture, or else of its layer's view. */
   #drawn(): Uint8Array {
     const { ids, rect, width } = this.#raster;
+    const [pictureWidth, pictureHeight] = this.#camera.resolution;
     const drawn = new Uint8Array(this.#index.count);
     for (let pixel = 0; pixel < ids.length; pixel++) {
       const id = ids[pixel];
-      if (id === NOTHING || drawn[id]) continue;
+      if (id === NOTHING || drawn[id] === IN_PICTURE) continue;
       const { left, top, right, bottom } = this.#rects[this.#index.layer[id]];
       const x = rect.left + (pixel % width);
       const y = rect.top + Math.floor(pixel / width);
-      if (x >= left && x < right && y >= top && y < bottom) drawn[id] = 1;
+      if (x >= 0 && x < pictureWidth && y >= 0 && y < pictureHeight) drawn[id] = IN_PICTURE;
+      else if (x >= left && x < right && y >= top && y < bottom) drawn[id] = IN_VIEW;
     }
     return drawn;
   }
@@ -190,8 +206,7 @@ class Culler {
     return this.#raster.couldShow(left, top, right, bottom, 1 / Math.max(nearest, view.near), within);
   }
 
-  #couldShow(id: number, view: View): boolean {
-    const rect = this.#rects[this.#index.layer[id]];
+  #couldShow(id: number, view: View, rect: Rect): boolean {
     if (!this.#boxCouldShow(id, view, rect)) return false;
     const { toScreen } = this.#place(id, view);
     return this.#layers[this.#index.layer[id]]

@@ -8,9 +8,12 @@ import { JointBoxes } from "./joint-boxes.ts";
 export class ScreenSizes {
   /** Pixels; 0 for an agent that never comes near the picture. */
   readonly largest: Float32Array;
-  /** 1 for each agent that lives on some frame, and for each that enters the picture. */
+  /** The greatest height of its bounds within the picture. */
+  readonly tallest: Float32Array;
+  /** 1 for each agent that lives on some frame. */
   readonly lives: Uint8Array;
-  readonly inCamera: Uint8Array;
+  /** On how many frames it is in the picture, hidden or not. */
+  readonly inCamera: Uint32Array;
   readonly #agents: Agents;
   readonly #models: Model[];
   readonly #camera: Camera;
@@ -22,7 +25,8 @@ export class ScreenSizes {
     this.#margin = margin;
     this.largest = new Float32Array(agents.ids.length);
     this.lives = new Uint8Array(agents.ids.length);
-    this.inCamera = new Uint8Array(agents.ids.length);
+    this.tallest = new Float32Array(agents.ids.length);
+    this.inCamera = new Uint32Array(agents.ids.length);
     this.#agents = agents;
     this.#models = models;
     this.#camera = camera;
@@ -44,19 +48,26 @@ export class ScreenSizes {
       const boxes = this.#boxes[character];
       crowd.pose(agent, frame, 0, poses[character]);
       boxes.pose(poses[character]);
+      let isInPicture = false;
       for (let moment = 0; moment < views.length; moment++) {
         const view = views[moment];
         if (!onScreen.place(crowd, agent, frame, offsets[moment], boxes.bounds, view).isIn(view, surroundings))
           continue;
         this.largest[agent] = Math.max(this.largest[agent], onScreen.size);
-        if (onScreen.isIn(view, picture)) this.inCamera[agent] = 1;
+        if (!onScreen.isIn(view, picture)) continue;
+        const { top, bottom } = onScreen.footprint;
+        const height = Math.min(bottom, picture.bottom) - Math.max(top, picture.top);
+        this.tallest[agent] = Math.max(this.tallest[agent], height);
+        isInPicture = true;
       }
+      if (isInPicture) this.inCamera[agent]++;
     }
   }
 
   /** Each agent's level: one coarser for each of the descending `pixels` that it stays below. */
   levels(pixels: number[]): Uint8Array {
     return Uint8Array.from(this.largest, (size, agent) => {
+      if (this.#agents.promoted?.[agent]) return 0;
       const coarsest = this.#models[this.#agents.character[agent]].lods.length - 1;
       return Math.min(coarsest, pixels.filter((threshold) => size < threshold).length);
     });

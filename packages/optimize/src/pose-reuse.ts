@@ -115,7 +115,7 @@ class PoseSharer {
 
       const phase = crowd.mainClipPhase(agent, frame);
       const leader =
-        size > UNIQUE_ABOVE * this.#camera.resolution[1]
+        crowd.agents.promoted?.[agent] || size > UNIQUE_ABOVE * this.#camera.resolution[1]
           ? NO_LEADER
           : pool.find(previous?.[agent] ?? NO_LEADER, phase, posedBoxes, this.#errors, this.#tolerancePx);
       if (leader === NO_LEADER) {

@@ -4,7 +4,7 @@ import { type Caller, visibleShows } from "./caller.ts";
 import { badCursor, cutPage, type PageRequest } from "./page.ts";
 import type { Studio } from "./studio.ts";
 
-interface Deed {
+export interface Deed {
   action: string;
   show: string | null;
   target: string;

@@ -7,6 +7,9 @@ export { reviewBatch } from "./batches/review.ts";
 export { type Order, planBatch, submitBatch } from "./batches/submit-batch.ts";
 export { type Caller, maySee } from "./caller.ts";
 export { approveRun, changeRunState, setPriority } from "./controls.ts";
+export { type EditChange, editShot, planEditing } from "./edits/change.ts";
+export { editCopying } from "./edits/copy.ts";
+export { listEdits } from "./edits/status.ts";
 export { ConflictError, ForbiddenError, GoneError, NotFoundError, StaleRevisionError } from "./errors.ts";
 export { exportOpenCue, exportOpenJob, exportParticles } from "./exports.ts";
 export { collectGarbage } from "./gc.ts";
@@ -16,6 +19,8 @@ export { bless, getEntry, getVersion, type Kind, listEntries, listVersions } fro
 export { type LibraryContent, publishAsset } from "./repository/library.ts";
 export { diffRig, publishRig, type RigContent } from "./repository/rigs.ts";
 export { findResult } from "./results.ts";
+export { listAgents, pickAgent, selectAgents } from "./review/agents.ts";
+export { findPicture, findThumbnail, listFrames } from "./review/pictures.ts";
 export { deployment } from "./revisions/deploy.ts";
 export { onLatest } from "./revisions/drafts.ts";
 export { planSubmission, rerun, type Submission, submitShot } from "./revisions/submit.ts";

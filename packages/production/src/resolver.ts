@@ -42,6 +42,10 @@ export function showOf(spec: unknown): string | undefined {
   return nameSchema.safeParse(isRecord(spec) ? spec.show : undefined).data;
 }
 
+export function shotOf(spec: unknown): string | undefined {
+  return nameSchema.safeParse(isRecord(spec) ? spec.shot : undefined).data;
+}
+
 /** Fills in rigs and library assets. One serves a whole batch, so that a blessing cannot change half of it. */
 export class Resolver {
   readonly #studio: Studio;

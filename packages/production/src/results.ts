@@ -11,14 +11,9 @@ import type { Studio } from "./studio.ts";
 /** One of a run's files. Should `open` or its stream find the file lost, the run makes it again. */
 export async function findResult(studio: Studio, caller: Caller, runId: string, path: string) {
   const { farm, store } = studio;
-  const { state, failure, collectedAt, show, shot, revision } = await findRun(studio, caller, runId);
-  if (collectedAt) {
-    const source = `/v1/shows/${encodeURIComponent(show)}/shots/${encodeURIComponent(shot)}/revisions/${revision}`;
-    throw new GoneError(
-      `The files of run ${runId} were cleared away on ${collectedAt.toISOString().slice(0, 10)}. ` +
-        `To make them again, submit its spec again: GET ${source} has it.`,
-    );
-  }
+  const run = await findRun(studio, caller, runId);
+  const { state, failure } = run;
+  checkNotCollected(run);
   const files = await farm.getOutputs(runId, RESULT_JOB);
   if (!files) {
     const cause = failure ? `its job ${quote(failure.job)} failed: ${failure.error}` : `it is ${state}.`;
@@ -38,6 +33,22 @@ export async function findResult(studio: Studio, caller: Caller, runId: string, 
     return stream.once("error", (error) => void repair(error).catch(() => {}));
   }
   return { sha256, bytes, open: () => open().catch(repair) };
+}
+
+export function checkNotCollected({
+  id: runId,
+  collectedAt,
+  show,
+  shot,
+  revision,
+}: Awaited<ReturnType<typeof findRun>>): void {
+  if (collectedAt) {
+    const source = `/v1/shows/${encodeURIComponent(show)}/shots/${encodeURIComponent(shot)}/revisions/${revision}`;
+    throw new GoneError(
+      `The files of run ${runId} were cleared away on ${collectedAt.toISOString().slice(0, 10)}. ` +
+        `To make them again, submit its spec again: GET ${source} has it.`,
+    );
+  }
 }
 
 /** Handles a failure to read one of a run's blobs. If it is lost, the run makes it again, and the error says so. */

@@ -17,7 +17,7 @@ export interface Comparison {
 export async function comparePictures(before?: Uint8Array, after?: Uint8Array): Promise<Comparison> {
   const thumbnails = { before: before && (await thumbnail(before)), after: after && (await thumbnail(after)) };
   if (!before || !after) return thumbnails;
-  const { data: now, info } = await rgb(after).toBuffer({ resolveWithObject: true });
+  const { pixels: now, ...info } = await decodeRgb(after);
   const then = await rgb(before).resize(info.width, info.height, { fit: "fill" }).toBuffer();
   let changed = 0;
   for (let i = 0; i < now.length; i += 3) {
@@ -31,11 +31,20 @@ export async function comparePictures(before?: Uint8Array, after?: Uint8Array): 
   return { ...thumbnails, change: changed / (info.width * info.height) };
 }
 
+export async function decodeRgb(picture: Uint8Array) {
+  const { data: pixels, info } = await rgb(picture).toBuffer({ resolveWithObject: true });
+  return { pixels, width: info.width, height: info.height };
+}
+
+export function toPng(picture: Uint8Array): Promise<Buffer> {
+  return sharp(picture).png().toBuffer();
+}
+
 function rgb(picture: Uint8Array) {
   return sharp(picture).toColourspace("srgb").removeAlpha().raw();
 }
 
-function thumbnail(picture: Uint8Array): Promise<Buffer> {
+export function thumbnail(picture: Uint8Array): Promise<Buffer> {
   return sharp(picture)
     .resize({ ...THUMBNAIL, fit: "contain" })
     .jpeg({ quality: 88, chromaSubsampling: "4:4:4" })

@@ -3,7 +3,8 @@ import type { SolverName } from "./plan.ts";
 import type { Solver } from "./solver.ts";
 import { stand } from "./stand/run.ts";
 
-export { makeRandom } from "./random.ts";
+export { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "./locomotion.ts";
+export { makeRandom, type Random } from "./random.ts";
 export type * from "./solver.ts";
 
 /** Each takes the parameters that its plan's fields give. */

@@ -1,5 +1,6 @@
 import { isRecord } from "@crowdfarm/common";
 import { type AssetSummary, builtinSummaries } from "@crowdfarm/importers/summary";
+import { checkEditCount, editFaults } from "./check-edits.ts";
 import { checkReferences } from "./check-references.ts";
 import { checkCrowdSize, checkLayerCount } from "./check-size.ts";
 import { type Fault, parseWithFaults, SpecError } from "./faults.ts";
@@ -34,5 +35,9 @@ export function checkShot(
   ];
   if (!shot || all.length > 0) throw new SpecError(all);
   checkCrowdSize(shot, summaries);
-  return { shot, summaries, warnings: references.warnings };
+  checkEditCount(shot);
+  const idle = editFaults({ shot, summaries }).flatMap((fault) =>
+    fault ? { ...fault, message: `the edit is kept, but does nothing, since ${fault.message}` } : [],
+  );
+  return { shot, summaries, warnings: [...references.warnings, ...idle] };
 }

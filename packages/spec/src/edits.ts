@@ -11,9 +11,9 @@ const agents = {
     .refine((ids) => new Set(ids).size === ids.length, "names an agent twice"),
   note: z.string().max(500).optional(),
   was: z
-    .array(z.tuple([frameSchema, coordinate, coordinate, coordinate], { error: "must be [frame, x, y, z]" }))
+    .array(z.tuple([frameSchema, coordinate, coordinate, coordinate], { error: "must be [frame, x, y, z]" }).nullable())
     .optional()
-    .describe("For each id, a simulated frame and where the agent stood on it when it was edited."),
+    .describe("For each id, a simulated frame and where the agent stood on it when it was edited. Null if nowhere."),
 };
 
 const pivot = frameSchema.optional().describe("The simulated frame that stays as it is. By default, the shot's first.");

@@ -6,6 +6,7 @@ export const STAGES = [
   "simulate",
   "lod",
   "pose-reuse",
+  "edit",
   "cull",
   "unroll",
   "preview",

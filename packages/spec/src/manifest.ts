@@ -27,6 +27,10 @@ export const manifestSchema = z.object({
       prim: z.string(),
       stats: z.object(counts),
       lods: z.array(z.int()).describe("Delivered agents at each level of detail, finest first"),
+      edited: z
+        .object({ deactivated: z.int(), promoted: z.int(), changed: z.int().describe("The promoted included") })
+        .optional()
+        .describe("How many agents, for a layer that has edits"),
     }),
   ),
   render: z.object({

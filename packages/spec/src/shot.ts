@@ -3,6 +3,7 @@ import { z } from "zod";
 import { cameraSchema } from "./camera.ts";
 import { characterSchema } from "./character.ts";
 import { curveSchema } from "./curve.ts";
+import { editSchema } from "./edits.ts";
 import { farmSchema } from "./farm.ts";
 import { layerSchema } from "./layer.ts";
 import { optimizeSchema } from "./optimize.ts";
@@ -30,6 +31,7 @@ export const shotSchema = z.strictObject({
   characters: z.record(nameSchema, characterSchema),
   layers: z.array(layerSchema).min(1),
   optimize: optimizeSchema.prefault({}),
+  edits: z.array(editSchema).default([]),
   preview: z.strictObject({ frames: previewFrames.optional() }).prefault({}),
   render: renderSchema.optional(),
   farm: farmSchema.prefault({}),

@@ -19,12 +19,11 @@ export function writeData(context: JobContext, value: unknown): Promise<BlobRef>
   return context.write(Uint8Array.from(packr.pack([FORMAT, value])));
 }
 
+/** Some jobs' outputs by role, in a job or outside one. */
+export type Source = Pick<JobContext, "inputs" | "read">;
+
 /** One output of the input that has a role. */
-export async function readData<T>(
-  context: Pick<JobContext, "inputs" | "read">,
-  role: string,
-  name: string,
-): Promise<T> {
+export async function readData<T>(context: Source, role: string, name: string): Promise<T> {
   const blob = context.inputs[role]?.[name];
   if (!blob) throw new Error(`the input ${role} has no output ${name}`);
   const [format, value] = packr.unpack(await context.read(blob.sha256));

@@ -9,6 +9,7 @@ const TIMEOUT_SECONDS: Record<Stage, number> = {
   simulate: 4 * HOUR,
   lod: HOUR,
   "pose-reuse": HOUR,
+  edit: HOUR,
   cull: 2 * HOUR,
   unroll: HOUR,
   preview: HOUR / 2,

@@ -1,6 +1,7 @@
 import type { GraphJob } from "@crowdfarm/farm/graph";
 import { type CheckedShot, chunkFrames } from "@crowdfarm/spec";
 import { planCull } from "./cull/plan.ts";
+import { planEdits } from "./edit/plan.ts";
 import { planLod } from "./lod/plan.ts";
 import { planMovie } from "./movie/plan.ts";
 import { planPoseReuse } from "./pose-reuse/plan.ts";
@@ -20,11 +21,13 @@ export function planShot(checked: CheckedShot, salts: Salts = {}): GraphJob[] {
   const layers = plan.shot.layers.map((spec) => {
     const layer = planSimulate(plan, spec, prepared);
     const lod = planLod(plan, layer, prepared);
-    return { ...layer, lod, poses: chunks.map((frames) => planPoseReuse(plan, layer, lod, frames, prepared)) };
+    const poses = chunks.map((frames) => planPoseReuse(plan, layer, lod, frames, prepared));
+    return { ...layer, lod, poses, edits: planEdits(plan, layer, chunks, prepared) };
   });
+  // A run's jobs are taken in this order, and somebody may be waiting for the pictures.
+  const previews = planPreviews(plan, layers, chunks, prepared);
   const cull = planCull(plan, layers, chunks, prepared);
   const unrolled = planUnroll(plan, layers, cull, chunks, prepared);
-  const previews = planPreviews(plan, layers, chunks, prepared);
   const renders = planRenders(plan, unrolled);
   const movie = planMovie(plan, renders);
   planManifest(plan, layers, unrolled, [...previews, ...renders], movie, prepared);

@@ -9,6 +9,7 @@ export const role = {
   character: (layer: number, character: number) => `layer${layer}/character${character}`,
   crowd: (layer: number) => `layer${layer}/crowd`,
   lod: (layer: number) => `layer${layer}/lod`,
+  edits: (layer: number) => `layer${layer}/edits`,
   poses: (layer: number, chunk = 0) => `layer${layer}/poses${chunk}`,
 };
 
@@ -23,11 +24,20 @@ export function crowdInputs({ characters, simulate }: PlannedLayer, layer = 0): 
   return { ...numbered(characters, (character) => role.character(layer, character)), [role.crowd(layer)]: simulate };
 }
 
+/** What `openEditedLayer` reads, but for the poses. */
+export function editedInputs(plan: SharedLayerPlan, layer = 0): Inputs {
+  const { edits, lod, characters } = plan;
+  return {
+    ...crowdInputs({ ...plan, characters: edits?.characters ?? characters }, layer),
+    [role.lod(layer)]: lod,
+    ...(edits && { [role.edits(layer)]: edits.apply }),
+  };
+}
+
 /** What `loadSharedLayer` reads, for each layer. */
 export function sharedLayerInputs(layers: SharedLayerPlan[], chunk: number): Inputs {
   const inputs = layers.map((plan, layer) => ({
-    ...crowdInputs(plan, layer),
-    [role.lod(layer)]: plan.lod,
+    ...editedInputs(plan, layer),
     [role.poses(layer)]: plan.poses[chunk],
   }));
   return Object.assign({}, ...inputs);

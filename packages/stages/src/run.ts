@@ -8,6 +8,7 @@ const stages = new Map<string, () => Promise<Stage>>([
   ["simulate", async () => (await import("./simulate/run.ts")).simulate],
   ["lod", async () => (await import("./lod/run.ts")).lod],
   ["pose-reuse", async () => (await import("./pose-reuse/run.ts")).poseReuse],
+  ["edit", async () => (await import("./edit/run.ts")).edit],
   ["cull", async () => (await import("./cull/run.ts")).cull],
   ["unroll", async () => (await import("./unroll/run.ts")).unroll],
   ["preview", async () => (await import("./preview/run.ts")).preview],

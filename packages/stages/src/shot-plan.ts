@@ -13,16 +13,16 @@ interface PlannedJob<Params> extends Pick<GraphJob, "version" | "inputs" | "memo
 
 /** What each stage's plan is given. Jobs are known by their names. */
 export class ShotPlan {
+  readonly checked: CheckedShot;
   readonly shot: Shot;
   readonly jobs: GraphJob[] = [];
   readonly #size = new GraphSize();
-  readonly #summaries: CheckedShot["summaries"];
   readonly #salts: Salts;
 
-  constructor({ shot, summaries }: CheckedShot, salts: Salts) {
+  constructor(checked: CheckedShot, salts: Salts) {
     this.#salts = salts;
-    this.shot = shot;
-    this.#summaries = summaries;
+    this.checked = checked;
+    this.shot = checked.shot;
   }
 
   /** Returns the job's name: its stage, then `label`. */
@@ -36,7 +36,7 @@ export class ShotPlan {
   summary(asset: string): AssetSummary;
   summary<Kind extends AssetSummary["kind"]>(asset: string, kind: Kind): Extract<AssetSummary, { kind: Kind }>;
   summary(asset: string, kind?: AssetSummary["kind"]): AssetSummary {
-    const summary = this.#summaries.get(asset);
+    const summary = this.checked.summaries.get(asset);
     if (!summary || (kind && summary.kind !== kind)) throw new Error(`the shot was not checked against ${asset}`);
     return summary;
   }
@@ -59,6 +59,16 @@ export interface SharedLayerPlan extends PlannedLayer {
   lod: string;
   /** One for each chunk of frames. */
   poses: string[];
+  edits?: PlannedEdits;
+}
+
+export interface PlannedEdits {
+  apply: string;
+  check: string;
+  /** The layer's, then those that agents are swapped for. */
+  characters: string[];
+  /** How many agents, at most. */
+  promoted: number;
 }
 
 export function chunkLabel(frames: number[]): string {

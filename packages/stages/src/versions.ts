@@ -1,5 +1,6 @@
 import type { StageVersion } from "@crowdfarm/farm/graph";
 import { CULL_VERSION } from "./cull/plan.ts";
+import { EDIT_VERSION } from "./edit/plan.ts";
 import { LOD_VERSION } from "./lod/plan.ts";
 import { movieVersion } from "./movie/plan.ts";
 import { POSE_REUSE_VERSION } from "./pose-reuse/plan.ts";
@@ -16,6 +17,7 @@ export const STAGE_VERSIONS: StageVersion[] = [
   ...SIMULATE_VERSIONS.map((version) => ({ stage: "simulate", version })),
   { stage: "lod", version: LOD_VERSION },
   { stage: "pose-reuse", version: POSE_REUSE_VERSION },
+  { stage: "edit", version: EDIT_VERSION },
   { stage: "cull", version: CULL_VERSION },
   { stage: "unroll", version: UNROLL_VERSION },
   { stage: "preview", version: PREVIEW_VERSION },

@@ -1,8 +1,10 @@
 export { writeCharacter } from "./character.ts";
-export { writeInstancer } from "./instancer.ts";
+export { prototypePaths, writeInstancer } from "./instancer.ts";
 export { writeClip } from "./instancer-clip.ts";
 export type { Files, Sample, Timeline } from "./layer.ts";
 export { tintedMaterials } from "./materials.ts";
-export { CAMERA_PATH, layerPath, SCENE_FILE } from "./paths.ts";
+export { paintedMaterials, withTint } from "./paint.ts";
+export { agentPrimName, CAMERA_PATH, layerPath, promotedGltfFile, SCENE_FILE } from "./paths.ts";
+export { type PromotedAgent, writePromoted } from "./promoted.ts";
 export { writeScene } from "./scene.ts";
 export { writeSetPiece } from "./set-piece.ts";

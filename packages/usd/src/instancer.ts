@@ -1,37 +1,34 @@
-import type { Model } from "@crowdfarm/character";
-import type { Agents } from "@crowdfarm/crowd";
 import type { Camera } from "@crowdfarm/geometry";
-import { attributePrimvar, clipLayer, handOver, slotName } from "./instancer-clip.ts";
+import { agentPrimvars, triples } from "./agent-primvars.ts";
+import { clipLayer, handOver, slotName } from "./instancer-clip.ts";
 import type { Attribute, Files, Prim, Timeline } from "./layer.ts";
-import { materialNames, tintedMaterials, tintedPrimvar } from "./materials.ts";
-import { withMaterial } from "./mesh.ts";
 import { identifier } from "./names.ts";
-import { characterFile, clipFile, layerFile, layerPath, layerPrimName, looksPath } from "./paths.ts";
+import { boundMeshes, type Cast, lookName, paintedLooks } from "./paint.ts";
+import { characterFile, clipFile, layerFile, layerPath, layerPrimName, promotedFile } from "./paths.ts";
 import { BETWEEN_SAMPLES, extentAttribute } from "./skel.ts";
 import { writeUsdc } from "./usdc.ts";
 import { relativeAsset, writeLayer } from "./write-layer.ts";
 
 /** All of a layer that does not change from frame to frame. */
-export interface Instancer {
-  name: string;
+export interface Instancer extends Cast {
   timeline: Timeline;
   shutter: Camera["shutter"];
   /** The first frame of each clip. */
   clipStarts: number[];
-  agents: Agents;
   /** The agents to write, in the order that every frame keeps. */
   delivered: Uint32Array;
-  /** By character: its model, and the bounds of all its poses. */
-  models: Model[];
+  /** By character, around all its poses. */
   bounds: ArrayLike<number>[];
   prototypes: { character: number; lod: number; slot: number }[];
   /** For each slot, a character with its skeleton. */
   slotCharacters: number[];
+  /** Whether `writePromoted` has written a file for it. */
+  hasPromoted: boolean;
 }
 
 /** A layer's PointInstancer, as a sublayer of the crowd's file. Its frames are value clips. */
 export function writeInstancer(instancer: Instancer): Files {
-  const { name, timeline, shutter, clipStarts, agents, prototypes, slotCharacters } = instancer;
+  const { name, timeline, shutter, clipStarts, agents, slotCharacters } = instancer;
   const file = layerFile(name);
   const manifestFile = layerFile(name, "frames.manifest.usdc");
   const animations = slotCharacters.map((character, slot) => ({
@@ -52,11 +49,7 @@ export function writeInstancer(instancer: Instancer): Files {
       end: timeline.last + 1,
     },
     attributes: agentAttributes(instancer),
-    relationships: {
-      prototypes: prototypes.map(
-        ({ character, lod, slot }) => `${bodyPath(instancer, character, lod)}/${slotName(slot)}`,
-      ),
-    },
+    relationships: { prototypes: prototypePaths(instancer) },
     children: [scope("Prototypes", characterScopes(instancer)), scope("Poses", animations)],
   };
   const manifest = clipLayer({
@@ -66,16 +59,23 @@ export function writeInstancer(instancer: Instancer): Files {
     frameAttributes: agents.frameAttributes,
     slots: slotCharacters.map(() => []),
   });
-  const layer = { timeline, prims: [{ name: "Crowd", specifier: "over", children: [prim] } satisfies Prim] };
-  return writeLayer(file, layer).set(manifestFile, writeUsdc(manifest));
+  const crowd: Prim = { name: "Crowd", specifier: "over", children: [prim, ...paintedLooks(instancer, file)] };
+  const subLayers = instancer.hasPromoted ? [relativeAsset(file, promotedFile(name))] : [];
+  return writeLayer(file, { timeline, subLayers, prims: [crowd] }).set(manifestFile, writeUsdc(manifest));
+}
+
+export function prototypePaths(instancer: Instancer): string[] {
+  return instancer.prototypes.map(
+    ({ character, lod, slot }) => `${bodyPath(instancer, character, lod)}/${slotName(slot)}`,
+  );
 }
 
 function scope(name: string, children: Prim[]): Prim {
   return { name, type: "Scope", children };
 }
 
-function bodyPath({ name, agents }: Instancer, character: number, lod: number): string {
-  return `${layerPath(name)}/Prototypes/${identifier(agents.characters[character])}/lod${lod}`;
+function bodyPath(cast: Cast, character: number, lod: number): string {
+  return `${layerPath(cast.name)}/Prototypes/${identifier(lookName(cast, character))}/lod${lod}`;
 }
 
 /** Each body stands once, as a class, with its posed copies beside it. That also sorts the copies by material. */
@@ -92,52 +92,28 @@ function characterScopes(instancer: Instancer): Prim[] {
       }));
       return slots.length === 0 ? [] : [scope(`lod${lod}`, [bodyClass(instancer, character, lod), ...copies])];
     });
-    return bodies.length === 0 ? [] : [{ ...scope(identifier(name), bodies), displayName: name }];
+    return bodies.length === 0
+      ? []
+      : [{ ...scope(identifier(lookName(instancer, character)), bodies), displayName: name }];
   });
 }
 
-function bodyClass({ name, agents, models, bounds }: Instancer, character: number, lod: number): Prim {
+function bodyClass(instancer: Instancer, character: number, lod: number): Prim {
+  const { name, agents, bounds } = instancer;
   const characterName = agents.characters[character];
-  const meshNames = materialNames(models[character]);
   return {
     name: "Body",
     specifier: "class",
     reference: { asset: relativeAsset(layerFile(name), characterFile(characterName)), primPath: `/lod${lod}` },
     attributes: [extentAttribute(bounds[character], BETWEEN_SAMPLES)],
-    children: models[character].lods[lod].map(({ material }) =>
-      withMaterial({ name: meshNames[material], specifier: "over" }, looksPath(characterName)),
-    ),
+    children: boundMeshes(instancer, character, lod),
   };
 }
 
 function agentAttributes({ agents, delivered, models }: Instancer): Attribute[] {
-  const triples = (value: (agent: number, i: number) => number) =>
-    Float32Array.from({ length: 3 * delivered.length }, (_, at) => value(delivered[Math.floor(at / 3)], at % 3));
-  const primvar = (name: string, type: string) =>
-    ({ name: `primvars:${name}`, type, interpolation: "vertex" }) as const;
-
-  const tinted = models.map(tintedMaterials);
-  const tintedColors = Array.from({ length: Math.max(...tinted.map(({ length }) => length)) }, (_, index) => ({
-    ...primvar(tintedPrimvar(index), "color3f[]"),
-    bulk: triples(
-      (agent, i) => agents.tint[3 * agent + i] * (tinted[agents.character[agent]].at(index)?.color[i] ?? 1),
-    ),
-  }));
-  const own = agents.attributes.map(
-    ({ name, values }): Attribute =>
-      Array.isArray(values)
-        ? { ...primvar(attributePrimvar(name), "string[]"), value: Array.from(delivered, (agent) => values[agent]) }
-        : {
-            ...primvar(attributePrimvar(name), "double[]"),
-            bulk: Float64Array.from(delivered, (agent) => values[agent]),
-          },
-  );
   return [
     { name: "ids", type: "int64[]", bulk: Float64Array.from(delivered, (agent) => agents.ids[agent]) },
-    { name: "scales", type: "float3[]", bulk: triples((agent) => agents.scale[agent]) },
-    { ...primvar("tint", "color3f[]"), bulk: triples((agent, i) => agents.tint[3 * agent + i]) },
-    ...tintedColors,
-    ...own,
-    ...agents.frameAttributes.map((name) => primvar(attributePrimvar(name), "double[]")),
+    { name: "scales", type: "float3[]", bulk: triples(delivered, (agent) => agents.scale[agent]) },
+    ...agentPrimvars(agents, models, delivered, "vertex"),
   ];
 }

@@ -19,11 +19,7 @@ export function meshPrim(model: Model, mesh: Mesh, skeletonPath?: string): Prim 
     { name: "faceVertexIndices", type: "int[]", bulk: mesh.indices },
   ];
   if (mesh.uvs) attributes.push({ name: "primvars:st", type: "texCoord2f[]", bulk: mesh.uvs, interpolation: "vertex" });
-  if (mesh.colors) {
-    const factor = usesVertexColors(model, mesh.material) ? material.color : [1, 1, 1];
-    const bulk = mesh.colors.map((value, i) => value * factor[i % 3]);
-    attributes.push({ name: "primvars:color", type: "color3f[]", bulk, interpolation: "vertex" });
-  }
+  attributes.push(...colorPrimvar(model, mesh));
   const prim: Prim = { name: materialNames(model)[mesh.material], type: "Mesh", attributes };
   if (skeletonPath === undefined) return prim;
 
@@ -33,6 +29,13 @@ export function meshPrim(model: Model, mesh: Mesh, skeletonPath?: string): Prim 
     { name: "primvars:skel:jointWeights", type: "float[]", bulk: mesh.weights, ...influence },
   );
   return { ...prim, apiSchemas: ["SkelBindingAPI"], relationships: { "skel:skeleton": skeletonPath } };
+}
+
+/** None for a mesh that has no vertex colours. */
+export function colorPrimvar(model: Model, { colors, material }: Mesh): Attribute[] {
+  const factor = usesVertexColors(model, material) ? model.materials[material].color : [1, 1, 1];
+  const bulk = colors?.map((value, i) => value * factor[i % 3]);
+  return bulk ? [{ name: "primvars:color", type: "color3f[]", bulk, interpolation: "vertex" }] : [];
 }
 
 /** Binds a mesh to the material of its own name. */

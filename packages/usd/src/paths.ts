@@ -33,6 +33,27 @@ export function layerPath(layer: string): string {
   return `/Crowd/${layerPrimName(layer)}`;
 }
 
+export function promotedFile(layer: string): string {
+  return layerFile(layer, "promoted.usda");
+}
+
+export function promotedPrimName(layer: string): string {
+  return `${layerPrimName(layer)}_promoted`;
+}
+
+/** A prim's name cannot hold a minus sign. */
+export function agentPrimName(id: number): string {
+  return `agent_${String(id).replace("-", "minus")}`;
+}
+
+export function promotedPath(layer: string, id: number): string {
+  return `/Crowd/${promotedPrimName(layer)}/${agentPrimName(id)}`;
+}
+
+export function promotedGltfFile(layer: string, id: number): string {
+  return layerFile(layer, `promoted/${agentPrimName(id)}.glb`);
+}
+
 export function looksPath(character: string): string {
   return `/Crowd/Looks/${identifier(character)}`;
 }

@@ -1,9 +1,10 @@
-import { type Camera, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
-import { type Attribute, type Files, type Prim, type Sample, type Timeline, valueOrSamples } from "./layer.ts";
+import { type Camera, TRANSFORM } from "@crowdfarm/geometry";
+import { type Files, type Prim, type Sample, type Timeline, valueOrSamples } from "./layer.ts";
 import { identifier } from "./names.ts";
 import { CROWD_FILE, characterFile, layerFile, RENDER_SETTINGS_PATH, SCENE_FILE, setPieceFile } from "./paths.ts";
 import { DEFAULT_LIGHTS, renderScope } from "./render-settings.ts";
 import { relativeAsset, writeLayer } from "./write-layer.ts";
+import { xformOps } from "./xform.ts";
 
 export interface Scene {
   timeline: Timeline;
@@ -88,18 +89,4 @@ function cameraPrim({
       ...xformOps(placements),
     ],
   };
-}
-
-function xformOps(transforms: Sample<number[]>[]): Attribute[] {
-  const op = (name: string, type: string, from: number, to: number) => ({
-    name: `xformOp:${name}`,
-    type,
-    ...valueOrSamples(transforms.map(([time, transform]) => [time, transform.slice(from, to)])),
-  });
-  const ops = [
-    op("translate", "double3", 0, ROTATION),
-    op("orient", "quatd", ROTATION, SCALE),
-    op("scale", "double3", SCALE, TRANSFORM),
-  ];
-  return [...ops, { name: "xformOpOrder", type: "token[]", uniform: true, value: ops.map(({ name }) => name) }];
 }

@@ -20,6 +20,7 @@ import { addBatchCommands } from "./groups/batches.ts";
 import { commandsOf } from "./groups/commands-of.ts";
 import { addExportCommands } from "./groups/exports.ts";
 import { addLibraryCommands, addRigCommands } from "./groups/repository.ts";
+import { addReviewCommands } from "./groups/review.ts";
 import { addTokenCommands } from "./groups/tokens.ts";
 import { version } from "./installation.ts";
 
@@ -112,6 +113,9 @@ export function buildProgram(): Command {
     new Option("--show <name>", "the only show that may use it (default: the spec's, or the whole studio)"),
     json(),
   ).action(async (file, options) => (await import("./commands/upload.ts")).upload(file, options));
+
+  program.commandsGroup("Fixing a crowd:");
+  addReviewCommands(program);
 
   program.commandsGroup("Rigs and batches:");
   addRigCommands(program.command("rig").description("publish, deploy, redistribute and check out rigs"));

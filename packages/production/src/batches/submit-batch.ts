@@ -1,23 +1,26 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as breathe } from "node:timers/promises";
-import { canonicalJson, isRecord, LIMITS, quote, sha256, theLimit } from "@crowdfarm/common";
+import { canonicalJson, LIMITS, quote, sha256, theLimit } from "@crowdfarm/common";
 import type { Transaction } from "@crowdfarm/database";
-import { type Fault, nameSchema, SpecError } from "@crowdfarm/spec";
+import { type Fault, SpecError } from "@crowdfarm/spec";
 import type { BatchFailure, BatchSummary, SkippedShot, Sources } from "@crowdfarm/spec/api";
 import { record } from "../audit.ts";
 import { type Caller, checkShow, maySee } from "../caller.ts";
+import { resolveAfter } from "../edits/carry.ts";
 import { ConflictError } from "../errors.ts";
 import { titleOf } from "../repository/entries.ts";
-import { Resolver, showOf, type Trial } from "../resolver.ts";
+import { type Resolved, Resolver, shotOf, showOf, type Trial } from "../resolver.ts";
 import { commitDrafts } from "../revisions/commit.ts";
 import { checkStages, type Draft, onLatest, type Planned, planner, type RunOptions } from "../revisions/drafts.ts";
 import { describePlans } from "../revisions/dry-run.ts";
-import { readHeads } from "../revisions/heads.ts";
+import { type Head, NEW_SHOT, readHeads } from "../revisions/heads.ts";
 import type { Studio } from "../studio.ts";
 import { getBatch } from "./batches.ts";
 
 export interface Member extends Pick<Draft, "basedOn" | "wedge"> {
   spec: unknown;
+  /** For a spec whose rig and assets are settled already. */
+  resolved?: Resolved;
   index?: number;
   source?: string;
   /** What its sender has found. */
@@ -76,10 +79,11 @@ async function draftAll(studio: Studio, caller: Caller, order: Order, options: R
   const forced = checkStages(options.force);
   const { title, members, trial, refused = [], skipped = [] } = await order.select();
   checkBatchSize(members.length);
-  const asked = members.map((member) => {
-    const shot = nameSchema.safeParse(isRecord(member.spec) ? member.spec.shot : undefined).data;
-    return { ...member, show: showOf(member.spec) ?? null, shot: shot ?? null };
-  });
+  const asked = members.map((member) => ({
+    ...member,
+    show: showOf(member.spec) ?? null,
+    shot: shotOf(member.spec) ?? null,
+  }));
   const named = asked.filter(({ show }) => show === null || maySee(caller, show));
   const shows = [...new Set([...named, ...refused, ...skipped].flatMap(({ show }) => show ?? []))];
   for (const { show, shot, index = null, source } of asked) {
@@ -88,22 +92,37 @@ async function draftAll(studio: Studio, caller: Caller, order: Order, options: R
     const fault = { field: "show", message: `this token may not submit to ${quote(show)}` };
     refused.push(refusal({ show: null, shot, index, source }, new SpecError([fault])));
   }
+  const heads = new Map<string | null, (shot: string) => Head>();
   const planners = new Map<string, ReturnType<typeof planner>>();
   for (const show of shows) {
     const shots = named.flatMap((member) => (member.show === show ? (member.shot ?? []) : []));
-    planners.set(show, planner(await readHeads(studio.db, show, shots)));
+    const headOf = await readHeads(studio.db, show, shots);
+    heads.set(show, headOf);
+    planners.set(show, planner(headOf));
   }
 
   const resolver = new Resolver(studio, trial);
   const drafts: Planned[] = [];
   const seen = new Set<string>();
   let jobs = 0;
-  for (const { spec, index = null, source, errors = [], earlier, show, shot, basedOn, wedge } of named) {
+  for (const {
+    spec,
+    index = null,
+    source,
+    errors = [],
+    earlier,
+    show,
+    shot,
+    basedOn,
+    wedge,
+    resolved: settled,
+  } of named) {
     // Planning holds the thread, so the requests that have come meanwhile are let in between shots.
     await breathe();
     try {
       if (errors.length > 0) throw new SpecError(errors);
-      const resolved = await resolver.resolve(spec);
+      const resolved =
+        settled ?? (await resolveAfter(studio, resolver, heads.get(show)?.(shot ?? "") ?? NEW_SHOT, spec));
       if (earlier) resolved.checked.warnings.push(...otherMoves(earlier, resolved.sources, trial));
       const key = canonicalJson([show, shot, wedge]);
       if (seen.has(key))

@@ -2,7 +2,7 @@
 
 import { canonicalJson, quote, suggest } from "@crowdfarm/common";
 import { type KeyedJob, keyGraph } from "@crowdfarm/farm";
-import { SpecError, STAGES, type Stage } from "@crowdfarm/spec";
+import { type Edit, SpecError, STAGES, type Stage } from "@crowdfarm/spec";
 import { planShot, type Salts } from "@crowdfarm/stages";
 import { StaleRevisionError } from "../errors.ts";
 import type { Resolved } from "../resolver.ts";
@@ -24,6 +24,8 @@ export interface Draft extends Resolved, Omit<RunOptions, "force"> {
   /** The parameter values that it tries, beside the shot's own revisions. */
   wedge?: Record<string, unknown>;
   idempotencyKey?: string;
+  /** For a spec that did not mention edits: those that it took from the shot, which must still have them. */
+  inherited?: Edit[];
 }
 
 export interface Planned extends Draft {
@@ -53,7 +55,9 @@ export function planner(headOf: (shot: string) => Head): (draft: Draft | Planned
   return (draft) => {
     const { show, shot } = draft.checked.shot;
     const head = headOf(shot);
-    checkBase(shot, head, draft.basedOn);
+    checkBase(shot, head.revision, draft.basedOn);
+    if (draft.inherited && canonicalJson(draft.inherited) !== canonicalJson(head.edits))
+      throw new StaleRevisionError(`The edits of ${quote(shot)} have just changed. Post the spec again.`);
     const number = (taken.get(shot) ?? head.highest) + 1;
     const salts = { ...head.salts, ...Object.fromEntries(draft.forced.map((stage) => [stage, `${shot}@${number}`])) };
     const isPlanned = "graph" in draft && canonicalJson(draft.salts) === canonicalJson(salts);
@@ -63,7 +67,7 @@ export function planner(headOf: (shot: string) => Head): (draft: Draft | Planned
   };
 }
 
-function checkBase(shot: string, { revision }: Head, basedOn: Draft["basedOn"]): void {
+export function checkBase(shot: string, revision: number, basedOn: Draft["basedOn"]): void {
   if (basedOn === undefined || (basedOn === "any" ? revision > 0 : basedOn.includes(revision))) return;
   throw new StaleRevisionError(
     revision === 0

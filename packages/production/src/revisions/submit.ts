@@ -1,17 +1,19 @@
 import { canonicalJson, quote } from "@crowdfarm/common";
 import type { Transaction } from "@crowdfarm/database";
-import { checkShot } from "@crowdfarm/spec";
-import { record } from "../audit.ts";
+import { type Edit, editKey } from "@crowdfarm/spec";
+import { type Deed, record } from "../audit.ts";
 import { type Caller, checkShow } from "../caller.ts";
+import { resolveAfter } from "../edits/carry.ts";
 import { ConflictError } from "../errors.ts";
-import { Resolver, showOf } from "../resolver.ts";
+import { Resolver, shotOf, showOf } from "../resolver.ts";
+import { readRevision } from "../review/run-data.ts";
 import { findRun, getRun } from "../runs.ts";
 import { latestSpecs } from "../shots.ts";
 import type { Studio } from "../studio.ts";
 import { commitDrafts } from "./commit.ts";
 import { checkStages, type Draft, onLatest, type Planned, planner, type RunOptions } from "./drafts.ts";
 import { describePlans } from "./dry-run.ts";
-import { readHeads } from "./heads.ts";
+import { editsIn, readHeads } from "./heads.ts";
 
 export interface Submission extends RunOptions, Pick<Draft, "basedOn"> {
   /** Parsed, but not yet checked. */
@@ -25,7 +27,9 @@ async function draftOf(studio: Studio, caller: Caller, { spec, force, ...options
   // Before anything is looked up, since the faults of a spec tell which assets and rigs a show has.
   if (show !== undefined) checkShow(caller, show);
   const forced = checkStages(force);
-  return { ...options, ...(await new Resolver(studio).resolve(spec)), forced };
+  const shot = shotOf(spec) ?? "";
+  const head = (await readHeads(studio.db, show ?? "", [shot]))(shot);
+  return { ...options, ...(await resolveAfter(studio, new Resolver(studio), head, spec)), forced };
 }
 
 async function plan({ db }: Studio, draft: Draft): Promise<Planned> {
@@ -34,48 +38,59 @@ async function plan({ db }: Studio, draft: Draft): Promise<Planned> {
 }
 
 /** The id of the run that the same submission made before. */
-async function findRepeat(db: Transaction, { checked, spec, idempotencyKey, forced }: Draft) {
+async function findRepeat(db: Transaction, { checked, spec, idempotencyKey, forced, inherited }: Draft) {
   if (idempotencyKey === undefined) return undefined;
   const earlier = await db.revision.findUnique({
     where: { show_idempotencyKey: { show: checked.shot.show, idempotencyKey } },
   });
   if (!earlier) return undefined;
-  if (canonicalJson([JSON.parse(earlier.spec), earlier.forced]) === canonicalJson([spec, forced])) return earlier.runId;
+  // What a spec inherits, and where its edited agents stood, is no part of what was asked.
+  const asked = (own: object, edits: Edit[], stages: string[]) =>
+    canonicalJson([{ ...own, edits: inherited ? [] : edits.map(editKey) }, stages]);
+  const before = asked(JSON.parse(earlier.spec), editsIn(earlier.spec), earlier.forced);
+  if (before === asked(spec, checked.shot.edits, forced)) return earlier.runId;
   throw new ConflictError(
     `The Idempotency-Key ${quote(idempotencyKey)} was used for another spec, or to force other stages. Use a new key.`,
   );
 }
 
 /** Makes the shot's next revision and its run together, or neither. */
-async function commit(studio: Studio, caller: Caller, draft: Draft, rerunOf?: string) {
-  const { show, shot } = draft.checked.shot;
+export async function commit(
+  studio: Studio,
+  caller: Caller,
+  draft: Draft,
+  deed?: (runId: string) => Omit<Deed, "show">,
+) {
+  const { show } = draft.checked.shot;
   // Its base is checked under the lock, where a repeat has been told from a stale post.
   const planned = { ...(await plan(studio, { ...draft, basedOn: undefined })), basedOn: draft.basedOn };
   const runId = await studio.farm.transaction(show, async (tx) => {
     const repeated = await findRepeat(tx.db, draft);
     if (repeated) return repeated;
     const [id] = await commitDrafts(tx, caller, show, [planned]);
-    if (rerunOf !== undefined) {
-      await record(tx.db, caller, {
-        action: "rerun",
-        show,
-        target: rerunOf,
-        detail: { shot, stages: draft.forced, run: id },
-      });
-    }
+    if (deed) await record(tx.db, caller, { ...deed(id), show });
     return id;
   });
   return getRun(studio, caller, runId);
 }
 
-/** What submitting would do. Writes nothing. */
-export async function planSubmission(studio: Studio, caller: Caller, submission: Submission) {
-  const [described] = await describePlans(studio, [await plan(studio, await draftOf(studio, caller, submission))]);
+export async function planDraft(studio: Studio, draft: Draft) {
+  const [described] = await describePlans(studio, [await plan(studio, draft)]);
   return described;
 }
 
-export async function submitShot(studio: Studio, caller: Caller, submission: Submission) {
-  return commit(studio, caller, await draftOf(studio, caller, submission));
+/** A spec that names no base follows whatever is the latest, and inherits that one's edits. */
+function afterLatest<Result>({ basedOn }: Submission, work: () => Promise<Result>): Promise<Result> {
+  return Array.isArray(basedOn) ? work() : onLatest(work);
+}
+
+/** What submitting would do. Writes nothing. */
+export function planSubmission(studio: Studio, caller: Caller, submission: Submission) {
+  return afterLatest(submission, async () => planDraft(studio, await draftOf(studio, caller, submission)));
+}
+
+export function submitShot(studio: Studio, caller: Caller, submission: Submission) {
+  return afterLatest(submission, async () => commit(studio, caller, await draftOf(studio, caller, submission)));
 }
 
 const BESIDE = {
@@ -92,22 +107,21 @@ export async function rerun(
 ) {
   const { show, shot, priority, wedge, warnings } = await findRun(studio, caller, id);
   const forced = checkStages(force, "stages");
-  const row = await studio.db.revision.findUniqueOrThrow({ where: { runId: id } });
-  const [spec, resolved, sources] = [row.spec, row.resolved ?? row.spec, row.sources].map((text) => JSON.parse(text));
-  const { summaries } = await new Resolver(studio).resolveAssets(resolved, show);
-  const checked = { ...checkShot(resolved, summaries), warnings };
-  const draft = { spec, resolved, sources, checked, forced, priority, idempotencyKey };
+  const { revision } = await readRevision(studio, id);
+  const { spec, sources, checked } = revision;
+  const draft = { ...revision, forced, priority, idempotencyKey };
+  const deed = (run: string) => ({ action: "rerun", target: id, detail: { shot, stages: forced, run } });
   return onLatest(async () => {
     const [latest] = await latestSpecs(studio, { show, name: shot });
-    if (wedge) return commit(studio, caller, { ...draft, wedge }, id);
+    if (wedge) return commit(studio, caller, { ...draft, wedge }, deed);
     if (canonicalJson([latest.spec, latest.sources]) === canonicalJson([spec, sources]))
-      return commit(studio, caller, { ...draft, basedOn: [latest.revision] }, id);
+      return commit(studio, caller, { ...draft, basedOn: [latest.revision] }, deed);
     // As the latest revision, it would undo the change, and the next redistribution would build on that.
     return commit(
       studio,
       caller,
       { ...draft, wedge: {}, checked: { ...checked, warnings: [...warnings, BESIDE] } },
-      id,
+      deed,
     );
   });
 }

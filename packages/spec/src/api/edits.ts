@@ -32,6 +32,8 @@ const editStatusSchema = z
 
 export const runEditsSchema = z
   .object({
+    run: z.string(),
+    revision: z.int(),
     edits: z.array(editStatusSchema).describe("In the order of the spec."),
     characters: z
       .array(z.object({ name: z.string(), clips: z.array(z.string()) }))

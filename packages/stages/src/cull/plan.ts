@@ -3,10 +3,11 @@ import type { PieceUse, Prepared } from "../prepare/plan.ts";
 import { numbered, role, sharedLayerInputs } from "../roles.ts";
 import { chunkLabel, crowdMemoryMb, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
 
-export const CULL_VERSION = "1";
+export const CULL_VERSION = "2";
 
 export interface CullChunkParams {
   part: "chunk";
+  chunk: number;
   frames: string;
   layers: { timeOffset: number; cull: Optimize["cull"] }[];
   set: PieceUse[];
@@ -38,6 +39,7 @@ export function planCull(plan: ShotPlan, layers: SharedLayerPlan[], chunks: numb
       ...stage,
       params: {
         part: "chunk",
+        chunk,
         frames: formatFrames(frames),
         layers: layers.map(({ spec, optimize }) => ({ timeOffset: spec.time.offset, cull: optimize.cull })),
         set: occluders.map(({ use }) => ({ placement: use.placement })),

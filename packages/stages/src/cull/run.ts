@@ -2,7 +2,7 @@ import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { countSightings, type Sightings } from "@crowdfarm/optimize";
 import { parseFrames } from "@crowdfarm/spec";
 import { readData, writeData } from "../data.ts";
-import { loadSharedLayer } from "../pose-reuse/load.ts";
+import { loadSharedLayer } from "../edit/load.ts";
 import { loadCamera, loadSet } from "../prepare/load.ts";
 import { type CullChunkParams, type CullMergeParams, type CullParams, chunkRole } from "./plan.ts";
 
@@ -18,7 +18,7 @@ export async function cull(context: JobContext<CullParams>): Promise<Outputs> {
 async function count(context: JobContext, params: CullChunkParams): Promise<Sightings[]> {
   const frames = parseFrames(params.frames);
   const layers = params.layers.map(async ({ timeOffset, cull }, layer) => ({
-    ...(await loadSharedLayer(context, layer, frames, timeOffset)),
+    ...(await loadSharedLayer(context, layer, { chunk: params.chunk, frames, timeOffset })),
     cull,
   }));
   return countSightings(
@@ -33,9 +33,10 @@ async function merge(context: JobContext, { chunks }: CullMergeParams): Promise<
   const read = (chunk: number) => readData<Sightings[]>(context, chunkRole(chunk), "sightings");
   const total = await read(0);
   for (let chunk = 1; chunk < chunks; chunk++) {
-    for (const [layer, { seen, near }] of (await read(chunk)).entries()) {
+    for (const [layer, { seen, near, shown }] of (await read(chunk)).entries()) {
       for (let agent = 0; agent < seen.length; agent++) {
         total[layer].seen[agent] += seen[agent];
+        total[layer].shown[agent] += shown[agent];
         total[layer].near[agent] |= near[agent];
       }
     }

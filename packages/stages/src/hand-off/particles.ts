@@ -3,7 +3,7 @@ import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { DEGREES } from "@crowdfarm/geometry";
 import { stringify } from "csv-stringify/sync";
 import { readData } from "../data.ts";
-import { type CacheHeader, chunkOutput } from "../simulate/load.ts";
+import { type CacheHeader, chunkOutput } from "../simulate/cache.ts";
 
 const COLUMNS = ["id", "frame", "x", "y", "z", "heading", "scale", "character"];
 

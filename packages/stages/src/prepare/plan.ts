@@ -1,7 +1,15 @@
 import type { Placement } from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
 import type { Color } from "@crowdfarm/solvers/plan";
-import { type CameraSpec, type CharacterSpec, formatFrames, playingClips, type SetPieceSpec } from "@crowdfarm/spec";
+import {
+  appliedEdits,
+  type CameraSpec,
+  type CharacterSpec,
+  formatFrames,
+  playingClips,
+  type SetPieceSpec,
+  swappedCharacters,
+} from "@crowdfarm/spec";
 import { BASE_MEMORY_MB, type ShotPlan } from "../shot-plan.ts";
 
 export const PREPARE_VERSION = "1";
@@ -28,7 +36,7 @@ export interface PreparedPiece {
 export interface Prepared {
   camera: string;
   set: PreparedPiece[];
-  /** The jobs of those that some layer casts, by name. */
+  /** The jobs of those that some layer or edit casts, by name. */
   characters: ReadonlyMap<string, string>;
 }
 
@@ -43,7 +51,10 @@ export function planPrepare(plan: ShotPlan): Prepared {
     return plan.add(label, { stage: "prepare", version: PREPARE_VERSION, params, inputs: {}, memoryMb });
   };
 
-  const cast = new Set(shot.layers.flatMap((layer) => layer.characters.map(({ name }) => name)));
+  const cast = new Set([
+    ...shot.layers.flatMap((layer) => layer.characters.map(({ name }) => name)),
+    ...swappedCharacters(appliedEdits(plan.checked).map(({ edit }) => edit)),
+  ]);
   const characters = [...cast].sort().map((name): [string, string] => {
     const { clips: _aliases, ...character } = shot.characters[name];
     return [name, add(`character/${name}`, { kind: "character", ...character }, character.asset)];

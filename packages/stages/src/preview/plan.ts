@@ -1,11 +1,17 @@
+import type { Vec3 } from "@crowdfarm/geometry";
+import type { Shot } from "@crowdfarm/spec";
 import type { PieceUse, Prepared } from "../prepare/plan.ts";
 import { numbered, role, sharedLayerInputs } from "../roles.ts";
 import { crowdMemoryMb, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
 
-export const PREVIEW_VERSION = "1";
+export const PREVIEW_VERSION = "2";
 
 export interface PreviewParams {
   frame: number;
+  /** That of the shot which holds the frame. */
+  chunk: number;
+  /** Without it, the job makes only the id image. */
+  isShaded: boolean;
   layers: { name: string; timeOffset: number }[];
   set: PieceUse[];
 }
@@ -18,28 +24,40 @@ export function samplesPerSide([width, height]: [number, number]): number {
   return width * height <= MOST_SMOOTHED_PIXELS ? 2 : 1;
 }
 
+/** The output `shown`: the agents of the id image, in its order. */
+export type Shown = { layer: number; row: number; clip: string | null; position: Vec3 }[];
+
+export const previewFile = (frame: number) => `preview/${frame}.png`;
+export const idsFile = (frame: number) => `preview/ids/${frame}.png`;
+export const previewJob = (frame: number, isShaded: boolean) => `preview/${isShaded ? "" : "ids/"}${frame}`;
+
+/** The frames that get an id image, ascending. One that is only rendered gets no shaded picture. */
+export function previewFrames({ frames, preview, render }: Shot): { frame: number; isShaded: boolean }[] {
+  if (preview.frames === false) return [];
+  const usual = [frames[0], frames[Math.floor((frames.length - 1) / 2)], frames[frames.length - 1]];
+  const shaded = new Set(preview.frames ?? usual);
+  const all = new Set([...shaded, ...(render ? (render.frames ?? frames) : [])]);
+  return [...all].sort((a, b) => a - b).map((frame) => ({ frame, isShaded: shaded.has(frame) }));
+}
+
 export function planPreviews(plan: ShotPlan, layers: SharedLayerPlan[], chunks: number[][], { camera, set }: Prepared) {
-  const {
-    frames,
-    preview,
-    camera: { resolution },
-  } = plan.shot;
-  const usual = new Set([frames[0], frames[Math.floor((frames.length - 1) / 2)], frames[frames.length - 1]]);
+  const { resolution } = plan.shot.camera;
   const samples = resolution[0] * resolution[1] * samplesPerSide(resolution) ** 2;
-  return (preview.frames === false ? [] : (preview.frames ?? [...usual])).map((frame) =>
-    plan.add<PreviewParams>(`${frame}`, {
+  const shadedFirst = previewFrames(plan.shot).sort((a, b) => Number(b.isShaded) - Number(a.isShaded));
+  return shadedFirst.map(({ frame, isShaded }) => {
+    const chunk = chunks.findLastIndex(([first]) => first <= frame);
+    return plan.add<PreviewParams>(previewJob(frame, isShaded).slice("preview/".length), {
       stage: "preview",
       version: PREVIEW_VERSION,
       params: {
         frame,
+        chunk,
+        isShaded,
         layers: layers.map(({ spec }) => ({ name: spec.name, timeOffset: spec.time.offset })),
         set: set.map(({ use }) => use),
       },
       inputs: {
-        ...sharedLayerInputs(
-          layers,
-          chunks.findLastIndex(([first]) => first <= frame),
-        ),
+        ...sharedLayerInputs(layers, chunk),
         ...numbered(
           set.map(({ job }) => job),
           role.setPiece,
@@ -47,6 +65,6 @@ export function planPreviews(plan: ShotPlan, layers: SharedLayerPlan[], chunks: 
         [role.camera]: camera,
       },
       memoryMb: crowdMemoryMb(layers, 1) + (samples * BYTES_PER_SAMPLE) / 2 ** 20,
-    }),
-  );
+    });
+  });
 }

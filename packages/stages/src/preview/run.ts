@@ -22,11 +22,11 @@ import {
 import { PosedLayer } from "@crowdfarm/optimize";
 import { tintedMaterials } from "@crowdfarm/usd";
 import sharp from "sharp";
-import { writeFiles } from "../data.ts";
-import { loadSharedLayer } from "../pose-reuse/load.ts";
+import { writeData, writeFiles } from "../data.ts";
+import { loadSharedLayer } from "../edit/load.ts";
 import { loadCamera, loadSet } from "../prepare/load.ts";
 import { Canvas } from "./canvas.ts";
-import { type PreviewParams, samplesPerSide } from "./plan.ts";
+import { idsFile, type PreviewParams, previewFile, type Shown, samplesPerSide } from "./plan.ts";
 import { type ColorMap, loadColorMaps } from "./textures.ts";
 
 /** A set piece or an agent. */
@@ -37,7 +37,7 @@ interface Subject {
   /** From the bind pose to the world. */
   skinning(): Float64Array;
   tint: Vec3;
-  agent?: { layer: string; id: number };
+  agent?: Shown[number] & { id: number };
 }
 
 interface Look {
@@ -51,19 +51,19 @@ const WHITE: Vec3 = [1, 1, 1];
 
 /** One frame as it will be delivered, shaded, and an image that says which agent is at each pixel. */
 export async function preview(context: JobContext<PreviewParams>): Promise<Outputs> {
-  const { frame, layers, set } = context.params;
+  const { frame, chunk, isShaded, layers, set } = context.params;
   const camera = await loadCamera(context);
   const view = viewAt(camera, frame);
   const groups = await Promise.all([
     ...(await loadSet(context, set)).map((piece) => pieceSubject(piece, frame, view)),
-    ...layers.map(async ({ name, timeOffset }, index) => {
-      const layer = new PosedLayer(await loadSharedLayer(context, index, [frame], timeOffset));
-      return agentSubjects(name, layer, frame, view, pictureRect(camera));
+    ...layers.map(async ({ timeOffset }, index) => {
+      const layer = new PosedLayer(await loadSharedLayer(context, index, { chunk, frames: [frame], timeOffset }));
+      return agentSubjects(index, layer, frame, view, pictureRect(camera));
     }),
   ]);
   const subjects = groups.flat().sort((a, b) => a.depth - b.depth);
 
-  const canvas = new Canvas(camera.resolution, samplesPerSide(camera.resolution), view);
+  const canvas = new Canvas(camera.resolution, isShaded ? samplesPerSide(camera.resolution) : 1, view);
   const nearToFar = [...subjects.keys()];
   for (const index of nearToFar) paint(canvas, subjects[index], index, true);
   for (const index of nearToFar.reverse()) paint(canvas, subjects[index], index, false);
@@ -75,14 +75,13 @@ export async function preview(context: JobContext<PreviewParams>): Promise<Outpu
       .png()
       .toBuffer();
   context.log(`${agents.length} agents are in the picture`);
-  return writeFiles(
-    context,
-    new Map<string, Uint8Array>([
-      [`preview/${frame}.png`, await png(canvas.picture())],
-      [`preview/ids/${frame}.png`, await png(image)],
-      [`preview/ids/${frame}.json`, new TextEncoder().encode(`${JSON.stringify({ agents })}\n`)],
-    ]),
-  );
+  const names = agents.map(({ layer, id }) => ({ layer: layers[layer].name, id }));
+  const files = new Map<string, Uint8Array>([
+    [idsFile(frame), await png(image)],
+    [`preview/ids/${frame}.json`, new TextEncoder().encode(`${JSON.stringify({ agents: names })}\n`)],
+  ]);
+  if (isShaded) files.set(previewFile(frame), await png(canvas.picture()));
+  return { ...(await writeFiles(context, files)), shown: await writeData(context, agents satisfies Shown) };
 }
 
 async function lookOf(model: Model): Promise<Look> {
@@ -96,7 +95,7 @@ async function pieceSubject(piece: SetPiece, frame: number, view: View): Promise
 }
 
 async function agentSubjects(
-  name: string,
+  index: number,
   layer: PosedLayer,
   frame: number,
   view: View,
@@ -118,7 +117,13 @@ async function agentSubjects(
       meshes,
       skinning: () => skinningMatrices(crowd.modelOf(agent).skeleton, pose, toWorld),
       tint: vec3At(crowd.agents.tint, 3 * agent),
-      agent: { layer: name, id },
+      agent: {
+        layer: index,
+        row: agent,
+        id,
+        clip: crowd.mainClip(agent, frame)?.name ?? null,
+        position: vec3At(crowd.frame(frame).positions, 3 * agent),
+      },
     };
   });
 }
@@ -142,7 +147,7 @@ function paint(canvas: Canvas, { look, meshes, skinning, tint, agent }: Subject,
 }
 
 /** A pixel's red, green and blue spell a 24-bit number n: 0 for no agent, and else `agents[n - 1]`. */
-function idImage(owners: Int32Array, subjects: Subject[]): { image: Uint8Array; agents: Subject["agent"][] } {
+function idImage(owners: Int32Array, subjects: Subject[]) {
   const numbers = new Map<number, number>();
   const image = Buffer.alloc(3 * owners.length);
   owners.forEach((owner, pixel) => {
@@ -151,5 +156,5 @@ function idImage(owners: Int32Array, subjects: Subject[]): { image: Uint8Array; 
     numbers.set(owner, number);
     image.writeUIntBE(number, 3 * pixel, 3);
   });
-  return { image, agents: [...numbers.keys()].map((owner) => subjects[owner].agent) };
+  return { image, agents: [...numbers.keys()].flatMap((owner) => subjects[owner].agent ?? []) };
 }

@@ -1,7 +1,7 @@
 import { formatFrames } from "@crowdfarm/spec";
 import type { Prepared } from "../prepare/plan.ts";
 import { numbered } from "../roles.ts";
-import { BASE_MEMORY_MB, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
+import { BASE_MEMORY_MB, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
 import type { Unrolled } from "../unroll/plan.ts";
 
 export const MANIFEST_VERSION = "1";
@@ -31,7 +31,7 @@ export const manifestRole = {
 
 export function planManifest(
   plan: ShotPlan,
-  layers: PlannedLayer[],
+  layers: SharedLayerPlan[],
   unrolled: Unrolled,
   pictures: string[],
   movie: string[],
@@ -42,7 +42,7 @@ export function planManifest(
     ...prepared.characters.values(),
     prepared.camera,
     ...prepared.set.map(({ job }) => job),
-    ...layers.map(({ simulate }) => simulate),
+    ...layers.flatMap(({ simulate, edits }) => [simulate, ...(edits ? [edits.apply, edits.check] : [])]),
     ...movie,
   ];
   const writers = [...unrolled.jobs, ...pictures, ...movie].filter((job) => !unrolled.layers.includes(job));

@@ -1,21 +1,11 @@
 import type { Model } from "@crowdfarm/character";
-import { type Agents, Crowd, type CrowdChunk, type CrowdFrame, unpackFrame } from "@crowdfarm/crowd";
+import { type Agents, Crowd, type CrowdFrame } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { withNeighbours } from "@crowdfarm/geometry";
-import { readData } from "../data.ts";
+import { paintedMaterials, withTint } from "@crowdfarm/usd";
 import { loadModel } from "../prepare/load.ts";
 import { role } from "../roles.ts";
-
-export interface CacheHeader {
-  agents: Agents;
-  /** The simulated frame on which chunk 0 starts. */
-  firstFrame: number;
-  chunkSize: number;
-}
-
-export function chunkOutput(chunk: number): string {
-  return `frames/${chunk}`;
-}
+import { type OpenCache, openCache } from "./cache.ts";
 
 export interface OpenLayer {
   agents: Agents;
@@ -26,22 +16,31 @@ export interface OpenLayer {
 
 /** Reads the inputs that `crowdInputs` names. */
 export async function openLayer(context: JobContext, layer = 0): Promise<OpenLayer> {
-  const { agents, firstFrame, chunkSize } = await readData<CacheHeader>(context, role.crowd(layer), "header");
-  const models = await Promise.all(agents.characters.map((_, i) => loadModel(context, role.character(layer, i))));
+  const cache = await openCache(context, role.crowd(layer));
+  const { agents } = cache;
+  const models = await loadCast(context, layer, agents);
   return {
     agents,
     models,
-    async load(frames, timeOffset) {
-      const states = new Map<number, CrowdFrame>();
-      let held: { number: number; chunk: CrowdChunk } | undefined;
-      for (const frame of withNeighbours(frames)) {
-        const index = frame + timeOffset - firstFrame;
-        const number = Math.floor(index / chunkSize);
-        if (held?.number !== number)
-          held = { number, chunk: await readData(context, role.crowd(layer), chunkOutput(number)) };
-        states.set(frame, unpackFrame(agents, held.chunk, index % chunkSize));
-      }
-      return new Crowd(agents, models, states, timeOffset);
-    },
+    load: async (frames, offset) => new Crowd(agents, models, await loadFrames(cache, frames, offset), offset),
   };
+}
+
+/** A painted character has the name, and the input, of the one that it is a copy of. */
+export async function loadCast(context: JobContext, layer: number, { characters, paints }: Agents): Promise<Model[]> {
+  const names = [...new Set(characters)];
+  const models = await Promise.all(names.map((_, i) => loadModel(context, role.character(layer, i))));
+  return characters.map((name, character) => {
+    const [model, paint] = [models[names.indexOf(name)], paints?.[character]];
+    return paint ? withTint(model, paintedMaterials(model), paint) : model;
+  });
+}
+
+/** Some frames of the shot and their neighbours. */
+export async function loadFrames({ read }: OpenCache, frames: number[], timeOffset: number) {
+  const states = new Map<number, CrowdFrame>();
+  for await (const [simulated, state] of read(withNeighbours(frames).map((frame) => frame + timeOffset))) {
+    states.set(simulated - timeOffset, state);
+  }
+  return states;
 }

@@ -55,7 +55,11 @@ export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared
       fps: shot.fps,
       first,
       last,
-      cast: spec.characters.map(({ name, weight }) => ({ name, weight, clips: clipsOf(plan, spec, name) })),
+      cast: spec.characters.map(({ name, weight }) => ({
+        name,
+        weight,
+        clips: clipsOf(plan, spec, name).map(({ clip, weight }) => ({ ...clip, weight })),
+      })),
       set: set.map(({ name, use }) => ({ name, use: { placement: use.placement } })),
       curves: shot.curves.filter((curve) => curves.some(({ name }) => name === curve.name)),
     },
@@ -71,14 +75,15 @@ export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared
   return { ...layer, simulate };
 }
 
-function clipsOf(plan: ShotPlan, spec: LayerSpec, character: string): SimulateParams["cast"][number]["clips"] {
+/** What a character plays in a layer, with the name that each clip was `asked` for by. */
+export function clipsOf(plan: ShotPlan, spec: LayerSpec, character: string) {
   const { asset, clips: aliases } = plan.shot.characters[character];
   const file = plan.summary(asset, "model");
   const own = file.clips.map(({ name }) => name);
   const choices = spec.clips ?? defaultClips(solverPlans[spec.solver].defaultClips, Object.keys(aliases).sort(), own);
   return choices.flatMap(({ name, weight }) => {
     const clip = findClip(aliases, file, name);
-    return clip && weight > 0 ? [{ ...clip, weight }] : [];
+    return clip && weight > 0 ? [{ asked: name, clip, weight }] : [];
   });
 }
 

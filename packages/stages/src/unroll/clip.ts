@@ -14,9 +14,9 @@ import {
 import { NO_LEADER } from "@crowdfarm/optimize";
 import { type Files, type Sample, writeClip } from "@crowdfarm/usd";
 import { readData } from "../data.ts";
+import { openEditedLayer } from "../edit/load.ts";
 import { loadCamera } from "../prepare/load.ts";
-import { openLayer } from "../simulate/load.ts";
-import { type ChunkSlots, type Layout, slotsOutput } from "./layer.ts";
+import { type ChunkSlots, type Layout, slotsOutput } from "./layout.ts";
 import { type ClipPart, unrollRole } from "./plan.ts";
 
 /** One chunk of a layer's frames, as a value clip that needs no other for any of its exposures. */
@@ -24,7 +24,7 @@ export async function unrollClip(context: JobContext, { name, chunk, timeOffset 
   const layout = await readData<Layout>(context, unrollRole.layer, "layout");
   const assigned = await readData<ChunkSlots>(context, unrollRole.layer, slotsOutput(chunk));
   const frames = assigned.map(({ frame }) => frame);
-  const crowd = await (await openLayer(context)).load(frames, timeOffset);
+  const crowd = await (await openEditedLayer(context)).load(frames, timeOffset);
   const { shutter } = await loadCamera(context);
   const { delivered } = layout;
   const { ids, frameAttributes } = crowd.agents;

@@ -1,30 +1,18 @@
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
-import { type Sightings, type SlotFrame, Slots } from "@crowdfarm/optimize";
+import { type Sightings, Slots } from "@crowdfarm/optimize";
 import { type Manifest, parseFrames } from "@crowdfarm/spec";
-import { type Timeline, writeInstancer } from "@crowdfarm/usd";
+import { prototypePaths, type Timeline, writeInstancer } from "@crowdfarm/usd";
 import { readData, writeData, writeFiles } from "../data.ts";
-import { loadLod, loadPoses } from "../pose-reuse/load.ts";
+import { openEditedLayer } from "../edit/load.ts";
+import type { Roster } from "../edit/roster.ts";
 import { loadCamera } from "../prepare/load.ts";
-import { openLayer } from "../simulate/load.ts";
+import { role } from "../roles.ts";
+import { type ChunkSlots, type Layout, slotsOutput } from "./layout.ts";
 import { type LayerPart, unrollRole } from "./plan.ts";
 
-/** The output `layout`: what every clip of a layer agrees on. */
-export interface Layout {
-  delivered: Uint32Array;
-  /** For each slot, a character with its skeleton. */
-  slotCharacters: number[];
-  /** For each character, around all its poses. */
-  bounds: Float64Array[];
-}
-
-/** The output `slotsOutput(chunk)`. */
-export type ChunkSlots = (SlotFrame & { frame: number })[];
-
-export const slotsOutput = (chunk: number) => `slots/${chunk}`;
-
 /** The output `stats`. */
-export type LayerStats = Pick<Manifest["layers"][number], "stats" | "lods">;
+export type LayerStats = Pick<Manifest["layers"][number], "stats" | "lods" | "edited">;
 
 export function timelineOf({ frames, fps }: { frames: string; fps: number }): Timeline {
   const all = parseFrames(frames);
@@ -32,9 +20,10 @@ export function timelineOf({ frames, fps }: { frames: string; fps: number }): Ti
 }
 
 export async function unrollLayer(context: JobContext, params: LayerPart): Promise<Outputs> {
-  const { agents, models } = await openLayer(context);
-  const { levels, lives, inCamera } = await loadLod(context, 0);
-  const delivered = await deliveredAgents(context, params, lives);
+  const layer = await openEditedLayer(context);
+  const { agents, models, levels, lives, inCamera, simulated, simulatedCount, removed } = layer;
+  const delivered = await instancedAgents(context, params, layer);
+  const promoted = lives.filter((isLiving, agent) => isLiving && agents.promoted?.[agent]).length;
 
   const outputs: Outputs = {};
   const slots = new Slots(agents, models, levels, delivered);
@@ -42,7 +31,7 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
   const clipStarts: number[] = [];
   let maxPoseErrorPx = 0;
   for (let chunk = 0; chunk < params.chunks; chunk++) {
-    const sharing = await loadPoses(context, 0, chunk);
+    const sharing = await layer.poses(chunk, chunk);
     const assigned: ChunkSlots = sharing.leaders.map(([frame, leaders]) => ({ frame, ...slots.assign(leaders) }));
     outputs[slotsOutput(chunk)] = await writeData(context, assigned);
     clipStarts.push(assigned[0].frame);
@@ -52,42 +41,37 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
     });
   }
 
-  const layout: Layout = { delivered, slotCharacters: slots.characters, bounds };
+  const layout: Layout = { delivered, slotCharacters: slots.characters, bounds, clipStarts };
   const { prototypes } = slots;
   const { shutter } = await loadCamera(context);
   const timeline = timelineOf(params);
-  const files = writeInstancer({
-    ...layout,
-    name: params.name,
-    timeline,
-    shutter,
-    clipStarts,
-    agents,
-    models,
-    prototypes,
-  });
+  const instancer = { ...layout, ...params, timeline, shutter, agents, models, prototypes };
 
   const lods = Array.from({ length: Math.max(...models.map((model) => model.lods.length)) }, () => 0);
   for (const agent of delivered) lods[levels[agent]]++;
+  lods[0] += promoted;
   const stats = {
-    simulated: lives.filter(Boolean).length,
+    simulated,
     inCamera: inCamera.filter(Boolean).length,
-    delivered: delivered.length,
+    delivered: delivered.length + promoted,
     prototypes: prototypes.length,
     maxPoseErrorPx: Math.ceil(maxPoseErrorPx * 1000) / 1000,
   };
+  const changed = agents.ids.length - simulatedCount;
+  const edited = context.inputs[role.edits(0)] && { deactivated: removed.length - changed, promoted, changed };
   context.log(`${stats.delivered} agents on ${stats.prototypes} prototypes; by level of detail ${lods.join(", ")}`);
   return {
     ...outputs,
-    ...(await writeFiles(context, files)),
+    ...(await writeFiles(context, writeInstancer(instancer))),
     layout: await writeData(context, layout),
-    stats: await writeData(context, { stats, lods } satisfies LayerStats),
+    prototypes: await writeData(context, prototypePaths(instancer)),
+    stats: await writeData(context, { stats, lods, edited } satisfies LayerStats),
   };
 }
 
-/** Drops the agents that were seen on no frame, unless they are near one that was. */
-async function deliveredAgents(context: JobContext, { cullIndex }: LayerPart, lives: Uint8Array): Promise<Uint32Array> {
-  const living = Uint32Array.from(lives.keys()).filter((agent) => lives[agent]);
+/** Drops the promoted, and those that were seen on no frame, unless they are near one that was. */
+async function instancedAgents(context: JobContext, { cullIndex }: LayerPart, { lives, agents }: Roster) {
+  const living = Uint32Array.from(lives.keys()).filter((agent) => lives[agent] && !agents.promoted?.[agent]);
   if (cullIndex === undefined) return living;
   const { seen, near } = (await readData<Sightings[]>(context, unrollRole.cull, "sightings"))[cullIndex];
   return living.filter((agent) => seen[agent] > 0 || near[agent] > 0);

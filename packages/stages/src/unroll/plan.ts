@@ -1,7 +1,7 @@
 import type { Placement } from "@crowdfarm/crowd";
 import { formatFrames } from "@crowdfarm/spec";
 import type { PieceUse, Prepared } from "../prepare/plan.ts";
-import { crowdInputs, type Inputs, numbered, role } from "../roles.ts";
+import { crowdInputs, editedInputs, type Inputs, numbered, role } from "../roles.ts";
 import {
   BASE_MEMORY_MB,
   chunkLabel,
@@ -11,10 +11,12 @@ import {
   type ShotPlan,
 } from "../shot-plan.ts";
 
-export const UNROLL_VERSION = "2";
+export const UNROLL_VERSION = "3";
 
 /** A pose is held as it is sampled, split into attributes, and twice as bytes. */
 const BYTES_PER_JOINT_SAMPLE = 200;
+/** A guess at a promoted agent's meshes and textures. */
+const GLTF_MB = 2;
 
 interface Timed {
   frames: string;
@@ -41,6 +43,13 @@ export interface LayerPart extends Timed {
   chunks: number;
   /** Where the layer stands among the cull's. Absent when it is not culled. */
   cullIndex?: number;
+  hasPromoted: boolean;
+}
+
+export interface PromotedPart extends Timed {
+  part: "promoted";
+  name: string;
+  timeOffset: number;
 }
 
 export interface ClipPart {
@@ -58,7 +67,7 @@ export interface ScenePart extends Timed {
   characters: string[];
 }
 
-export type UnrollParams = CharacterPart | SetPiecePart | LayerPart | ClipPart | ScenePart;
+export type UnrollParams = CharacterPart | SetPiecePart | LayerPart | PromotedPart | ClipPart | ScenePart;
 
 export const unrollRole = { character: "character", cull: "cull", layer: "layer" };
 
@@ -103,18 +112,29 @@ export function planUnroll(
 
   const layerJobs = layers.map((layer, index) => {
     const { name, time } = layer.spec;
-    const common = { ...crowdInputs(layer), [role.camera]: camera };
+    const common = { ...editedInputs(layer), [role.camera]: camera };
+    const { edits } = layer;
+    const hasPromoted = Boolean(edits?.promoted);
+    if (edits && hasPromoted) {
+      const standIns = crowdInputs({ ...layer, characters: edits.characters, simulate: edits.apply });
+      const samples = edits.promoted * layer.joints * plan.shot.frames.length;
+      add(
+        `promoted/${name}`,
+        { part: "promoted", name, ...timed, timeOffset: time.offset },
+        { ...standIns, [role.camera]: camera },
+        BASE_MEMORY_MB + edits.promoted * GLTF_MB + (samples * BYTES_PER_JOINT_SAMPLE) / 2 ** 20,
+      );
+    }
     const memoryMb = crowdMemoryMb([layer], 4 * chunks[0].length);
     const clipMb = memoryMb + leaderMemoryMb(layer, (chunks[0].length + 2) * BYTES_PER_JOINT_SAMPLE);
     const culledBy = layer.optimize.cull ? cull : undefined;
     const layout = add(
       `layer/${name}`,
-      { part: "layer", name, ...timed, chunks: chunks.length, cullIndex: culledBy ? index : undefined },
+      { part: "layer", name, ...timed, chunks: chunks.length, cullIndex: culledBy ? index : undefined, hasPromoted },
       {
         ...common,
         ...numbered(layer.poses, (chunk) => role.poses(0, chunk)),
         ...(culledBy && { [unrollRole.cull]: culledBy }),
-        [role.lod(0)]: layer.lod,
       },
       memoryMb,
     );

@@ -20,6 +20,8 @@ export async function unroll(context: JobContext<UnrollParams>): Promise<Outputs
       return writeFiles(context, await unrollScene(context, params));
     case "clip":
       return writeFiles(context, await unrollClip(context, params));
+    case "promoted":
+      return writeFiles(context, await (await import("./promoted.ts")).unrollPromoted(context, params));
     case "layer":
       return unrollLayer(context, params);
   }

@@ -18,7 +18,7 @@ export const keyHeader = z.looseObject({
     .describe("Repeating a request with the same key gives the same run or batch."),
 });
 
-const headers = keyHeader.extend({
+export const revisionHeaders = keyHeader.extend({
   "if-match": z
     .string()
     .optional()
@@ -44,7 +44,7 @@ export const submissionRoutes: Routes = async (app, { studio }) => {
         tags: ["Shots"],
         operationId: "submitShot",
         summary: "Submit a spec, as the next revision of its shot",
-        headers,
+        headers: revisionHeaders,
         ...makesRun,
       },
       config: {
@@ -83,7 +83,7 @@ export function revisionTag(revision: number): string {
   return `"${revision}"`;
 }
 
-function readIfMatch(header: string | undefined): number[] | "any" | undefined {
+export function readIfMatch(header: string | undefined): number[] | "any" | undefined {
   if (header === "*") return "any";
   return header?.split(",").map((tag) => {
     // A proxy that compresses marks the tag as weak, and a shell strips its quotation marks.

@@ -10,12 +10,9 @@ import type { Reference } from "../flags.ts";
 import { checkFolder } from "../output/folder.ts";
 import { readParam } from "../param-text.ts";
 import { blame, readSpecFile, type SpecFile } from "../spec-file.ts";
-import { note } from "../terminal/print.ts";
-import { shotTitle, warningLines } from "../terminal/reports.ts";
 import { showOf, Uploader } from "../uploader.ts";
-import { printPlan } from "./plan.ts";
-import { seeThrough, workOf } from "./run.ts";
-import { announce } from "./submit.ts";
+import { followSubmission } from "./follow.ts";
+import { workOf } from "./run.ts";
 
 interface Flags extends WaitFlags, SubmitOptions<boolean> {
   show?: string;
@@ -25,7 +22,7 @@ interface Flags extends WaitFlags, SubmitOptions<boolean> {
 }
 
 export async function deploy(rig: Reference, file: string | undefined, flags: Flags): Promise<void> {
-  const { out, json, dryRun, priority, force, supersede } = flags;
+  const { out, dryRun, priority, force, supersede } = flags;
   const specFile = file === undefined ? undefined : await readSpecFile(file);
   const show = flags.show ?? showOf(specFile?.spec);
   if (show === undefined || (!specFile && flags.shot === undefined))
@@ -43,10 +40,7 @@ export async function deploy(rig: Reference, file: string | undefined, flags: Fl
       const made = await connection
         .call((client) => client.rigs.deploy(rig.name, request, options))
         .catch(blame(subject));
-      if (!("id" in made)) return printPlan(made, json);
-      if (out === undefined) return announce(connection, made, json);
-      note(`${shotTitle(made)}: run ${made.id}`, ...warningLines(made.warnings));
-      await seeThrough(connection, made.id, flags);
+      await followSubmission(connection, made, flags);
     },
     out === undefined ? undefined : workOf(flags),
   );

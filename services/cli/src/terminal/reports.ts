@@ -47,6 +47,11 @@ export function crowdLines({ layers, stats, warnings }: Manifest): string[] {
       ...(layers.length > 1 ? [row("all", stats)] : []),
     ]),
     "",
+    ...layers.flatMap(({ name, edited }) =>
+      edited
+        ? `Edited in ${name}: ${edited.deactivated} deactivated, ${edited.promoted} promoted, ${edited.changed - edited.promoted} others changed`
+        : [],
+    ),
     ...warnings.map((warning) => `Warning: ${warning}`),
   ];
 }

@@ -1,0 +1,1 @@
+export { type Take, writeGlb } from "./write-glb.ts";

@@ -1,0 +1,20 @@
+import type { ModelSummary } from "@crowdfarm/spec";
+import type { RunEdits } from "@crowdfarm/spec/api";
+import { describeEdits } from "@crowdfarm/stages/review";
+import type { Caller } from "../caller.ts";
+import { readRevision } from "../review/run-data.ts";
+import { findRun } from "../runs.ts";
+import type { Studio } from "../studio.ts";
+
+/** Those of a run that has been collected are all pending, since nothing is left to tell how they fared. */
+export async function listEdits(studio: Studio, caller: Caller, id: string): Promise<RunEdits> {
+  const { revision } = await findRun(studio, caller, id);
+  const { data } = await readRevision(studio, id);
+  const { shot, summaries } = data;
+  const characters = Object.entries(shot.characters).map(([name, { asset, clips }]) => {
+    const own = (summaries.get(asset) as ModelSummary).clips.map((clip) => clip.name);
+    return { name, clips: [...new Set([...Object.keys(clips), ...own])] };
+  });
+  const edits = (await describeEdits(data)).map((status, place) => ({ edit: shot.edits[place], ...status }));
+  return { run: id, revision, edits, characters };
+}

@@ -1,0 +1,19 @@
+import type { PlaceReport } from "@crowdfarm/edits";
+
+const MOST_NAMED = 5;
+
+function named(items: (string | number)[]): string {
+  const rest = items.length - MOST_NAMED;
+  const list = `${items.slice(0, MOST_NAMED).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
+  return items.length === 1 ? `agent ${list}` : `agents ${list}`;
+}
+
+/** Undefined when all is as it was. */
+export function describeReport({ gone, moved }: PlaceReport): string | undefined {
+  const distances = moved.map(({ id, metres }) => `${id} (${metres} m)`);
+  const findings = [
+    gone.length > 0 && `the simulation has no ${named(gone)}`,
+    moved.length > 0 && `${named(distances)} ${moved.length === 1 ? "has" : "have"} moved in a new simulation`,
+  ];
+  return findings.filter(Boolean).join("; ") || undefined;
+}
