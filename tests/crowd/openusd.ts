@@ -4,12 +4,13 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { onPath, root } from "../support/needs.ts";
 
+const tool = (name) => path.join(path.dirname(realpathSync(onPath("usdchecker"))), name);
+
 /** With the Python that stands beside OpenUSD's tools. */
 async function python(script, args) {
-  const bin = path.dirname(realpathSync(onPath("usdchecker")));
   const options = { maxBuffer: 2 ** 28, env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" } };
   const command = [path.join(root, "tests/crowd", script), ...args.map(String)];
-  return promisify(execFile)(path.join(bin, "python"), command, options).catch((error) => {
+  return promisify(execFile)(tool("python"), command, options).catch((error) => {
     if (!error.stdout) throw error;
     return error;
   });
@@ -28,4 +29,11 @@ export async function readScene(out, ...moments) {
 
 export async function readXml(text) {
   return JSON.parse((await python("read_xml.py", [text])).stdout);
+}
+
+/** Has usdrecord draw a frame of an output folder into it. */
+export async function record(out, frame, width, file) {
+  const flags = ["--camera", "/World/Camera", `--frames=${frame}`, "--imageWidth", String(width)];
+  const command = ["-a", tool("python"), tool("usdrecord"), ...flags, "scene.usda", file];
+  await promisify(execFile)("xvfb-run", command, { cwd: out });
 }

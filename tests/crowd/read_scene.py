@@ -34,11 +34,30 @@ def read_layer(scene, layer, frame, offset):
             "position": matrix[3, :3].tolist(),
             "forward": matrix[2, :3].tolist(),
             "prototype": str(prototypes[index].GetPath()),
+            "vertices": len(points),
             "bounds": bounds(points),
             "pixels": bounds(project(points)[0]),
             "primvars": {name: values[ids.index(agent)] for name, values in primvars.items()},
         }
     return agents
+
+
+def read_promoted(scene, time):
+    """Those that are visible, by path."""
+    found = {}
+    for group in scene.stage.GetPrimAtPath("/World/Crowd").GetChildren():
+        for prim in group.GetChildren() if group.GetName().endswith("_promoted") else []:
+            if UsdGeom.Imageable(prim).ComputeVisibility(time) == "invisible":
+                continue
+            posed = scene.points(prim, time)
+            primvars = UsdGeom.PrimvarsAPI(prim).GetAuthoredPrimvars()
+            found[str(prim.GetPath())] = {
+                "type": prim.GetTypeName(),
+                "vertices": len(posed),
+                "bounds": bounds(transform(posed, UsdGeom.XformCache(time).GetLocalToWorldTransform(prim))),
+                "primvars": {p.GetPrimvarName(): plain(p.Get(time))[0] for p in primvars},
+            }
+    return found
 
 
 def read_moment(scene, frame, offset=0.0):
@@ -55,6 +74,7 @@ def read_moment(scene, frame, offset=0.0):
             "horizontalFov": camera.horizontalFieldOfView,
         },
         "set": {name_of(p): bounds(transform(scene.points(p, time), to_world(p))) for p in pieces},
+        "promoted": read_promoted(scene, time),
         "extents": {name: plain(each.GetExtentAttr().Get(time)) for name, each in scene.layers.items()},
         "layers": {name_of(each.GetPrim()): read_layer(scene, each, frame, offset) for each in scene.layers.values()},
     }

@@ -1,9 +1,9 @@
 import { triangleCount } from "@crowdfarm/character";
 import { expect, it } from "vitest";
+import { extent, modelPoints } from "../../../tests/support/three-judge.ts";
 import { builtinCharacter } from "./index.ts";
 import { assetSummarySchema, builtinSummaries } from "./summary.ts";
 import { fault, noWarning } from "./testing/files.ts";
-import { extent, modelPoints } from "./testing/three-judge.ts";
 
 const sizeOf = (model) => [0, 1, 2].map((axis) => extent(modelPoints(model), axis)).map(([low, high]) => high - low);
 

@@ -1,9 +1,9 @@
 import { Euler, MathUtils, Quaternion, Vector3 } from "three";
 import { describe, expect, it } from "vitest";
+import { loadInThree } from "../../../tests/support/three-judge.ts";
 import { importCamera, probeAsset } from "./index.ts";
 import { asset, fault } from "./testing/files.ts";
 import { GltfBuilder, turn } from "./testing/gltf-builder.ts";
-import { loadInThree } from "./testing/three-judge.ts";
 
 const angleBetween = (orientation, quaternion) => new Quaternion(...orientation).angleTo(quaternion);
 

@@ -3,10 +3,10 @@ import { NodeIO } from "@gltf-transform/core";
 import { EXTMeshoptCompression } from "@gltf-transform/extensions";
 import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { describe, expect, it } from "vitest";
+import { extent, hausdorff, modelPoints, signedVolume, worstError } from "../../../tests/support/three-judge.ts";
 import { importCharacter, probeAsset } from "./index.ts";
 import { asset, fault, noWarning } from "./testing/files.ts";
 import { bender, GltfBuilder, turn } from "./testing/gltf-builder.ts";
-import { extent, hausdorff, modelPoints, signedVolume, worstError } from "./testing/three-judge.ts";
 
 const ZERO = [0, 0, 0, 0];
 

@@ -1,11 +1,11 @@
 import { NodeIO } from "@gltf-transform/core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { modelPoints } from "../../../tests/support/three-judge.ts";
 import { importCharacter, probeAsset } from "./index.ts";
 import { assetSummarySchema } from "./summary.ts";
 import { asset, fault, image } from "./testing/files.ts";
 import { bender } from "./testing/gltf-builder.ts";
-import { modelPoints } from "./testing/three-judge.ts";
 
 it("summarises a model", async () => {
   expect(assetSummarySchema.parse(await probeAsset(bender().gltf.use("KHR_lights_punctual").files()))).toEqual({

@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { triangleCount } from "@crowdfarm/character";
 import { expect, it } from "vitest";
 import { describeWith, shared } from "../../../tests/support/needs.ts";
+import { extent, hausdorff, loadInThree, modelPoints, worstError } from "../../../tests/support/three-judge.ts";
 import { importCharacter, importSetPiece, probeAsset } from "./index.ts";
 import { noWarning, sharedAsset } from "./testing/files.ts";
-import { extent, hausdorff, loadInThree, modelPoints, worstError } from "./testing/three-judge.ts";
 
 const KNIGHT = "characters/Knight.glb";
 const MANNEQUIN = "characters/quaternius/AnimationLibrary_Godot_Standard.gltf";

@@ -2,10 +2,10 @@ import { triangleCount } from "@crowdfarm/character";
 import sharp from "sharp";
 import { Texture, Vector2 } from "three";
 import { describe, expect, it } from "vitest";
+import { hausdorff, loadInThree, modelPoints, signedVolume } from "../../../tests/support/three-judge.ts";
 import { importSetPiece } from "./index.ts";
 import { fault, image, noWarning } from "./testing/files.ts";
 import { bender, GltfBuilder, turn } from "./testing/gltf-builder.ts";
-import { hausdorff, loadInThree, modelPoints, signedVolume } from "./testing/three-judge.ts";
 
 const VOLUME = (0.5 * 2 * 0.75) / 6;
 
