@@ -36,7 +36,7 @@ export function mainBytes({ main, files }: AssetFiles): Uint8Array {
     throw fileFault(main, `it is over ${theLimit("textFileBytes", "for a text file")}. Split it, or export a .glb.`);
   }
   // A pointer is what a checkout holds in place of the file when Git LFS is not set up.
-  if (Buffer.from(bytes.subarray(0, 23)).toString() === "version https://git-lfs") {
+  if (new TextDecoder().decode(bytes.subarray(0, 23)) === "version https://git-lfs") {
     throw fileFault(main, "it is a Git LFS pointer, not the file itself. Run `git lfs pull`.");
   }
   return bytes;

@@ -48,6 +48,11 @@ export function paramAssetFields(spec: unknown, declared: Record<string, { type:
   );
 }
 
+/** Whether an asset is a file that the sender must upload. The service judges the others. */
+export function isPath(asset: string): boolean {
+  return !/^(sha256:|builtin:|lib:|\w+:\/\/)/.test(asset);
+}
+
 /** Reads `lib:knight` and `lib:knight@12`. */
 export function readLibraryName(asset: string): { name: string; version?: number } | undefined {
   const [, name, version] = /^lib:(.*?)(?:@(\d{1,10}))?$/s.exec(asset) ?? [];

@@ -37,3 +37,4 @@ export { playingClips, type SetPieceSpec } from "./set-piece.ts";
 export * from "./shot.ts";
 export * from "./spec-text.ts";
 export { frameRangeSchema } from "./time.ts";
+export { toYaml } from "./yaml-text.ts";

@@ -38,7 +38,7 @@ function specTooLarge(when = ""): string {
 
 /** A document whose keys are unique, and whose aliases are safe to expand. */
 export function readDocument(text: string): Document {
-  if (Buffer.byteLength(text) > LIMITS.specBytes) throw refusal(specTooLarge());
+  if (new TextEncoder().encode(text).length > LIMITS.specBytes) throw refusal(specTooLarge());
   const lines = new LineCounter();
   const place = (offset: number) => `at line ${lines.linePos(offset).line}, column ${lines.linePos(offset).col}`;
   // The library's own test for unique keys takes time in proportion to the square of their number.

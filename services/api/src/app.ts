@@ -37,8 +37,6 @@ export interface AppOptions {
   version: string;
   /** For each token. */
   requestsPerMinute?: number;
-  /** The folder of the built web page. */
-  dashboard?: string;
 }
 
 const VERSIONED_ROUTES = [
@@ -70,7 +68,6 @@ export async function buildApp({
   log,
   version,
   requestsPerMinute,
-  dashboard,
 }: AppOptions): Promise<FastifyInstance> {
   const app = Fastify({
     loggerInstance: log,
@@ -103,7 +100,7 @@ export async function buildApp({
 
   await describeApi(app, access, version);
   await app.register(operationRoutes, { studio, requests });
-  if (dashboard) await app.register(serveDashboard, { folder: dashboard });
+  await app.register(serveDashboard);
   for (const routes of VERSIONED_ROUTES) {
     await app.register(routes, { prefix: "/v1", studio, access });
   }

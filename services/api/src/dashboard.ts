@@ -1,6 +1,10 @@
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import fastifyStatic from "@fastify/static";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+
+/** The build puts every module directly in dist/, beside this. An API that is run from its source has no page. */
+const FOLDER = fileURLToPath(new URL("./dashboard", import.meta.url));
 
 /** The page may load and call nothing but this service. Its pictures are fetched with a token, and so are blobs. */
 const POLICY = [
@@ -16,7 +20,7 @@ const POLICY = [
 ].join("; ");
 
 /** Serves the web page at `/`, and at every path under `/ui/` so that a link to one of its views can be opened. */
-export async function serveDashboard(app: FastifyInstance, { folder }: { folder: string }): Promise<void> {
+export async function serveDashboard(app: FastifyInstance): Promise<void> {
   app.addHook("onRequest", async (_request, reply) => {
     reply.headers({
       "content-security-policy": POLICY,
@@ -26,12 +30,13 @@ export async function serveDashboard(app: FastifyInstance, { folder }: { folder:
   });
   // Each is named by its content.
   await app.register(fastifyStatic, {
-    root: path.join(folder, "assets"),
+    root: path.join(FOLDER, "assets"),
     prefix: "/ui/assets/",
+    suppressWarning: true,
     immutable: true,
     maxAge: "1y",
   });
   const page = (_request: FastifyRequest, reply: FastifyReply) =>
-    reply.header("cache-control", "no-cache").sendFile("index.html", folder, { cacheControl: false });
+    reply.header("cache-control", "no-cache").sendFile("index.html", FOLDER, { cacheControl: false });
   for (const url of ["/", "/ui/*"]) app.get(url, { schema: { hide: true } }, page);
 }

@@ -7,5 +7,4 @@ const beside = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 export const version: string = JSON.parse(readFileSync(beside("../package.json"), "utf8")).version;
 export const stageEntry = beside("./stage-process.js");
 export const probeEntry = beside("./probe-process.js");
-export const dashboardFolder = beside("./dashboard");
 export const exampleFolder = beside("../examples/plaza");

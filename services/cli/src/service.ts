@@ -8,7 +8,7 @@ import { findRenderers, rendererVersions, STAGE_VERSIONS } from "@crowdfarm/stag
 import { type BlobStore, openStore } from "@crowdfarm/storage";
 import { startWorker } from "@crowdfarm/worker";
 import pino, { type Logger } from "pino";
-import { dashboardFolder, stageEntry, version } from "./installation.ts";
+import { stageEntry, version } from "./installation.ts";
 import { Prober } from "./prober.ts";
 import { hidingSecrets } from "./secrets.ts";
 import { homeFolder, logLevel, type Profile, renderersFile, requestsPerMinute } from "./settings.ts";
@@ -89,7 +89,6 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
         log,
         version,
         requestsPerMinute: requestsPerMinute(),
-        dashboard: dashboardFolder,
       });
       closers.push(() => app.close());
       url = await api.listen(app, access, address);

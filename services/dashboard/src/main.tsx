@@ -1,3 +1,4 @@
+import "./app/zod-setup.ts";
 import "@fontsource-variable/inter";
 import "@fontsource-variable/jetbrains-mono";
 import "./ui/tokens.css";

@@ -1,6 +1,6 @@
 import type { Job, Run } from "@crowdfarm/spec/api";
 import { useQuery } from "@tanstack/react-query";
-import { useRef } from "react";
+import { newer } from "./newer.ts";
 import { queries } from "./queries.ts";
 import { useClient } from "./session.ts";
 import { useEvents } from "./use-events.ts";
@@ -10,11 +10,6 @@ export const ETA_REFRESH_MS = 4000;
 
 export function isLive({ state }: Pick<Run, "state">): boolean {
   return state === "queued" || state === "running" || state === "paused";
-}
-
-/** Answers and events overtake one another, so what is known gives way only to what is no older. */
-export function newer<Thing extends { updatedAt: string }>(known: Thing | undefined, heard: Thing): Thing {
-  return known && known.updatedAt > heard.updatedAt ? known : heard;
 }
 
 /** Shows a run as the service has just given it, wherever `useLiveRun` holds it. */
@@ -34,9 +29,7 @@ export function useLiveRun(id: string | undefined, onJobs?: (jobs: Job[]) => voi
     enabled: id !== undefined,
     refetchInterval: ({ state: { data } }) => (data && isLive(data) ? ETA_REFRESH_MS : false),
   });
-  const first = useRef(query.data);
-  if (first.current?.id !== id) first.current = query.data;
-  useEvents({ run: id, changedSince: first.current?.updatedAt }, ({ runs, jobs }) => {
+  useEvents({ run: id, changedSince: query.data?.updatedAt }, ({ runs, jobs }) => {
     if (jobs.length > 0) onJobs?.(jobs);
     for (const run of runs) rememberRun(run);
   });

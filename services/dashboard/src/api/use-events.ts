@@ -14,15 +14,17 @@ function onVisibilityChange(notify: () => void) {
 }
 
 /**
- * Hears of every change after `changedSince`, across outages, and of none while that is undefined. A change may come
- * twice. A browser allows a service six connections in all, so a hidden tab gives up its stream and catches up later.
+ * Hears of every change after the first `changedSince` that it is given, across outages. A change may come twice.
+ * A browser allows a service six connections in all, so a hidden tab gives up its stream and catches up later.
  */
 export function useEvents({ show, run, batch, changedSince }: EventsQuery, onChanges: (changes: Changes) => void) {
   const client = useClient();
   const isOnline = useIsOnline();
   const isVisible = useSyncExternalStore(onVisibilityChange, () => !document.hidden);
   const hear = useEffectEvent(onChanges);
-  const query = useMemo(() => ({ show, run, batch, changedSince }), [show, run, batch, changedSince]);
+  const isWanted = changedSince !== undefined;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: once it has begun, the stream keeps its own place.
+  const query = useMemo(() => ({ show, run, batch, changedSince }), [show, run, batch, isWanted]);
 
   useEffect(() => {
     if (query.changedSince === undefined || !isOnline || !isVisible) return;

@@ -1,16 +1,24 @@
 import "./app.css";
 import { Compass, WifiOff } from "lucide-react";
-import { Suspense } from "react";
+import { lazy, Suspense } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { useIsOnline } from "../api/queries.ts";
+import { BatchPage } from "../batches/batch-page.tsx";
+import { BatchesPage } from "../batches/batches-page.tsx";
+import { EntriesPage } from "../rigs/entries-page.tsx";
 import { RunPage } from "../run/run-page.tsx";
+import { ShotsPage } from "../shots/shots-page.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Empty, Loading } from "../ui/states.tsx";
 import { Toasts } from "../ui/toasts.tsx";
+import { WorkersPage } from "../workers/workers-page.tsx";
 import { CrashGuard } from "./crash-guard.tsx";
 import { SessionGate } from "./session-gate.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { urls } from "./urls.ts";
+
+// It brings an editor and the importers' code, which no other view needs.
+const SubmitPage = lazy(async () => ({ default: (await import("../submit/submit-page.tsx")).SubmitPage }));
 
 export function App() {
   const isOnline = useIsOnline();
@@ -38,6 +46,17 @@ export function App() {
 function Views() {
   return (
     <Switch>
+      <Route path="/" component={ShotsPage} />
+      <Route path="/ui/rigs">
+        <EntriesPage key="rigs" kind="rigs" />
+      </Route>
+      <Route path="/ui/library">
+        <EntriesPage key="library" kind="library" />
+      </Route>
+      <Route path="/ui/batches" component={BatchesPage} />
+      <Route path="/ui/batches/:id/:tab?">{({ id, tab }) => <BatchPage key={id} id={id} tab={tab} />}</Route>
+      <Route path="/ui/workers" component={WorkersPage} />
+      <Route path="/ui/submit" component={SubmitPage} />
       <Route path="/ui/runs/:id/:tab?">{({ id, tab }) => <RunPage key={id} id={id} tab={tab} />}</Route>
       <Route>
         <Empty icon={Compass} title="There is no such page">

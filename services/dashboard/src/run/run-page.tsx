@@ -1,23 +1,66 @@
+import type { Job, Run } from "@crowdfarm/spec/api";
+import { Archive } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
 import { useLiveRun } from "../api/runs.ts";
 import { urls } from "../app/urls.ts";
 import { Review } from "../review/review.tsx";
-import { Loaded } from "../ui/states.tsx";
-import { StateBadge } from "../ui/status.tsx";
+import { Empty, Loaded, Loading } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
+import { JobTable } from "./job-table.tsx";
+import { JobsView } from "./jobs-view.tsx";
+import { Results } from "./results.tsx";
+import { Revisions } from "./revisions.tsx";
+import { RunHeader, RunNotices } from "./run-header.tsx";
+import { Timeline } from "./timeline.tsx";
+import { type JobNews, withNews } from "./use-jobs.ts";
 
-export function RunPage({ id, tab }: { id: string; tab?: string }) {
+const JobGraph = lazy(async () => ({ default: (await import("./graph/job-graph.tsx")).JobGraph }));
+
+const TABS = {
+  graph: "Graph",
+  jobs: "Jobs",
+  timeline: "Timeline",
+  results: "Results",
+  review: "Review",
+  revisions: "Revisions",
+};
+
+export function RunPage({ id, tab = "graph" }: { id: string; tab?: string }) {
+  const [news, setNews] = useState<JobNews>(new Map());
+  const query = useLiveRun(id, (jobs: Job[]) => setNews((known) => withNews(known, jobs)));
+  const tabs = Object.entries(TABS).map(([name, label]) => ({
+    label,
+    href: urls.run(id, name),
+    isCurrent: name === tab,
+  }));
   return (
-    <Loaded query={useLiveRun(id)}>
+    <Loaded query={query}>
       {(run) => (
         <>
-          <header className="toolbar">
-            <h1>{run.shot}</h1>
-            <StateBadge state={run.state} />
-          </header>
-          <Tabs tabs={[{ label: "Review", href: urls.run(id, "review"), isCurrent: tab === "review" }]} />
-          <div className="fill">{tab === "review" && <Review run={run} />}</div>
+          <RunHeader run={run} />
+          <Tabs tabs={tabs} />
+          <RunNotices run={run} />
+          <div className="fill">
+            <Suspense fallback={<Loading />}>
+              <RunTab run={run} tab={tab} news={news} />
+            </Suspense>
+          </div>
         </>
       )}
     </Loaded>
   );
+}
+
+function RunTab({ run, tab, news }: { run: Run; tab: string; news: JobNews }) {
+  if (tab === "revisions") return <Revisions run={run} />;
+  if (run.collectedAt) {
+    return (
+      <Empty icon={Archive} title="Its jobs and files were cleared away">
+        <p>Submit its spec again to get them back.</p>
+      </Empty>
+    );
+  }
+  if (tab === "review") return <Review run={run} />;
+  if (tab === "results") return <Results run={run} />;
+  return <JobsView run={run} news={news} view={tab === "jobs" ? JobTable : tab === "timeline" ? Timeline : JobGraph} />;
 }

@@ -33,3 +33,15 @@ export function StateBar({ counts }: { counts: Record<string, number> }) {
     </span>
   );
 }
+
+/** How many there are in each state that has any. */
+export function StateCounts({ counts }: { counts: Record<string, number> }) {
+  return Object.entries(counts).map(
+    ([state, count]) =>
+      count > 0 && (
+        <span key={state} className="tag" data-tone={state}>
+          {count} {state}
+        </span>
+      ),
+  );
+}
