@@ -166,14 +166,14 @@ describeWith(["openusd", "xvfb"], "a tint on a textured character", () => {
     const kites = {
       "runners.csv": csv(
         "id,frame,x,y,z",
-        [-4, -1, 2].flatMap((x, id) => [0, 9].map((at) => [id, at, x, 0, 0])),
+        [-4, -0.5, 3].flatMap((x, id) => [0, 9].map((at) => [id, at, x, 0, 0])),
       ),
     };
     const spec = shot({
       frames: 1,
       camera: { resolution: [240, 135], keys: [{ frame: 1, position: [0, 1, 10], lookAt: [0, 1, 0] }] },
-      characters: { person: { asset: "rising.glb", height: 2 } },
-      layers: [runners({ tint: 0 })],
+      characters: { person: { asset: "rising.glb", height: 1 } },
+      layers: [runners({ tint: 0, scale: 1 })],
       edits: [runner([1, 2], "tint", { color: [1, 0, 1] }), runner(2, "promote")],
       preview: {},
     });
@@ -181,9 +181,16 @@ describeWith(["openusd", "xvfb"], "a tint on a textured character", () => {
     await record(out, 1, 240, "r.#.png");
     for (const file of ["preview/1.png", "r.1.png"]) {
       const pixels = await sharp(path.join(out, file)).removeAlpha().raw().toBuffer();
-      const greenOverBlue = (x) => pixels[3 * (80 * 240 + x) + 1] / pixels[3 * (80 * 240 + x) + 2];
-      expect(greenOverBlue(34), file).toBeGreaterThan(0.8);
-      for (const x of [104, 174]) expect(greenOverBlue(x), file).toBeLessThan(0.5);
+      // The kites are teal, and with no green blue. Each has a third of the picture.
+      const found = [0, 1, 2].map(() => new Set());
+      for (let at = 0; at < pixels.length; at += 3) {
+        const [red, green, blue] = pixels.subarray(at, at + 3);
+        if (red < blue / 2) found[Math.floor(((at / 3) % 240) / 80)].add(green < blue / 2 ? "blue" : "teal");
+      }
+      expect(
+        found.map((colours) => [...colours]),
+        file,
+      ).toEqual([["teal"], ["blue"], ["blue"]]);
     }
   });
 });

@@ -57,6 +57,7 @@ describe("a run's pictures", () => {
     expect(await pick(120, 92)).toEqual({
       ...{ layer: "walkers", id: 1, character: "person", clip: "idle", lod: 2, promoted: false, physics: true },
       prototype: expect.stringMatching(/^\/World\/Crowd\/walkers\/Prototypes\/person\/lod2\/pose\d$/),
+      gltf: null,
       position: [-2, 0, 0],
       heightPx: expect.closeTo(1.8 * 40, -1),
       visibleFrames: 6,

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
+import { signedVolume } from "../../../../tests/support/three-judge.ts";
 import { importSetPiece, probeAsset } from "../index.ts";
 import { asset, fault, image, noWarning } from "../testing/files.ts";
-import { signedVolume } from "../testing/three-judge.ts";
 
 const TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n";
 const read = (contents) => importSetPiece(asset(contents), {}, noWarning);

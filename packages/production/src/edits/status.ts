@@ -16,5 +16,5 @@ export async function listEdits(studio: Studio, caller: Caller, id: string): Pro
     return { name, clips: [...new Set([...Object.keys(clips), ...own])] };
   });
   const edits = (await describeEdits(data)).map((status, place) => ({ edit: shot.edits[place], ...status }));
-  return { run: id, revision, edits, characters };
+  return { run: id, revision, edits, layers: shot.layers.map(({ name }) => name), characters };
 }

@@ -35,6 +35,7 @@ export const runEditsSchema = z
     run: z.string(),
     revision: z.int(),
     edits: z.array(editStatusSchema).describe("In the order of the spec."),
+    layers: z.array(z.string()),
     characters: z
       .array(z.object({ name: z.string(), clips: z.array(z.string()) }))
       .describe("What an agent can be swapped for."),

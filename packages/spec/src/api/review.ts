@@ -29,6 +29,7 @@ export const agentSchema = z
       .nullable()
       .describe("The path of the prim that draws it on this frame. Null until the layer has been unrolled."),
     promoted: z.boolean(),
+    gltf: z.string().nullable().describe("For one that is promoted, the path of its glTF among the run's files."),
     physics: z.boolean().describe("It has the attribute `physics`, and that is not 0."),
     position: z.tuple([z.number(), z.number(), z.number()]),
     heightPx: z.number().describe("The greatest height of its bounds in the picture, over the shot."),

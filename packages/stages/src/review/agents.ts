@@ -1,7 +1,7 @@
 import type { Vec3 } from "@crowdfarm/geometry";
 import type { Sightings } from "@crowdfarm/optimize";
 import type { Agent } from "@crowdfarm/spec/api";
-import { promotedPath } from "@crowdfarm/usd/paths";
+import { promotedGltfFile, promotedPath } from "@crowdfarm/usd/paths";
 import { readData } from "../data.ts";
 import { editJob } from "../edit/plan.ts";
 import { loadRoster } from "../edit/roster.ts";
@@ -39,6 +39,7 @@ async function openAgents(run: RunData, index: number) {
       character: agents.characters[agents.character[row]],
       lod: levels[row],
       promoted: Boolean(agents.promoted?.[row]),
+      gltf: agents.promoted?.[row] ? promotedGltfFile(name, agents.ids[row]) : null,
       physics: Boolean(Number(physics?.[row])),
       heightPx: Math.round(tallest[row] * 10) / 10,
       visibleFrames: shown?.[row] ?? null,
