@@ -16,7 +16,7 @@ const walks = [0, 1, 2, 3, 4].flatMap((id) =>
 );
 const files = {
   "runners.csv": csv("id,frame,x,y,z,age", [...walks, [-5, 9, 0, 0, 14, 0], [-5, 16, 0.35, 0, 14, 7]]),
-  "rising.glb": await risingGlb(0),
+  "rising.glb": await risingGlb(0, { carries: false }),
 };
 const plain = shot({
   frames: `1-${FRAMES}`,

@@ -32,6 +32,15 @@ export class AgentOnScreen {
     return boxInView(this.#box, view, rect);
   }
 
+  /** In pixels, within `rect`. It is that of the ellipsoid inside the bounds, which a body fills better than their corners. */
+  heightIn({ top, bottom }: Rect): number {
+    const box = this.#box;
+    if (!Number.isFinite(this.footprint.top)) return bottom - top;
+    const middle = box[10] / box[11];
+    const reach = Math.hypot(box[1] - middle * box[2], box[4] - middle * box[5], box[7] - middle * box[8]) / box[11];
+    return Math.min(middle + reach, bottom) - Math.max(middle - reach, top);
+  }
+
   /** The longer side of the footprint, in pixels. */
   get size(): number {
     const { left, top, right, bottom } = this.footprint;

@@ -8,7 +8,7 @@ import { JointBoxes } from "./joint-boxes.ts";
 export class ScreenSizes {
   /** Pixels; 0 for an agent that never comes near the picture. */
   readonly largest: Float32Array;
-  /** The greatest height of its bounds within the picture. */
+  /** Its greatest height within the picture. */
   readonly tallest: Float32Array;
   /** 1 for each agent that lives on some frame. */
   readonly lives: Uint8Array;
@@ -55,9 +55,7 @@ export class ScreenSizes {
           continue;
         this.largest[agent] = Math.max(this.largest[agent], onScreen.size);
         if (!onScreen.isIn(view, picture)) continue;
-        const { top, bottom } = onScreen.footprint;
-        const height = Math.min(bottom, picture.bottom) - Math.max(top, picture.top);
-        this.tallest[agent] = Math.max(this.tallest[agent], height);
+        this.tallest[agent] = Math.max(this.tallest[agent], onScreen.heightIn(picture));
         isInPicture = true;
       }
       if (isInPicture) this.inCamera[agent]++;

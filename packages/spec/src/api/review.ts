@@ -32,7 +32,7 @@ export const agentSchema = z
     gltf: z.string().nullable().describe("For one that is promoted, the path of its glTF among the run's files."),
     physics: z.boolean().describe("It has the attribute `physics`, and that is not 0."),
     position: z.tuple([z.number(), z.number(), z.number()]),
-    heightPx: z.number().describe("The greatest height of its bounds in the picture, over the shot."),
+    heightPx: z.number().describe("About its greatest height in the picture over the shot, hidden or not."),
     visibleFrames: z.int().nullable().describe("On how many frames it shows. Null until the cull has ended."),
   })
   .meta({ id: "Agent" });

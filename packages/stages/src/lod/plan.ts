@@ -5,7 +5,7 @@ import { crowdInputs, role } from "../roles.ts";
 import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
 import { CACHE_CHUNK } from "../simulate/plan.ts";
 
-export const LOD_VERSION = "2";
+export const LOD_VERSION = "3";
 
 /** Whatever the cull keeps, those this near the picture get the detail that they would have in it. */
 const LEAST_MARGIN = 0.1;

@@ -15,7 +15,10 @@ export function AgentFacts({ agent, full }: { agent: Agent; full?: boolean }) {
     Prototype: shortPrototype(agent),
     ...(full && {
       Height: `${Math.round(agent.heightPx)} px at most`,
-      Visible: agent.visibleFrames === null ? "not known yet" : `on ${agent.visibleFrames} of its frames`,
+      Visible:
+        agent.visibleFrames === null
+          ? "not known yet"
+          : `on ${agent.visibleFrames} ${agent.visibleFrames === 1 ? "frame" : "frames"}`,
       Position: agent.position.map((metres) => metres.toFixed(2)).join(", "),
     }),
   };

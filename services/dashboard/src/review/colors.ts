@@ -5,14 +5,12 @@ export type Rgb = [red: number, green: number, blue: number];
 
 const GREY: Rgb = [120, 128, 140];
 
-/** Okabe and Ito's, which most colour-blind eyes can tell apart. */
+/** Okabe and Ito's, which most colour-blind eyes can tell apart. Their blues are left to the selection. */
 const PALETTE: Rgb[] = [
   [213, 94, 0],
   [240, 228, 66],
   [0, 158, 115],
-  [86, 180, 233],
   [204, 121, 167],
-  [0, 114, 178],
   [230, 159, 0],
 ];
 

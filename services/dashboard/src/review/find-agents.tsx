@@ -7,7 +7,7 @@ import { Field } from "../ui/field.tsx";
 const METRICS = [
   ["tallerThan", "Taller than, px", 0],
   ["shorterThan", "Shorter than, px", 0],
-  ["visibleFewerThan", "Visible for fewer frames than", 1],
+  ["visibleFewerThan", "Visible under, frames", 1],
 ] as const;
 
 interface Props {

@@ -9,7 +9,7 @@ export interface Mark {
   edge: Rgba;
 }
 
-export const SELECTED: Mark = { fill: [255, 196, 64, 90], edge: [255, 214, 92, 255] };
+export const SELECTED: Mark = { fill: [20, 130, 255, 140], edge: [190, 235, 255, 255] };
 export const HOVERED: Mark = { fill: [255, 255, 255, 45], edge: [255, 255, 255, 255] };
 
 export function coloured(color: Rgb): Mark {

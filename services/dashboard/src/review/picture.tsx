@@ -72,10 +72,9 @@ export function Picture({ resolution, pixelAspect, picture, ids, agents, marks, 
         data-pickable={Boolean(ids)}
         {...handlers}
       >
-        {[base, marked, lit].map((ref, layer) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: the layers never change places.
-          <canvas key={layer} ref={ref} width={width} height={height} />
-        ))}
+        <canvas ref={base} width={width} height={height} />
+        <canvas ref={marked} width={width} height={height} />
+        <canvas ref={lit} width={width} height={height} />
         {outline && (
           <svg viewBox={`0 0 ${width} ${height}`} preserveAspectRatio="none" aria-hidden="true">
             <polygon points={outline.join(" ")} />

@@ -106,15 +106,13 @@ function EditButtons({ selected, editing, characters, cast, onClear }: ButtonPro
 
   return (
     <>
-      <div className="review-grid">
+      <div className="review-actions">
         <Button variant="danger" icon={EyeOff} disabled={disabled} onClick={() => apply({ op: "deactivate" })}>
           Deactivate
         </Button>
         <Button icon={Star} disabled={disabled} onClick={() => apply({ op: "promote" })}>
           Promote
         </Button>
-      </div>
-      <div className="row wrap">
         {ASKING.map(([op, label, icon]) => (
           <Button key={op} icon={icon} disabled={disabled} onClick={() => setAsking(op)}>
             {label}
