@@ -25,32 +25,29 @@ export async function findShot({ db }: Studio, caller: Caller, { show, shot }: S
 /** Of one show. */
 async function describeShots(studio: Studio, shots: ShotRow[]) {
   const { db } = studio;
-  const succeeded = await db.revision.groupBy({
-    by: ["shotId"],
-    where: {
-      shotId: { in: shots.map((shot) => shot.id) },
-      wedge: null,
-      run: { OR: [{ state: "succeeded" }, { succeededBefore: true }] },
-    },
-    _max: { number: true },
-  });
-  const wanted = [
-    ...shots.map((shot) => ({ shotId: shot.id, number: shot.revision })),
-    ...succeeded.map(({ shotId, _max }) => ({ shotId, number: _max.number ?? 0 })),
-    { runId: { in: shots.flatMap((shot) => shot.approvedRunId ?? []) } },
-  ];
-  const revisions = await db.revision.findMany({
-    where: { OR: wanted },
-    select: RUN_COLUMNS,
-    orderBy: { number: "desc" },
-  });
-  const described = await describeShotRuns(studio, revisions);
-  return shots.map(({ id, show, name, sequence, revision, approvedRunId, createdAt }) => {
-    const runs = described.filter((run) => run.shot === name);
-    const latestRun = runs.find((run) => run.revision === revision) ?? runs[0];
-    const lastGood = succeeded.find(({ shotId }) => shotId === id)?._max.number;
-    const latestSucceededRun = runs.find((run) => run.revision === lastGood) ?? null;
-    const approvedRun = runs.find((run) => run.id === approvedRunId) ?? null;
+  const found = await db.$queryRaw<{ id: number; latest: string; succeeded: string | null }[]>`
+    SELECT shots.id, latest.run_id AS latest, (
+      SELECT run_id FROM revisions JOIN runs ON runs.id = run_id
+      WHERE shot_id = shots.id AND wedge IS NULL AND (state = 'succeeded' OR succeeded_before)
+      ORDER BY number DESC LIMIT 1
+    ) AS succeeded
+    FROM unnest(${shots.map(({ id }) => id)}::int[], ${shots.map(({ revision }) => revision)}::int[]) AS shots (id, revision),
+    LATERAL (
+      SELECT run_id FROM revisions WHERE shot_id = shots.id ORDER BY number = revision DESC, number DESC LIMIT 1
+    ) AS latest`;
+  const wanted = new Set([
+    ...found.flatMap(({ latest, succeeded }) => [latest, succeeded ?? latest]),
+    ...shots.flatMap((shot) => shot.approvedRunId ?? []),
+  ]);
+  const revisions = await db.revision.findMany({ where: { runId: { in: [...wanted] } }, select: RUN_COLUMNS });
+  const runs = new Map((await describeShotRuns(studio, revisions)).map((run) => [run.id, run]));
+  const runOf = (id?: string | null) => runs.get(id ?? "") ?? null;
+  const byShot = new Map(found.map((row) => [row.id, row]));
+  return shots.flatMap(({ id, show, name, sequence, revision, approvedRunId, createdAt }) => {
+    const latestRun = runOf(byShot.get(id)?.latest);
+    if (!latestRun) return [];
+    const latestSucceededRun = runOf(byShot.get(id)?.succeeded);
+    const approvedRun = runOf(approvedRunId);
     const { meta } = latestRun;
     return { show, sequence, shot: name, revision, meta, latestRun, latestSucceededRun, approvedRun, createdAt };
   });

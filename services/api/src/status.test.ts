@@ -39,6 +39,36 @@ it("gives an ETA once stages have been timed, and none with the reason when no w
   expect((await api.send(`/runs/${first.id}/pause`)).json().etaSeconds).toBeNull();
 });
 
+it("gives a run's graph and the attempts that were its own, page by page, and runs by their ids", async () => {
+  async function paged(route) {
+    const items = [];
+    for (let page = { next: undefined }; page.next !== null; items.push(...page.items)) {
+      page = await api.get(`${route}?limit=3${page.next ? `&cursor=${page.next}` : ""}`);
+    }
+    return items;
+  }
+  const earlier = await submit({ show: "graphed" });
+  await worker.finishAll();
+  const { id } = await submit({ show: "graphed", seed: 1 });
+  await worker.finishAll();
+  const jobs = await paged(`/v1/runs/${id}/jobs`);
+  const idOf = (name) => jobs.find((job) => job.name === name).id;
+
+  const graph = await paged(`/v1/runs/${id}/graph`);
+  expect(graph.map(({ name }) => name)).toEqual(jobs.map(({ name }) => name));
+  expect(graph.find(({ name }) => name === "simulate/fans").inputs).toEqual([idOf("prepare/character/person")]);
+
+  const attempts = await paged(`/v1/runs/${id}/attempts`);
+  expect(jobs.some(({ cached }) => cached)).toBe(true);
+  expect(attempts).toMatchObject(
+    jobs.flatMap(({ id, name, cached }) => (cached ? [] : { job: { id, name }, worker: worker.name, cpuMs: 12 })),
+  );
+
+  const idsOf = async (query) => (await api.get(`/v1/runs?${query}`)).items.map((run) => run.id);
+  expect(await idsOf(`id=${earlier.id}`)).toEqual([earlier.id]);
+  expect(await idsOf(`id=${earlier.id}&id=${id}&id=none`)).toEqual([id, earlier.id]);
+});
+
 it("sums up a show, and filters shots and runs by state and user", async () => {
   const done = await submit({ show: "summed", shot: "a" });
   await worker.finishAll();

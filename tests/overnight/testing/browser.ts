@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launchChromium } from "./chromium.ts";
 
@@ -48,3 +49,18 @@ export async function signIn(page, token) {
 /** Within a page, or a part of one. */
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 export const link = (within, name) => within.getByRole("link", { name, exact: true });
+
+/** Drags files from the disk onto the middle of the page, as the system's file manager would. */
+export async function drop(page, files) {
+  const { width, height } = page.viewportSize();
+  const browser = await page.context().newCDPSession(page);
+  const drag = { x: width / 2, y: height / 2, data: { items: [], files, dragOperationsMask: 1 } };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await browser.send("Input.dispatchDragEvent", { type, ...drag });
+}
+
+/** Gives the name and the bytes of the file that an action downloads. */
+export async function downloaded(page, act) {
+  const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+  return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+}

@@ -78,6 +78,7 @@ export function Sheet({ batch }: { batch: Batch }) {
                 rowHeight={RUN_ROW_HEIGHT}
                 keyOf={({ run }) => run}
                 open={{ run: show }}
+                opened={url.run ?? shots[0].run}
                 onPoint={show}
               />
               <div className="toolbar">

@@ -62,6 +62,7 @@ export function EntryView({ kind, entry: { name, show } }: { kind: Kind; entry: 
                 rows={versions}
                 columns={COLUMNS}
                 keyOf={versionName}
+                opened={versionName(chosen)}
                 open={{ run: ({ version }) => setUrl({ name, show, version, from: undefined }) }}
               />
               <VersionBar kind={kind} version={chosen} />

@@ -41,6 +41,9 @@ export function Funnel({ manifest: { stats, layers, frames, resolution } }: { ma
             Resolution: resolution.join(" × "),
           }}
         />
+        {stats.delivered > stats.inCamera && (
+          <p className="muted">Some agents out of view are delivered too, for their shadows and reflections.</p>
+        )}
       </section>
       <table aria-label="Layers">
         <thead>
@@ -65,7 +68,7 @@ export function Funnel({ manifest: { stats, layers, frames, resolution } }: { ma
                   {figure(own[step])}
                 </td>
               ))}
-              <td className="number muted">{lods.map(figure).join(" / ")}</td>
+              <td className="number muted">{lods.map(figure).join("/")}</td>
             </tr>
           ))}
         </tbody>

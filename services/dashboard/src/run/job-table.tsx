@@ -28,7 +28,7 @@ const COLUMNS: Column<Job>[] = [
   { title: "Memory", width: "70px", minor: true, cell: ({ peakMemoryMb }) => mebibytes(peakMemoryMb) },
 ];
 
-export function JobTable({ jobs, onSelect }: JobViewProps) {
+export function JobTable({ jobs, selected, onSelect }: JobViewProps) {
   const [{ q = "", state }, setUrl] = useUrlState();
   const matches = matcher(q);
   const rows = jobs.filter((job) => (!state || standing(job) === state) && matches(`${job.name} ${job.worker ?? ""}`));
@@ -52,6 +52,7 @@ export function JobTable({ jobs, onSelect }: JobViewProps) {
           rows={rows}
           columns={COLUMNS}
           keyOf={({ name }) => name}
+          opened={selected}
           open={{ run: ({ name }) => onSelect(name) }}
         />
       )}

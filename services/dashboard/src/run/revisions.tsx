@@ -46,6 +46,7 @@ export function Revisions({ run }: { run: Run }) {
             columns={[picture, revision, state, rig, user, updated]}
             rowHeight={RUN_ROW_HEIGHT}
             keyOf={({ id }) => id}
+            opened={run.id}
             open={{ href: ({ id }) => urls.run(id, "revisions") }}
           />
           <aside className="side-panel" aria-label="Spec">

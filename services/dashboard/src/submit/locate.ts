@@ -13,7 +13,8 @@ export function locate(text: string, faults: Fault[]): PlacedFault[] {
   const placed = faults.map((fault): PlacedFault => {
     const span = fault.field ? spanOfField(spans, fault.field) : spanInMessage(lines, fault.message);
     if (!span) return fault;
-    const [from, to] = span.map((offset) => Math.min(offset, text.length));
+    const [from, end] = span.map((offset) => Math.min(offset, text.length));
+    const to = from + text.slice(from, end).split("\n")[0].length;
     return { ...fault, place: { from, to, line: lines.linePos(from).line } };
   });
   return placed.sort((a, b) => (a.place?.from ?? -1) - (b.place?.from ?? -1));

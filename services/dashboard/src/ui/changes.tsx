@@ -5,17 +5,18 @@ import type { Difference } from "@crowdfarm/spec";
 export function Changes({ changes }: { changes: Difference[] }) {
   if (changes.length === 0) return <p className="muted">No field differs.</p>;
   return (
-    <table className="changes mono" aria-label="Changes">
-      <tbody>
-        {changes.map(({ field, from, to }) => (
-          <tr key={field}>
-            <td>{field}</td>
-            <td>{from !== undefined && <del data-tone="bad">{spell(from)}</del>}</td>
-            <td>{to !== undefined && <ins data-tone="good">{spell(to)}</ins>}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <ul className="changes mono" aria-label="Changes">
+      {changes.map(({ field, from, to }) => (
+        <li key={field}>
+          <span>{field}</span>
+          <span>
+            {from !== undefined && <del data-tone="bad">{spell(from)}</del>}
+            {from !== undefined && to !== undefined && <span className="muted"> → </span>}
+            {to !== undefined && <ins data-tone="good">{spell(to)}</ins>}
+          </span>
+        </li>
+      ))}
+    </ul>
   );
 }
 

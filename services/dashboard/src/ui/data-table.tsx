@@ -30,6 +30,8 @@ interface Props<Row> {
   keyOf: (row: Row) => string;
   /** A URL to go to, or else what to do. */
   open: { href: (row: Row) => string } | { run: (row: Row) => void };
+  /** The key of the row that is open beside the table. The keys move on from there. */
+  opened?: string;
   sort?: Sort;
   onSort?: (sort: Sort) => void;
   /** Hears of each row that the keys move to. */
@@ -52,6 +54,7 @@ export function DataTable<Row>({
   rowHeight = 34,
   keyOf,
   open,
+  opened,
   sort,
   onSort,
   onPoint,
@@ -59,7 +62,7 @@ export function DataTable<Row>({
 }: Props<Row>) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const [cursor, setCursor] = useState(cursors.get(label));
+  const [cursor, setCursor] = useState(opened ?? cursors.get(label));
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

@@ -35,7 +35,7 @@ function inUnits(units: Units) {
       0,
       units.findLastIndex(([, size]) => value >= size),
     );
-    return formats[index].format(value / units[index][1]);
+    return formats[index].format(value / units[index][1]).replace("byte", "B");
   };
 }
 

@@ -36,8 +36,10 @@ export function PageHeader({ title, trail, work: { state, progress }, facts, chi
         <StateBadge state={state} />
       </div>
       <div className="row">{children}</div>
-      <Facts facts={facts} />
-      <Progress state={state} progress={progress} />
+      <footer className="row">
+        <Facts facts={facts} />
+        <Progress state={state} progress={progress} />
+      </footer>
     </header>
   );
 }

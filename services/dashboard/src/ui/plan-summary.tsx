@@ -34,7 +34,7 @@ export function PlanSummary({ plan }: { plan: Plan }) {
                 <td className="number toned" data-tone="cached">
                   {jobs.length - fresh.length || ""}
                 </td>
-                <td className="muted">{fresh[0]?.why}</td>
+                <td className="muted breaks">{fresh[0]?.why}</td>
               </tr>
             );
           })}

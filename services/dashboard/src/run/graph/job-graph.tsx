@@ -17,7 +17,7 @@ import { JobCard, type JobNode } from "./job-node.tsx";
 import { layOut, NODE } from "./layout.ts";
 
 const NODE_TYPES = { job: JobCard };
-const FIT = { maxZoom: 1, padding: 0.06 };
+const FIT = { maxZoom: 1, padding: "20px" as const };
 
 /** Given here, so that nothing waits for a node to be measured each time that its state changes. */
 const SHAPE = {
@@ -106,7 +106,6 @@ function Canvas({ graph, jobs, selected, onSelect }: JobViewProps & { graph: Gra
           edgesFocusable={false}
           elementsSelectable={false}
           panActivationKeyCode={null}
-          proOptions={{ hideAttribution: true }}
         >
           <Background gap={20} color="var(--line)" />
         </ReactFlow>
