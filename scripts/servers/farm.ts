@@ -11,6 +11,8 @@ export interface FarmOptions {
   directory: string;
   cli?: string;
   workers?: number;
+  /** More variables for its API and workers. */
+  settings?: Record<string, string>;
 }
 
 export interface RunningFarm {
@@ -24,7 +26,7 @@ export interface RunningFarm {
 }
 
 /** A whole farm on loopback: PostgreSQL, Redis, S3, an API and workers. */
-export async function startFarm({ directory, cli, workers = 2 }: FarmOptions): Promise<RunningFarm> {
+export async function startFarm({ directory, cli, workers = 2, settings }: FarmOptions): Promise<RunningFarm> {
   requireServers("postgres", "redis", "s3");
   const servers: Daemon[] = [];
   const services: Daemon[] = [];
@@ -43,6 +45,7 @@ export async function startFarm({ directory, cli, workers = 2 }: FarmOptions): P
 
     const token = secret(directory, "admin.token");
     const env = {
+      ...settings,
       ...s3.env,
       CROWDFARM_DATABASE_URL: postgres.url,
       CROWDFARM_REDIS_URL: redis.url,

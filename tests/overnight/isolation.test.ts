@@ -15,9 +15,11 @@ import { scratchFolder, silent } from "../farm/testing/scratch.ts";
 import { openEvents } from "../support/event-stream.ts";
 import { handWorker } from "../support/hand-worker.ts";
 import { describeWith } from "../support/needs.ts";
+import { profilesFile, toyRenderer } from "../support/renderers.ts";
 import { FANS, riggedShot, tinyRig, tinyShot, WALK_CSV, walkers } from "../support/shots.ts";
 
 const WORKER = "holder";
+const EDIT = { layer: "fans", ids: [1], op: "deactivate" };
 const NAMED = ["shot", "user", "note", "key", "rig", "library", "rigged"];
 const get = (url, headers = {}) => ({ url, headers });
 const post = (url, body = {}) => ({ url, method: "POST", body: JSON.stringify(body) });
@@ -93,6 +95,26 @@ const CASES = {
     get(`/v1/runs/${it.liveRun}/files/scene.usda`),
     get(`/v1/runs/${ours.run}/files/..%2F..%2F${it.run}%2Ffiles%2Fscene.usda`),
   ],
+  ...Object.fromEntries(
+    ["graph", "attempts", "edits", "thumbnail", "frames"].map((part) => [
+      `GET /v1/runs/:id/${part}`,
+      (it) => [get(`/v1/runs/${it.run}/${part}`)],
+    ]),
+  ),
+  ...Object.fromEntries(
+    ["preview", "render", "ids", "agents", "pick?x=1&y=1"].map((part) => [
+      `GET /v1/runs/:id/frames/:frame/${part.split("?")[0]}`,
+      (it) => [1, 99].map((frame) => get(`/v1/runs/${it.run}/frames/${frame}/${part}`)),
+    ]),
+  ),
+  "POST /v1/runs/:id/select": (it) =>
+    [{ layer: "fans" }, { layer: "fan" }].map((body) => post(`/v1/runs/${it.run}/select`, body)),
+  "GET /v1/shows/:show/shots/:shot/edits": (it) => [get(`${shotOf(it)}/edits`)],
+  "POST /v1/shows/:show/shots/:shot/edits": (it) => [post(`${shotOf(it)}/edits?supersede=false`, { add: [EDIT] })],
+  "POST /v1/shows/:show/shots/:shot/edits/copy": (it) => [post(`${shotOf(it)}/edits/copy`, { shots: [it.rigged] })],
+  "POST /v1/shows/:show/shots/:shot/edits/undo": (it) =>
+    ["*", '"9"'].map((tag) => ({ ...post(`${shotOf(it)}/edits/undo?supersede=false`), headers: { "if-match": tag } })),
+  "GET /v1/me": () => [get("/v1/me")],
   "GET /v1/workers": () => [get("/v1/workers")],
   "GET /v1/audit": (it) =>
     [`show=${it.show}`, `run=${it.run}`, `user=${it.user}`, `cursor=${it.entry}`, ""].map((query) =>
@@ -148,7 +170,7 @@ const REFUSED = [
   "POST /v1/workers/:name/undrain",
 ];
 
-const OPEN = /^GET \/(healthz|readyz|openapi\.json|docs(\/.*)?)$/;
+const OPEN = /^GET \/(healthz|readyz|openapi\.json|docs(\/.*)?|ui\/.*|)$/;
 
 /** As Fastify hears of them, so those that the OpenAPI document hides too. A HEAD runs its GET's handler. */
 async function registeredRoutes(studio) {
@@ -195,7 +217,13 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
     const secret = await makeToken(user, show);
     const call = async (request) => (await send(secret, request)).json();
     const asset = (await call(upload(`/v1/assets?show=${show}`, note))).id;
-    const spec = tinyShot({ show, shot, meta: { note }, layers: [FANS, walkers(asset)] });
+    const spec = tinyShot({
+      show,
+      shot,
+      meta: { note },
+      layers: [FANS, walkers(asset)],
+      render: { renderer: "toy", frames: 1 },
+    });
     const run = (await call({ ...post("/v1/shots", spec), headers: { "idempotency-key": key } })).id;
     await ended(run);
     await call(post("/v1/library?bless=true", { name: library, show, asset }));
@@ -213,7 +241,8 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
   }
 
   beforeAll(async () => {
-    service = await startFarm({ directory, workers: 1 });
+    const settings = { CROWDFARM_RENDERERS: profilesFile({ toy: toyRenderer("paint") }) };
+    service = await startFarm({ directory, workers: 1, settings });
     const db = await openDatabase({ url: service.env.CROWDFARM_DATABASE_URL });
     const farm = new Farm({ db, queue: { add: async () => {} }, log: silent, timing: { leaseMs: 3_600_000 } });
     studio = { db, farm };

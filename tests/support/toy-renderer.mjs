@@ -10,6 +10,10 @@ const MODES = {
       image,
       JSON.stringify({ args: process.argv.slice(3), env: process.env, scene: readFileSync(scene, "utf8") }),
     ),
+  async paint() {
+    const create = { width: 32, height: 18, channels: 3, background: "teal" };
+    await (await import("sharp")).default({ create }).toFile(`${output}.${frame}.jpg`);
+  },
   skip: () => frame !== "2" && writeFileSync(image, frame === "3" ? "" : "picture"),
   fail() {
     console.error("No licence is free");
