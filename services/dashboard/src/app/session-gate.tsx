@@ -1,4 +1,5 @@
 import { Client } from "@crowdfarm/client";
+import { withDeadline } from "@crowdfarm/common";
 import { onlineManager, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo, useState } from "react";
 import { isOutage, statusOf } from "../api/errors.ts";
@@ -10,6 +11,8 @@ import { SignIn } from "./sign-in.tsx";
 const TOKEN_KEY = "crowdfarm.token";
 const HEARTBEAT_MS = 10_000;
 const PROBE_MS = 1000;
+/** A network that swallows requests gives no error. */
+const PATIENCE_MS = 15_000;
 
 function keepToken(token: string | undefined): string | undefined {
   if (token) localStorage.setItem(TOKEN_KEY, token);
@@ -54,9 +57,9 @@ export function SessionGate({ children }: { children: ReactNode }) {
 async function identify(client: Client) {
   let isThere = true;
   try {
-    return await client.me();
+    return await withDeadline(client.me(), PATIENCE_MS);
   } catch (error) {
-    isThere = !isOutage(error) && statusOf(error) !== 503;
+    isThere = statusOf(error) !== undefined && statusOf(error) !== 503 && !isOutage(error);
     if (statusOf(error) === 401) return null;
     throw error;
   } finally {

@@ -33,8 +33,15 @@ export function SignIn({ wasRefused, onToken }: { wasRefused: boolean; onToken: 
         browser until you sign out.
       </p>
       <Field label="Token">
-        {/* biome-ignore lint/a11y/noAutofocus: it is the page's only field. */}
-        <input type="password" autoFocus required value={token} onChange={(event) => setToken(event.target.value)} />
+        <input
+          type="password"
+          autoComplete="current-password"
+          // biome-ignore lint/a11y/noAutofocus: it is the page's only field.
+          autoFocus
+          required
+          value={token}
+          onChange={(event) => setToken(event.target.value)}
+        />
       </Field>
       {refusal && <Notice tone="bad">{refusal}</Notice>}
       <Button type="submit" variant="primary" busy={check.isPending}>

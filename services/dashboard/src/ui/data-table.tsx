@@ -1,7 +1,7 @@
 import "./data-table.css";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { memo, type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from "react";
+import { createContext, memo, type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from "react";
 import { navigate } from "../app/urls.ts";
 import { useKeys } from "./keys.ts";
 
@@ -42,6 +42,9 @@ interface Props<Row> {
 
 const HEADER_HEIGHT = 30;
 const NARROW_PX = 900;
+
+/** Tells a cell whether its table is on the move. */
+export const IsScrolling = createContext(false);
 
 /** By label, so that coming back to a table finds the row that was opened. */
 const cursors = new Map<string, string>();
@@ -127,19 +130,21 @@ export function DataTable<Row>({
           </tr>
         </thead>
         <tbody style={{ height: virtualizer.getTotalSize() }}>
-          {items.map(({ index, start }) => (
-            <tr
-              key={keyOf(rows[index])}
-              id={`${id}-${index}`}
-              aria-rowindex={index + 2}
-              aria-selected={index === active?.index}
-              style={{ gridTemplateColumns, height: rowHeight, top: start - HEADER_HEIGHT }}
-              onClick={(event) => enter(index, event.ctrlKey || event.metaKey)}
-              onAuxClick={(event) => event.button === 1 && enter(index, true)}
-            >
-              <Cells row={rows[index]} columns={columns} isNarrow={isNarrow} />
-            </tr>
-          ))}
+          <IsScrolling value={virtualizer.isScrolling}>
+            {items.map(({ index, start }) => (
+              <tr
+                key={keyOf(rows[index])}
+                id={`${id}-${index}`}
+                aria-rowindex={index + 2}
+                aria-selected={index === active?.index}
+                style={{ gridTemplateColumns, height: rowHeight, top: start - HEADER_HEIGHT }}
+                onClick={(event) => enter(index, event.ctrlKey || event.metaKey)}
+                onAuxClick={(event) => event.button === 1 && enter(index, true)}
+              >
+                <Cells row={rows[index]} columns={columns} isNarrow={isNarrow} />
+              </tr>
+            ))}
+          </IsScrolling>
         </tbody>
       </table>
     </div>

@@ -1,20 +1,15 @@
 import "./thumbnail.css";
-import { useEffect, useState } from "react";
+import { use } from "react";
 import { usePicture } from "../api/files.ts";
 import { useClient } from "../api/session.ts";
-
-/** A row that scrolls by faster than this asks for nothing. */
-const SETTLE_MS = 150;
+import { IsScrolling } from "./data-table.tsx";
 
 /** Of a run that has succeeded. Without one, or without a preview, it is an empty frame. */
 export function Thumbnail({ run }: { run?: string }) {
   const client = useClient();
-  const [hasSettled, setHasSettled] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(setHasSettled, SETTLE_MS, true);
-    return () => clearTimeout(timer);
-  }, []);
+  // A row that only scrolls by asks for nothing.
+  const isScrolling = use(IsScrolling);
   const read = () => client.review.thumbnail(run as string);
-  const { url } = usePicture(["thumbnail", run], "image/jpeg", read, { enabled: run !== undefined && hasSettled });
+  const { url } = usePicture(["thumbnail", run], "image/jpeg", read, { enabled: run !== undefined && !isScrolling });
   return <span className="thumbnail">{url && <img src={url} alt="" />}</span>;
 }
