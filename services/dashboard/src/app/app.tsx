@@ -1,6 +1,5 @@
 import "./app.css";
 import { Compass, WifiOff } from "lucide-react";
-import { lazy, Suspense } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { useIsOnline } from "../api/queries.ts";
 import { BatchPage } from "../batches/batch-page.tsx";
@@ -8,17 +7,15 @@ import { BatchesPage } from "../batches/batches-page.tsx";
 import { EntriesPage } from "../rigs/entries-page.tsx";
 import { RunPage } from "../run/run-page.tsx";
 import { ShotsPage } from "../shots/shots-page.tsx";
+import { SubmitPage } from "../submit/submit-page.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { Empty, Loading } from "../ui/states.tsx";
+import { Empty } from "../ui/states.tsx";
 import { Toasts } from "../ui/toasts.tsx";
 import { WorkersPage } from "../workers/workers-page.tsx";
 import { CrashGuard } from "./crash-guard.tsx";
 import { SessionGate } from "./session-gate.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { urls } from "./urls.ts";
-
-// It brings an editor and the importers' code, which no other view needs.
-const SubmitPage = lazy(async () => ({ default: (await import("../submit/submit-page.tsx")).SubmitPage }));
 
 export function App() {
   const isOnline = useIsOnline();
@@ -33,9 +30,7 @@ export function App() {
       )}
       <main>
         <CrashGuard path={path}>
-          <Suspense fallback={<Loading />}>
-            <Views />
-          </Suspense>
+          <Views />
         </CrashGuard>
       </main>
       <Toasts />

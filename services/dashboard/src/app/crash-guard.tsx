@@ -7,7 +7,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Keeps the rest of the page when a view throws, or when an upgrade has taken its code away. */
+/** Keeps the rest of the page when a view throws. */
 export class CrashGuard extends Component<Props, { error?: unknown }> {
   override state: { error?: unknown } = {};
 

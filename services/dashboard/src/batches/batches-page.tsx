@@ -13,12 +13,12 @@ import { Progress, StateBadge, StateCounts } from "../ui/status.tsx";
 
 const COLUMNS: Column<BatchSummary>[] = [
   { title: "Batch", width: "minmax(0, 1.5fr)", cell: ({ title }) => <strong>{title}</strong> },
-  { title: "Kind", width: "80px", cell: ({ kind }) => kind },
+  { title: "Kind", width: "80px", minor: true, cell: ({ kind }) => kind },
   { title: "State", width: "88px", cell: ({ state }) => <StateBadge state={state} /> },
   { title: "Progress", width: "minmax(130px, 1.2fr)", cell: (batch) => <Progress {...batch} /> },
   {
     title: "Shots",
-    width: "minmax(0, 2fr)",
+    width: "minmax(0, 3.5fr)",
     cell: ({ counts }) => (
       <span className="row">
         <StateCounts counts={counts} />

@@ -26,7 +26,6 @@ export function RunHeader({ run }: { run: Run }) {
     Priority: run.priority,
     Took: run.startedAt && run.finishedAt && elapsed(run),
     ETA: run.etaSeconds !== null && eta(run),
-    Waiting: run.waitingFor,
   };
   return (
     <PageHeader title={run.shot} trail={trail} work={run} facts={facts}>

@@ -1,11 +1,12 @@
 import type { Job, Run } from "@crowdfarm/spec/api";
 import { Archive } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import { useLiveRun } from "../api/runs.ts";
 import { urls } from "../app/urls.ts";
 import { Review } from "../review/review.tsx";
-import { Empty, Loaded, Loading } from "../ui/states.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
+import { JobGraph } from "./graph/job-graph.tsx";
 import { JobTable } from "./job-table.tsx";
 import { JobsView } from "./jobs-view.tsx";
 import { Results } from "./results.tsx";
@@ -13,8 +14,6 @@ import { Revisions } from "./revisions.tsx";
 import { RunHeader, RunNotices } from "./run-header.tsx";
 import { Timeline } from "./timeline.tsx";
 import { type JobNews, withNews } from "./use-jobs.ts";
-
-const JobGraph = lazy(async () => ({ default: (await import("./graph/job-graph.tsx")).JobGraph }));
 
 const TABS = {
   graph: "Graph",
@@ -38,12 +37,10 @@ export function RunPage({ id, tab = "graph" }: { id: string; tab?: string }) {
       {(run) => (
         <>
           <RunHeader run={run} />
-          <Tabs tabs={tabs} />
+          <Tabs tabs={tabs} note={run.waitingFor && `Waiting for ${run.waitingFor}`} />
           <RunNotices run={run} />
           <div className="fill">
-            <Suspense fallback={<Loading />}>
-              <RunTab run={run} tab={tab} news={news} />
-            </Suspense>
+            <RunTab run={run} tab={tab} news={news} />
           </div>
         </>
       )}

@@ -28,7 +28,7 @@ export function ShowList({ current }: { current?: string }) {
             <small>{figure(shots)}</small>
           </span>
           <StateBar counts={{ succeeded, ...others }} />
-          <small className="clip">
+          <small>
             {figure(succeeded)} done ·{" "}
             {etaSeconds === null ? `${figure(approvedShots)} approved` : `${eta({ etaSeconds })} left`}
           </small>

@@ -9,8 +9,8 @@ interface Tab {
   isCurrent: boolean;
 }
 
-/** Each tab is a link, so it has its own URL. */
-export function Tabs({ tabs }: { tabs: Tab[] }) {
+/** Each tab is a link, so it has its own URL. A note beside them can come and go without moving the view. */
+export function Tabs({ tabs, note }: { tabs: Tab[]; note?: string | null }) {
   const step = (by: number) => {
     const current = tabs.findIndex(({ isCurrent }) => isCurrent);
     navigate(tabs[(current + by + tabs.length) % tabs.length].href);
@@ -26,6 +26,11 @@ export function Tabs({ tabs }: { tabs: Tab[] }) {
           {label}
         </Link>
       ))}
+      {note && (
+        <span className="push clip muted" title={note}>
+          {note}
+        </span>
+      )}
     </nav>
   );
 }

@@ -17,7 +17,8 @@ import { JobCard, type JobNode } from "./job-node.tsx";
 import { layOut, NODE } from "./layout.ts";
 
 const NODE_TYPES = { job: JobCard };
-const FIT = { maxZoom: 1, padding: "20px" as const };
+/** What is too big to be read whole is panned. */
+const FIT = { minZoom: 0.55, maxZoom: 1, padding: "20px" as const };
 
 /** Given here, so that nothing waits for a node to be measured each time that its state changes. */
 const SHAPE = {
@@ -99,6 +100,7 @@ function Canvas({ graph, jobs, selected, onSelect }: JobViewProps & { graph: Gra
           fitView
           fitViewOptions={FIT}
           minZoom={0.3}
+          panOnScroll
           onlyRenderVisibleElements
           nodesDraggable={false}
           nodesConnectable={false}
