@@ -53,6 +53,7 @@ export function JobTable({ jobs, selected, onSelect }: JobViewProps) {
           columns={COLUMNS}
           keyOf={({ name }) => name}
           opened={selected}
+          query={`${state} ${q}`}
           open={{ run: ({ name }) => onSelect(name) }}
         />
       )}

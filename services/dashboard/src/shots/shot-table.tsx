@@ -85,6 +85,7 @@ export function ShotTable({ shots, onShown }: { shots: ShotRows; onShown: (runs:
           rowHeight={RUN_ROW_HEIGHT}
           keyOf={shotKey}
           open={{ href: ({ id }) => urls.run(id) }}
+          query={JSON.stringify(url)}
           sort={sort}
           onSort={({ by, isDescending }) => setUrl({ sort: `${isDescending ? "-" : ""}${by}` })}
           onShown={onShown}

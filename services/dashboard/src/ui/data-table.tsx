@@ -32,6 +32,8 @@ interface Props<Row> {
   open: { href: (row: Row) => string } | { run: (row: Row) => void };
   /** The key of the row that is open beside the table. The keys move on from there. */
   opened?: string;
+  /** Stands for the search, filters and order. When it changes, the table goes back to its top. */
+  query?: string;
   sort?: Sort;
   onSort?: (sort: Sort) => void;
   /** Hears of each row that the keys move to. */
@@ -58,6 +60,7 @@ export function DataTable<Row>({
   keyOf,
   open,
   opened,
+  query,
   sort,
   onSort,
   onPoint,
@@ -105,6 +108,8 @@ export function DataTable<Row>({
     { keys: ["End"], does: "Last row", run: () => move(rows.length - 1) },
     { keys: ["Enter"], does: "Open the row", run: () => enter(current()) },
   ]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the change is the cause.
+  useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [query]);
   const comeBack = useEffectEvent(() => point(current()));
   useEffect(() => comeBack(), []);
   useEffect(() => onShown?.(items.map(({ index }) => rows[index])), [onShown, items, rows]);
