@@ -15,9 +15,22 @@ export interface Model {
   textures: Texture[];
   /** Linear RGB tints that agents draw from when their layer names none. */
   palette?: Vec3[];
+  /** The body's volume, for collisions. */
+  capsules?: Capsule[];
 }
 
-/** Each joint's transform relative to its parent: `TRANSFORM` floats a joint. */
+/** The points within `radius` of a line, in the bind pose. It moves with one joint. */
+export interface Capsule {
+  joint: number;
+  from: Vec3;
+  to: Vec3;
+  radius: number;
+}
+
+/**
+ * Each joint's transform relative to its parent: `TRANSFORM` floats a joint. The weights of the blend shapes follow,
+ * as the translations of further transforms, so that whatever mixes poses mixes them too. See `weightAt`.
+ */
 export type Pose = Float32Array;
 
 export interface Skeleton {
@@ -29,6 +42,8 @@ export interface Skeleton {
   restPose: Pose;
   /** From the meshes' space to each joint's: `AFFINE` floats a joint. Every one can be inverted. */
   inverseBinds: Float32Array;
+  /** The names of the blend shapes. */
+  shapes?: string[];
 }
 
 export interface Clip {
@@ -70,6 +85,8 @@ export interface Mesh {
   joints: Uint16Array;
   /** Each vertex's sum to 1. */
   weights: Float32Array;
+  /** Those of the skeleton's blend shapes that move it: three floats a vertex, added before skinning. */
+  shapes?: { shape: number; offsets: Float32Array }[];
 }
 
 export interface Material {

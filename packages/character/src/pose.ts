@@ -3,6 +3,7 @@ import {
   affineFromTransform,
   type Floats,
   lastAtOrBefore,
+  makeTransform,
   mixTransforms,
   multiplyAffines,
   TRANSFORM,
@@ -32,4 +33,17 @@ export function jointMatrices(skeleton: Skeleton, pose: Pose, out: Floats): void
     affineFromTransform(pose, joint * TRANSFORM, out, at);
     if (parents[joint] >= 0) multiplyAffines(out, parents[joint] * AFFINE, out, at, out, at);
   }
+}
+
+const WEIGHTS_PER_TRANSFORM = 3;
+
+/** Where in a pose a blend shape's weight is. */
+export function weightAt({ joints }: Skeleton, shape: number): number {
+  return (joints.length + Math.floor(shape / WEIGHTS_PER_TRANSFORM)) * TRANSFORM + (shape % WEIGHTS_PER_TRANSFORM);
+}
+
+/** For a skeleton that has none yet. At rest, every weight is 0. */
+export function withShapes(skeleton: Skeleton, shapes: string[]): Skeleton {
+  const more = Array.from({ length: Math.ceil(shapes.length / WEIGHTS_PER_TRANSFORM) }, () => makeTransform());
+  return { ...skeleton, shapes, restPose: Float32Array.from([...skeleton.restPose, ...more.flat()]) };
 }

@@ -1,6 +1,6 @@
 import { LIMITS, quote, suggest, theLimit } from "@crowdfarm/common";
 import type { AssetSummary, ModelSummary } from "@crowdfarm/importers/summary";
-import { findClip } from "./character.ts";
+import { findClip } from "./clips.ts";
 import type { Edit } from "./edits.ts";
 import { type Fault, SpecError } from "./faults.ts";
 import type { Shot } from "./shot.ts";

@@ -7,9 +7,10 @@ export {
 export { nameSchema } from "@crowdfarm/solvers/plan";
 export * from "./asset-fields.ts";
 export type { CameraSpec } from "./camera.ts";
-export { type CharacterSpec, type ClipChoice, findClip } from "./character.ts";
+export type { CharacterSpec } from "./character.ts";
 export { appliedEdits, editFaults, swappedCharacters } from "./check-edits.ts";
 export * from "./check-shot.ts";
+export { type ClipChoice, findClip } from "./clips.ts";
 export { type Difference, differences } from "./diff.ts";
 export { EDIT_OPS, type Edit, editKey, editSchema } from "./edits.ts";
 export { prioritySchema, STAGES, type Stage } from "./farm.ts";
