@@ -226,8 +226,8 @@ describeWith(["chromium"], "the dashboard, on the local profile", () => {
   it("shows hostile names, errors and logs as text, and keeps them whole in its URLs", async () => {
     const markup = "<img src=x onerror=alert(1)>";
     const [show, shot, layer] = [`a/b %2F 100% #1 &x=+ ${markup}`, `../?%23 ${markup}`, `fans ${markup}`];
-    // A column that changes is named in a warning.
-    const table = Buffer.from(`id,frame,x,y,z,${markup}\n7,1,0,0,3,0\n7,3,0.1,0,3,1\n`);
+    // A column of text that changes is named in a warning.
+    const table = Buffer.from(`id,frame,x,y,z,${markup}\n7,1,0,0,3,red\n7,3,0.1,0,3,blue\n`);
     const asset = await client.uploadAsset({ main: "walk.csv", files: new Map([["walk.csv", table]]) }, show);
     const warned = await finished(tinyShot({ show, shot, layers: [walkers(asset.id)] }));
     // Too many for the area, which only the simulation finds.
