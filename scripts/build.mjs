@@ -1,4 +1,5 @@
 // Bundles the workspaces into dist/. Third-party packages stay outside, as the published package's dependencies.
+// The client's event parser is not one of those, so that the client loads nothing else.
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";

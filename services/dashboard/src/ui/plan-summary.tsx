@@ -1,3 +1,4 @@
+import "./plan-summary.css";
 import { groupBy } from "@crowdfarm/common";
 import type { Plan } from "@crowdfarm/spec/api";
 import { Changes } from "./changes.tsx";
@@ -15,7 +16,7 @@ export function PlanSummary({ plan }: { plan: Plan }) {
         </Notice>
       ))}
       {plan.changes.length > 0 && <Changes changes={plan.changes} />}
-      <table aria-label="Jobs by stage">
+      <table className="stages" aria-label="Jobs by stage">
         <thead>
           <tr>
             <th>Stage</th>
@@ -29,12 +30,12 @@ export function PlanSummary({ plan }: { plan: Plan }) {
             const fresh = jobsToRun({ ...plan, jobs });
             return (
               <tr key={stage}>
-                <td className="nowrap">{stage}</td>
+                <td>{stage}</td>
                 <td className="number">{fresh.length || ""}</td>
                 <td className="number toned" data-tone="cached">
                   {jobs.length - fresh.length || ""}
                 </td>
-                <td className="muted breaks">{fresh[0]?.why}</td>
+                <td className="muted">{fresh[0]?.why}</td>
               </tr>
             );
           })}
