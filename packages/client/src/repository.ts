@@ -1,4 +1,6 @@
+import type { Param } from "@crowdfarm/spec";
 import type * as api from "@crowdfarm/spec/api";
+import { ApiError } from "./errors.ts";
 import { postSubmission, type SubmitOptions, type Submitted } from "./submission.ts";
 import type { Transport } from "./transport.ts";
 
@@ -55,6 +57,17 @@ export class Rigs extends Repository<unknown, api.RigVersion> {
   constructor(http: Transport) {
     super(http, "rigs");
     this.#http = http;
+  }
+
+  /** What a version declares, by default the blessed one. Nothing if there is none, which a submission will say. */
+  async params(name: string, version?: number, show?: string): Promise<Record<string, Param>> {
+    try {
+      const number = version ?? (await this.get(name, show)).blessed;
+      return number === null ? {} : ((await this.version(name, number, show)).params as Record<string, Param>);
+    } catch (error) {
+      if (error instanceof ApiError && error.problem.status === 404) return {};
+      throw error;
+    }
   }
 
   diff(name: string, from: number, to: number, show?: string): Promise<api.Diff> {

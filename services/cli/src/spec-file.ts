@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import type { SubmitOptions } from "@crowdfarm/client";
 import { decodeText, InputError } from "@crowdfarm/common";
-import { parseSpecText, SpecError } from "@crowdfarm/spec";
+import { isPath, parseSpecText, SpecError } from "@crowdfarm/spec";
 import type { Plan, Run } from "@crowdfarm/spec/api";
 import type { Connection } from "./connection.ts";
 import { faultsIn, SpecFileError } from "./failure.ts";
 import { readUserFile } from "./local-files.ts";
-import { isPath, showOf, type Upload, Uploader } from "./uploader.ts";
+import { showOf, type Upload, Uploader } from "./uploader.ts";
 import { checkBase, readBase, writeBase } from "./work-area/base.ts";
 
 export interface SpecFile {

@@ -5,6 +5,7 @@ import {
   type AssetField,
   assetFields,
   type Fault,
+  isPath,
   nameSchema,
   type Param,
   paramAssetFields,
@@ -13,18 +14,13 @@ import {
 import type { Asset } from "@crowdfarm/spec/api";
 import { type AssetFiles, assetId } from "@crowdfarm/stages";
 import type { Connection } from "./connection.ts";
-import { faultsIn, unlessNotFound } from "./failure.ts";
+import { faultsIn } from "./failure.ts";
 import type { Reference } from "./flags.ts";
 import { readAsset } from "./local-files.ts";
 import { note } from "./terminal/print.ts";
 import { byteSize } from "./terminal/words.ts";
 
 export type Upload = (connection: Connection, file: string, show?: string) => Promise<Asset>;
-
-/** Whether an asset is a file here. The service judges the others. */
-export function isPath(asset: string): boolean {
-  return !/^(sha256:|builtin:|lib:|\w+:\/\/)/.test(asset);
-}
 
 export function showOf(document: unknown): string | undefined {
   return nameSchema.safeParse(isRecord(document) ? document.show : undefined).data;
@@ -47,17 +43,10 @@ export class Uploader {
     this.#upload = upload;
   }
 
-  /** What a rig declares. Nothing for a rig that cannot be found, which the service will say when the shot is sent. */
   paramsOf({ name, version }: Reference, show: string | undefined): Promise<Record<string, Param>> {
-    return remember(this.#params, [name, version, show], async () => {
-      const found = await this.#connection
-        .call(async ({ rigs }) => {
-          const number = version ?? (await rigs.get(name, show)).blessed;
-          return number === null ? undefined : rigs.version(name, number, show);
-        })
-        .catch(unlessNotFound);
-      return (found?.params ?? {}) as Record<string, Param>;
-    });
+    return remember(this.#params, [name, version, show], () =>
+      this.#connection.call(({ rigs }) => rigs.params(name, version, show)),
+    );
   }
 
   /** What a shot's rig declares. */

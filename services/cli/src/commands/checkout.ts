@@ -10,6 +10,7 @@ import {
   readLibraryName,
   rigAssetFields,
   rigUseSchema,
+  toYaml,
 } from "@crowdfarm/spec";
 import type { Run } from "@crowdfarm/spec/api";
 import { type Connection, withConnection } from "../connection.ts";
@@ -23,7 +24,6 @@ import { uploadsAs, writeAsset } from "../work-area/asset-files.ts";
 import { writeBase } from "../work-area/base.ts";
 import { rigFileSchema, shotFileSchema } from "../work-area/schemas.ts";
 import { startingShot } from "../work-area/starting-shot.ts";
-import { toYaml } from "../yaml-text.ts";
 
 interface Flags {
   show: string;

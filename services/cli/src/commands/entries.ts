@@ -1,12 +1,12 @@
 // The commands that rigs and library assets have in common, and `rig diff`.
 import { InputError } from "@crowdfarm/common";
+import { toYaml } from "@crowdfarm/spec";
 import type { LibraryVersion, RigVersion } from "@crowdfarm/spec/api";
 import { callService } from "../connection.ts";
 import type { Reference } from "../flags.ts";
 import { changeLine } from "../terminal/plans.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { forShell, localTime, table } from "../terminal/words.ts";
-import { toYaml } from "../yaml-text.ts";
 
 export type Kind = "rigs" | "library";
 

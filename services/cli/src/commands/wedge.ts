@@ -1,8 +1,8 @@
 import { InputError } from "@crowdfarm/common";
-import { rigUseSchema } from "@crowdfarm/spec";
+import { isPath, rigUseSchema } from "@crowdfarm/spec";
 import { type BatchFlags, makeBatch } from "../batches/make-batch.ts";
 import { readParam, splitValues } from "../param-text.ts";
-import { isPath, Uploader, uploadIfNew } from "../uploader.ts";
+import { Uploader, uploadIfNew } from "../uploader.ts";
 
 type Flags = BatchFlags & { show: string; shot: string; param: Record<string, string>; rigVersion?: number };
 

@@ -1,7 +1,7 @@
 import type { Client } from "@crowdfarm/client";
 import { InputError, quote } from "@crowdfarm/common";
 import { collectAsset } from "@crowdfarm/importers/collect";
-import { assetFields, type Fault, isPath, type Param, paramAssetFields, rigUseSchema } from "@crowdfarm/spec";
+import { assetFields, type Fault, isPath, paramAssetFields, rigUseSchema } from "@crowdfarm/spec";
 import { basename, dirname, join } from "pathe";
 import { statusOf } from "../api/errors.ts";
 import { type DroppedFiles, findPath } from "./dropped-files.ts";
@@ -19,7 +19,9 @@ export class Uploads {
 
   /** Changes the spec in place. A path whose file is at fault stays. */
   async replacePaths(spec: Record<string, unknown>, show: string, folder: string): Promise<Fault[]> {
-    const fields = [...assetFields(spec), ...paramAssetFields(spec, await this.#paramsOf(spec.rig, show))];
+    const rig = rigUseSchema.safeParse(spec.rig).data;
+    const params = rig?.params ? await this.#client.rigs.params(rig.name, rig.version, show) : {};
+    const fields = [...assetFields(spec), ...paramAssetFields(spec, params)];
     const faults: Fault[] = [];
     for (const { field, value, replace } of fields.filter(({ value }) => isPath(value))) {
       try {
@@ -50,20 +52,6 @@ export class Uploads {
       return file && new Uint8Array(await file.arrayBuffer());
     } catch {
       throw new InputError(`${quote(path)} has changed or gone since it was added. Add it again.`);
-    }
-  }
-
-  /** Nothing for a rig that cannot be found, which the service will say when the shot is sent. */
-  async #paramsOf(rig: unknown, show: string): Promise<Record<string, Param>> {
-    const use = rigUseSchema.safeParse(rig).data;
-    if (!use?.params) return {};
-    const { rigs } = this.#client;
-    try {
-      const version = use.version ?? (await rigs.get(use.name, show)).blessed;
-      return version === null ? {} : ((await rigs.version(use.name, version, show)).params as Record<string, Param>);
-    } catch (error) {
-      if (statusOf(error) === 404) return {};
-      throw error;
     }
   }
 }
