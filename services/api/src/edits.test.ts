@@ -204,6 +204,13 @@ describe("an edit", () => {
     expect((await idsOf("race")).flat().sort()).toEqual([1, 2]);
   });
 
+  it("is taken from each of many who add one at once", async () => {
+    await api.post(tinyShot({ shot: "rush", layers: [{ ...FANS, count: 8 }] }));
+    const ids = [0, 1, 2, 3, 4, 5, 6, 7];
+    await Promise.all(ids.map((id) => edit("rush", { add: [deactivate(id)] })));
+    expect((await idsOf("rush")).flat().sort()).toEqual(ids);
+  });
+
   it("conflicts with another from the same revision", async () => {
     await api.post(tinyShot({ shot: "both" }));
     const answers = await Promise.all([1, 2].map((id) => edit("both", { add: [deactivate(id)] }, at(1))));
@@ -236,6 +243,29 @@ describe("an edit", () => {
     await edit("undo", { revision: 3 }, at(8), "/undo");
     expect(await idsOf("undo")).toEqual([[1], [2]]);
     expect((await api.get("/v1/shows/demo/shots/undo")).meta).toEqual({ take: 2 });
+  });
+
+  it.each([
+    ["removed", { remove: [1] }, ""],
+    ["reverted", { revision: 2 }, "/undo"],
+  ])("comes back when it was the last, and is %s by mistake", async (shot, body, rest) => {
+    await api.post(tinyShot({ shot }));
+    for (const id of [1, 2]) await edit(shot, { add: [deactivate(id)] });
+    await edit(shot, body, at(3), rest);
+    await edit(shot, {}, at(4), "/undo");
+    expect(await idsOf(shot)).toEqual([[1], [2]]);
+  });
+
+  it("stays stale through an undo, and is stale again when keeping it is undone", async () => {
+    await finished(api.post(tinyShot({ shot: "unkept", edits: [deactivate(1)] })));
+    await edit("unkept", { add: [deactivate(2)] });
+    await api.post(tinyShot({ shot: "unkept", seed: 3 }));
+    const stale = [{ state: "stale", moved: [{ id: 1 }] }];
+    await finished(edit("unkept", {}, at(3), "/undo"));
+    expect(await editsOf("unkept")).toMatchObject(stale);
+    await edit("unkept", { keep: [0] }, at(4));
+    await finished(edit("unkept", {}, at(5), "/undo"));
+    expect(await editsOf("unkept")).toMatchObject(stale);
   });
 
   it.each([

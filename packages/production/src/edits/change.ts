@@ -1,16 +1,16 @@
 // Changes to a shot's edits. Each makes a revision that differs from the one before in its edits alone.
-import { canonicalJson, quote } from "@crowdfarm/common";
-import { type Edit, editKey, SpecError } from "@crowdfarm/spec";
+import { quote } from "@crowdfarm/common";
+import { type Edit, SpecError } from "@crowdfarm/spec";
 import type { EditRequest } from "@crowdfarm/spec/api";
 import { placesOf, type RunData } from "@crowdfarm/stages/review";
 import type { Caller } from "../caller.ts";
-import { ConflictError, NotFoundError } from "../errors.ts";
+import { ConflictError } from "../errors.ts";
 import { readRevision } from "../review/run-data.ts";
-import { checkBase, checkStages, onLatest } from "../revisions/drafts.ts";
-import { editsIn, SPEC_IF_EDITED } from "../revisions/heads.ts";
-import { commit, planDraft, type Submission } from "../revisions/submit.ts";
+import { checkBase, checkStages } from "../revisions/drafts.ts";
+import { afterLatest, commit, planDraft, type Submission } from "../revisions/submit.ts";
 import { findShot, type ShotName } from "../shots.ts";
 import type { Studio } from "../studio.ts";
+import { earlierEdits } from "./undo.ts";
 import { checkNewEdits, withEdits, withPivot } from "./with-edits.ts";
 
 export type EditChange = EditRequest | { undo: { revision?: number } };
@@ -37,7 +37,7 @@ async function draftOf(studio: Studio, caller: Caller, name: ShotName, change: E
   const base = await baseOf(studio, caller, name, options);
   const edited =
     "undo" in change
-      ? withEdits(base.revision, await earlierEdits(studio, base, change.undo.revision))
+      ? withEdits(base.revision, await earlierEdits(studio, base, base.data.shot.edits, change.undo.revision))
       : await changed(base, change);
   const { force, priority = base.priority, supersede = true, idempotencyKey } = options;
   return { ...edited, forced: checkStages(force), priority, supersede, idempotencyKey, basedOn: [base.number] };
@@ -50,13 +50,14 @@ export async function planEditing(
   change: EditChange,
   options: Options,
 ) {
-  return onLatest(async () => planDraft(studio, await draftOf(studio, caller, name, change, options)));
+  return afterLatest(options, async () => planDraft(studio, await draftOf(studio, caller, name, change, options)));
 }
 
 export function editShot(studio: Studio, caller: Caller, name: ShotName, change: EditChange, options: Options) {
-  return onLatest(async () => {
+  return afterLatest(options, async () => {
     const draft = await draftOf(studio, caller, name, change, options);
-    const detail = { shot: name.shot, edits: draft.checked.shot.edits.length };
+    const to = "undo" in change ? change.undo.revision : undefined;
+    const detail = { shot: name.shot, edits: draft.checked.shot.edits.length, to };
     return commit(studio, caller, draft, (target) => ({ action: "undo" in change ? "undo" : "edit", target, detail }));
   });
 }
@@ -103,29 +104,4 @@ async function kept(data: RunData, edit: Edit): Promise<Edit[]> {
   if (!places) throw new ConflictError(`${quote(edit.layer)} has not been simulated yet, so its agents stand nowhere.`);
   const ids = edit.ids.filter((_, i) => places[i]);
   return ids.length === 0 ? [] : [{ ...edit, ids, was: places.filter(Boolean) }];
-}
-
-/** Replays the shot's history as a stack, on which a revision that goes back to the edits before takes one off. */
-async function earlierEdits({ db }: Studio, { shot, number }: Base, revision?: number): Promise<Edit[]> {
-  const rows = await db.$queryRaw<{ number: number; spec: string | null }[]>`
-    SELECT number, ${SPEC_IF_EDITED} AS spec FROM revisions
-    WHERE shot_id = ${shot.id} AND number <= ${number} AND wedge IS NULL AND (${revision === undefined} OR number = ${revision ?? 0})
-    ORDER BY number`;
-  if (revision !== undefined) {
-    if (rows.length > 0) return editsIn(rows[0].spec);
-    throw new NotFoundError(
-      `The shot ${quote(shot.name)} has no revision ${revision} of its own. Its latest is ${number}.`,
-    );
-  }
-  const stack = [{ key: "[]", edits: [] as Edit[] }];
-  for (const { spec } of rows) {
-    const edits = editsIn(spec);
-    const key = canonicalJson(edits.map(editKey));
-    if (key === stack.at(-2)?.key) stack.pop();
-    if (key === stack.at(-1)?.key) stack.pop();
-    stack.push({ key, edits });
-  }
-  const before = stack.at(-2);
-  if (!before) throw new ConflictError(`The shot ${quote(shot.name)} has no edit to undo.`);
-  return before.edits;
 }

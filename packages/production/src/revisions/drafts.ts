@@ -77,12 +77,12 @@ export function checkBase(shot: string, revision: number, basedOn: Draft["basedO
 }
 
 /** For work that builds on shots' latest revisions, and must begin again when somebody posts one meanwhile. */
-export async function onLatest<Result>(work: () => Promise<Result>): Promise<Result> {
+export async function onLatest<Result>(work: () => Promise<Result>, mostTries = 5): Promise<Result> {
   for (let tries = 1; ; tries++) {
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof StaleRevisionError) || tries === 5) throw error;
+      if (!(error instanceof StaleRevisionError) || tries === mostTries) throw error;
     }
   }
 }

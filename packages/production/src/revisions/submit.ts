@@ -79,9 +79,12 @@ export async function planDraft(studio: Studio, draft: Draft) {
   return described;
 }
 
-/** A spec that names no base follows whatever is the latest, and inherits that one's edits. */
-function afterLatest<Result>({ basedOn }: Submission, work: () => Promise<Result>): Promise<Result> {
-  return Array.isArray(basedOn) ? work() : onLatest(work);
+/** Each try that fails is another's success, so this is how many may change one shot at the same moment. */
+const MOST_RIVALS = 50;
+
+/** A change that names no base follows whatever is the latest, and inherits that one's edits. */
+export function afterLatest<Result>({ basedOn }: Pick<Draft, "basedOn">, work: () => Promise<Result>): Promise<Result> {
+  return Array.isArray(basedOn) ? work() : onLatest(work, MOST_RIVALS);
 }
 
 /** What submitting would do. Writes nothing. */
