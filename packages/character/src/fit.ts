@@ -46,9 +46,13 @@ export function transformModel(model: Model, rotation: Quat, scale: number): Mod
   const { skeleton } = model;
   const turn = makeTransform([0, 0, 0], rotation);
   const transformPoses = (poses: Float32Array) => {
-    const out = poses.map((value, i) => (i % TRANSFORM < ROTATION ? value * scale : value));
-    for (let at = 0; at < out.length; at += TRANSFORM) {
-      if (skeleton.parents[(at / TRANSFORM) % skeleton.parents.length] < 0) prependTransform(turn, out, at);
+    const out = poses.slice();
+    for (let key = 0; key < out.length; key += skeleton.restPose.length) {
+      skeleton.parents.forEach((parent, joint) => {
+        const at = key + joint * TRANSFORM;
+        for (let i = at; i < at + ROTATION; i++) out[i] *= scale;
+        if (parent < 0) prependTransform(turn, out, at);
+      });
     }
     return out;
   };

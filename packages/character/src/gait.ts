@@ -14,7 +14,9 @@ const LEAST_TRAVEL = 0.08;
 /** Makes loops that travel play in place, and gives a gait to each clip that moves towards +Z. */
 export function withGaits(model: Model): Model {
   const probes = probesOf(model);
-  const clips = model.clips.map(({ gait: _gait, ...original }) => {
+  const clips = model.clips.map(({ gait: known, ...original }) => {
+    // With one joint there are no feet to watch, so a geometry cache keeps the gait that it was read with.
+    if (known && model.skeleton.joints.length === 1) return { ...original, gait: known };
     const travel = loopTravel(probes, original);
     const [x, , z] = velocityOf(probes, original);
     const clip = travel && travels(probes, travel) ? inPlace(probes, original) : original;

@@ -4,6 +4,7 @@ export * from "./gait.ts";
 export * from "./human/build-human.ts";
 export * from "./lods.ts";
 export * from "./mesh.ts";
+export * from "./mirror.ts";
 export * from "./model.ts";
 export * from "./normals.ts";
 export * from "./pose.ts";

@@ -94,6 +94,14 @@ function simplifierOf(meshes: Mesh[], skeleton: Skeleton): (triangles: number, e
   };
 }
 
+const MOST_TELLING_SHAPES = 4;
+
+/** A few, evenly spread. They tell where a geometry cache bends, as skin weights do for a skeleton. */
+function tellingShapes({ shapes = [] }: Mesh): Float32Array[] {
+  const count = Math.min(shapes.length, MOST_TELLING_SHAPES);
+  return Array.from({ length: count }, (_, i) => shapes[Math.floor(((i + 0.5) * shapes.length) / count)].offsets);
+}
+
 /** Skin weights enter as the weighted mean of their joints' places, which changes fastest where the mesh bends. */
 function attributesOf(mesh: Mesh, meshOf: Uint32Array, skeleton: Skeleton): { values: Float32Array; costs: number[] } {
   const { normals, uvs, colors, influences, joints, weights } = mesh;
@@ -117,6 +125,7 @@ function attributesOf(mesh: Mesh, meshOf: Uint32Array, skeleton: Skeleton): { va
     { data: colors, cost: COST.color },
     { data: material, cost: COST.material },
     { data: skin, cost: COST.skin },
+    ...tellingShapes(mesh).map((offsets) => ({ data: offsets.map((offset) => offset / size), cost: COST.skin })),
   ].flatMap(({ data, cost }) => (data ? [{ data, cost, width: data.length / meshOf.length }] : []));
   const costs = columns.flatMap(({ cost, width }) => new Array<number>(width).fill(cost));
   const values = new Float32Array(meshOf.length * costs.length);

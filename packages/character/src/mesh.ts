@@ -36,7 +36,22 @@ export function transformMesh(mesh: Mesh, matrix: Floats): Mesh {
   transformPoints(cofactors, 0, mesh.normals, normals);
 
   const indices = mirrors ? mesh.indices.toReversed() : mesh.indices;
-  return { ...mesh, positions, normals: normalizeNormals(normals), indices };
+  const carried = (by: Floats, vectors: Float32Array) => {
+    const out = new Float32Array(vectors.length);
+    transformPoints(by, 0, vectors, out);
+    return out;
+  };
+  const linear = [...x, ...y, ...z, 0, 0, 0];
+  const turning = cofactors.map((value) => value / (Math.abs(determinant(matrix, 0)) ** (2 / 3) || 1));
+  const shapes = mapShapes(mesh, (vectors, kind) => carried(kind === "offsets" ? linear : turning, vectors));
+  return { ...mesh, positions, normals: normalizeNormals(normals), indices, ...shapes };
+}
+
+function mapShapes({ shapes }: Mesh, change: (vectors: Float32Array, kind: "offsets" | "normals") => Float32Array) {
+  const changed = shapes?.map(({ shape, offsets, normals }) => {
+    return { shape, offsets: change(offsets, "offsets"), ...(normals && { normals: change(normals, "normals") }) };
+  });
+  return changed && { shapes: changed.filter(({ offsets }) => offsets.some((offset) => offset !== 0)) };
 }
 
 /** The rows of `width` values that `rows` lists, in that order. */
@@ -61,6 +76,7 @@ export function pickVertices(mesh: Mesh, vertices: ArrayLike<number>, indices: U
     influences: mesh.influences,
     joints: pickRows(mesh.joints, mesh.influences, vertices),
     weights: pickRows(mesh.weights, mesh.influences, vertices),
+    ...mapShapes(mesh, (vectors) => pickRows(vectors, 3, vertices)),
   };
 }
 
@@ -79,6 +95,7 @@ export function joinMeshes(meshes: readonly Mesh[]): Mesh {
     joints: new Uint16Array(vertices * influences),
     weights: new Float32Array(vertices * influences),
   };
+  const shapes = new Map<number, NonNullable<Mesh["shapes"]>[number]>();
   let first = 0;
   let corner = 0;
   for (const mesh of meshes) {
@@ -91,10 +108,17 @@ export function joinMeshes(meshes: readonly Mesh[]): Mesh {
       joined.joints[to] = mesh.joints[slot];
       joined.weights[to] = mesh.weights[slot];
     }
+    for (const { shape, offsets, normals } of mesh.shapes ?? []) {
+      const whole = shapes.get(shape) ?? { shape, offsets: new Float32Array(vertices * 3) };
+      shapes.set(shape, whole);
+      whole.offsets.set(offsets, first * 3);
+      if (normals) whole.normals ??= new Float32Array(vertices * 3);
+      if (normals) whole.normals?.set(normals, first * 3);
+    }
     for (const index of mesh.indices) joined.indices[corner++] = first + index;
     first += vertexCount(mesh);
   }
-  return joined;
+  return shapes.size > 0 ? { ...joined, shapes: [...shapes.values()].sort((a, b) => a.shape - b.shape) } : joined;
 }
 
 /** One mesh for each material in use, in the order of the materials. */

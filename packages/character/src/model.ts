@@ -86,7 +86,7 @@ export interface Mesh {
   /** Each vertex's sum to 1. */
   weights: Float32Array;
   /** Those of the skeleton's blend shapes that move it: three floats a vertex, added before skinning. */
-  shapes?: { shape: number; offsets: Float32Array }[];
+  shapes?: { shape: number; offsets: Float32Array; normals?: Float32Array }[];
 }
 
 export interface Material {

@@ -1,11 +1,17 @@
 import { AFFINE, type Floats, multiplyAffines } from "@crowdfarm/geometry";
 import type { Mesh, Pose, Skeleton } from "./model.ts";
-import { jointMatrices } from "./pose.ts";
+import { jointMatrices, weightAt } from "./pose.ts";
 
-/** From the bind pose to a pose, and on through `placement` if there is one: `AFFINE` floats a joint. */
+/**
+ * From the bind pose to a pose, and on through `placement` if there is one: `AFFINE` floats a joint. The weights of
+ * the blend shapes follow, the first last.
+ */
 export function skinningMatrices(skeleton: Skeleton, pose: Pose, placement?: Floats): Float64Array {
   const joints = new Float64Array(skeleton.inverseBinds.length);
-  const skinning = Float64Array.from(skeleton.inverseBinds);
+  const shapes = skeleton.shapes?.length ?? 0;
+  const skinning = new Float64Array(joints.length + shapes);
+  skinning.set(skeleton.inverseBinds);
+  for (let shape = 0; shape < shapes; shape++) skinning[skinning.length - 1 - shape] = pose[weightAt(skeleton, shape)];
   jointMatrices(skeleton, pose, joints);
   for (let at = 0; at < joints.length; at += AFFINE) {
     multiplyAffines(joints, at, skinning, at, skinning, at);
@@ -16,12 +22,23 @@ export function skinningMatrices(skeleton: Skeleton, pose: Pose, placement?: Flo
 
 /** Linear blend skinning. */
 export function skinPositions(mesh: Mesh, skinning: Float64Array): Float32Array {
-  return skin(mesh, mesh.positions, 1, skinning);
+  return skin(mesh, shaped(mesh, mesh.positions, "offsets", skinning), 1, skinning);
 }
 
 /** Not of unit length, and right only where joints scale evenly. */
 export function skinNormals(mesh: Mesh, skinning: Float64Array): Float32Array {
-  return skin(mesh, mesh.normals, 0, skinning);
+  return skin(mesh, shaped(mesh, mesh.normals, "normals", skinning), 0, skinning);
+}
+
+function shaped({ shapes = [] }: Mesh, vectors: Float32Array, kind: "offsets" | "normals", skinning: Float64Array) {
+  let out = vectors;
+  for (const { shape, [kind]: offsets } of shapes) {
+    const weight = skinning[skinning.length - 1 - shape];
+    if (weight === 0 || !offsets) continue;
+    if (out === vectors) out = vectors.slice();
+    for (let i = 0; i < out.length; i++) out[i] += weight * offsets[i];
+  }
+  return out;
 }
 
 /** `w` is 1 for points and 0 for directions. */

@@ -16,7 +16,7 @@ function stillSkeleton(): Skeleton {
 /** The model frozen in its rest pose: one identity joint and no clip. */
 export function stillModel(model: Model): Model {
   const skinning = skinningMatrices(model.skeleton, model.skeleton.restPose);
-  const freeze = (mesh: Mesh): Mesh => ({
+  const freeze = ({ shapes: _shapes, ...mesh }: Mesh): Mesh => ({
     ...mesh,
     positions: skinPositions(mesh, skinning),
     normals: normalizeNormals(skinNormals(mesh, skinning)),

@@ -38,8 +38,9 @@ export function firstEqual(count: number, attributes: readonly (Attribute | unde
 
 /** Merges vertices that are equal in every attribute, and drops those that no triangle uses. Triangles keep their order. */
 export function weld(mesh: Mesh): Mesh {
-  const { positions, normals, uvs, colors, joints, weights } = mesh;
-  const first = firstEqual(vertexCount(mesh), [positions, normals, uvs, colors, joints, weights]);
+  const { positions, normals, uvs, colors, joints, weights, shapes = [] } = mesh;
+  const moves = shapes.map(({ offsets }) => offsets);
+  const first = firstEqual(vertexCount(mesh), [positions, normals, uvs, colors, joints, weights, ...moves]);
   const renumbered = new Int32Array(first.length).fill(-1);
   const kept: number[] = [];
   const indices = mesh.indices.map((index) => {

@@ -1,4 +1,4 @@
-import type { Clip, Mesh, Model, Skeleton } from "@crowdfarm/character";
+import { type Clip, type Mesh, type Model, type Skeleton, weightAt } from "@crowdfarm/character";
 import { AFFINE, ROTATION, SCALE, TRANSFORM, vec3At } from "@crowdfarm/geometry";
 import { type Accessor, Document, type GLTF, type Node, NodeIO, type TypedArray } from "@gltf-transform/core";
 import { addMaterials } from "./materials.ts";
@@ -32,12 +32,12 @@ export function writeGlb(name: string, model: Model, takes: Take[]): Promise<Uin
   const materials = addMaterials(document, model);
   const body = document.createMesh(name);
   for (const mesh of model.lods[0]) {
-    body.addPrimitive(primitiveOf(document, mesh, accessor).setMaterial(materials[mesh.material]));
+    body.addPrimitive(primitiveOf(document, mesh, model.skeleton, accessor).setMaterial(materials[mesh.material]));
   }
   const skinned = document.createNode(`${name}_mesh`).setMesh(body).setSkin(skin);
   document.getRoot().setDefaultScene(document.createScene(name).addChild(root).addChild(skinned));
 
-  for (const take of takes) addTake(document, take, root, joints, accessor);
+  for (const take of takes) addTake(document, take, model.skeleton, { root, joints, skinned }, accessor);
   document.getRoot().getAsset().generator = "crowdfarm";
   return new NodeIO().writeBinary(document);
 }
@@ -62,7 +62,7 @@ function fullMatrices(affines: Float32Array) {
   });
 }
 
-function primitiveOf(document: Document, mesh: Mesh, accessor: AddAccessor) {
+function primitiveOf(document: Document, mesh: Mesh, { shapes = [] }: Skeleton, accessor: AddAccessor) {
   const { positions, normals, uvs, colors, indices, influences, joints, weights } = mesh;
   const primitive = document
     .createPrimitive()
@@ -72,6 +72,16 @@ function primitiveOf(document: Document, mesh: Mesh, accessor: AddAccessor) {
   const flipped = uvs?.map((value, i) => (i % 2 === 1 ? 1 - value : value));
   if (flipped) primitive.setAttribute("TEXCOORD_0", accessor("VEC2", flipped));
   if (colors) primitive.setAttribute("COLOR_0", accessor("VEC3", colors.slice()));
+
+  // Every primitive of a mesh must have the same targets.
+  shapes.forEach((name, shape) => {
+    const offsets =
+      mesh.shapes?.find((own) => own.shape === shape)?.offsets.slice() ?? new Float32Array(positions.length);
+    const isSparse = offsets.filter(Boolean).length < offsets.length / 6;
+    primitive.addTarget(
+      document.createPrimitiveTarget(name).setAttribute("POSITION", accessor("VEC3", offsets).setSparse(isSparse)),
+    );
+  });
 
   const length = (4 * positions.length) / 3;
   for (let set = 0; 4 * set < influences; set++) {
@@ -86,10 +96,22 @@ function primitiveOf(document: Document, mesh: Mesh, accessor: AddAccessor) {
   return primitive;
 }
 
-function addTake(document: Document, take: Take, root: Node, joints: Node[], accessor: AddAccessor): void {
+function addTake(
+  document: Document,
+  take: Take,
+  skeleton: Skeleton,
+  { root, joints, skinned }: { root: Node; joints: Node[]; skinned: Node },
+  accessor: AddAccessor,
+): void {
   const animation = document.createAnimation(take.name);
   const keys = take.times.length;
   const [allTimes, firstTime] = [keys, 1].map((count) => accessor("SCALAR", take.times.slice(0, count)));
+  const addChannel = (node: Node, path: GLTF.AnimationChannelTargetPath, times: Accessor, values: Accessor) => {
+    const sampler = document.createAnimationSampler().setInput(times).setOutput(values);
+    animation
+      .addSampler(sampler)
+      .addChannel(document.createAnimationChannel().setSampler(sampler).setTargetNode(node).setTargetPath(path));
+  };
   const animate = (node: Node, transforms: Float32Array, index: number) => {
     const stride = transforms.length / keys;
     for (const { path, type, from, width } of CHANNELS) {
@@ -98,15 +120,14 @@ function addTake(document: Document, take: Take, root: Node, joints: Node[], acc
         (_, i) => transforms[Math.floor(i / width) * stride + index * TRANSFORM + from + (i % width)],
       );
       const isStill = node !== joints[0] && values.every((value, i) => value === values[i % width]);
-      const sampler = document
-        .createAnimationSampler()
-        .setInput(isStill ? firstTime : allTimes)
-        .setOutput(accessor(type, isStill ? values.slice(0, width) : values));
-      animation
-        .addSampler(sampler)
-        .addChannel(document.createAnimationChannel().setSampler(sampler).setTargetNode(node).setTargetPath(path));
+      addChannel(node, path, isStill ? firstTime : allTimes, accessor(type, isStill ? values.slice(0, width) : values));
     }
   };
   if (take.placements) animate(root, take.placements, 0);
   for (const [joint, node] of joints.entries()) animate(node, take.poses, joint);
+  const count = skeleton.shapes?.length ?? 0;
+  const weightOf = (_: unknown, i: number) =>
+    take.poses[Math.floor(i / count) * skeleton.restPose.length + weightAt(skeleton, i % count)];
+  if (count > 0)
+    addChannel(skinned, "weights", allTimes, accessor("SCALAR", Float32Array.from({ length: keys * count }, weightOf)));
 }

@@ -32,7 +32,9 @@ export function adoptLod(scene: Scene, lod: Scene): Part[] {
     if (namesake >= 0) return namesake;
     return scene.materials.push(withTextures(lod.materials[i], (texture) => firstTexture + texture)) - 1;
   });
-  const adoptMesh = ({ uvs, ...mesh }: Mesh): Mesh => {
+  const adoptMesh = ({ uvs, shapes: own, ...rest }: Mesh): Mesh => {
+    const shapes = own?.map((one) => ({ ...one, shape: scene.shapes?.indexOf(lod.shapes?.[one.shape] ?? "") ?? -1 }));
+    const mesh = { ...rest, ...(shapes && { shapes: shapes.filter(({ shape }) => shape >= 0) }) };
     const material = materials[mesh.material];
     const { name, maps } = scene.materials[material];
     if (Object.keys(maps).length === 0) return { ...mesh, material };

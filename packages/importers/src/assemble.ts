@@ -1,4 +1,12 @@
-import { bakeScales, combineByMaterial, type Material, type Model, type Texture } from "@crowdfarm/character";
+import {
+  bakeScales,
+  combineByMaterial,
+  type Material,
+  type Model,
+  type Texture,
+  weightAt,
+  withShapes,
+} from "@crowdfarm/character";
 import { Binder } from "./binding.ts";
 import { fileFault } from "./faults.ts";
 import { JointTree } from "./joint-tree.ts";
@@ -21,9 +29,15 @@ export function assemble(scene: Scene, levels: readonly Part[][], animations: re
       joints: mesh.joints.map((bind) => tree.jointOfBind[bind]),
     })),
   );
-  const clips = animations.map((animation) => tree.clipOf(animation));
-  const { materials, textures } = scene;
-  const model = bakeScales(withoutUnused({ skeleton: tree.skeleton, clips, lods, materials, textures }));
+  const { materials, textures, shapes = [] } = scene;
+  const sampled = animations.map((animation) => tree.clipOf(animation, shapes.length));
+  const clips = sampled.map(({ weights: _weights, ...clip }) => clip);
+  const jointed = bakeScales(withoutUnused({ skeleton: tree.skeleton, clips, lods, materials, textures }));
+  const model = withWeights(
+    jointed,
+    shapes,
+    sampled.map(({ weights }) => weights),
+  );
 
   const { restPose, inverseBinds } = model.skeleton;
   const arrays = [
@@ -36,6 +50,24 @@ export function assemble(scene: Scene, levels: readonly Part[][], animations: re
     throw fileFault(scene.file, "its transforms are too large to compute with. Look for a stray scale or position.");
   }
   return model;
+}
+
+/** Each clip's `weights` are one for each shape, key by key. */
+function withWeights(model: Model, shapes: string[], weights: Float32Array[]): Model {
+  if (shapes.length === 0) return model;
+  const skeleton = withShapes(model.skeleton, shapes);
+  const [was, size] = [model.skeleton.restPose.length, skeleton.restPose.length];
+  const clips = model.clips.map((clip, i) => {
+    const poses = new Float32Array(clip.times.length * size);
+    for (const key of clip.times.keys()) {
+      poses.set(skeleton.restPose, key * size);
+      poses.set(clip.poses.subarray(key * was, (key + 1) * was), key * size);
+      for (const shape of shapes.keys())
+        poses[key * size + weightAt(skeleton, shape)] = weights[i][key * shapes.length + shape];
+    }
+    return { ...clip, poses };
+  });
+  return { ...model, skeleton, clips };
 }
 
 function withoutUnused(model: Model): Model {

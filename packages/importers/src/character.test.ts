@@ -126,6 +126,20 @@ const TRAPS = {
   "a pose of no length": ({ gltf, knee }) => {
     gltf.animation("pose", [knee, "rotation", [0], [turn([1, 0, 0], 33)]]);
   },
+  "animated morph targets under a moving joint": ({ gltf, body, knee }) => {
+    gltf.json.meshes[0].weights = [0.25, 0];
+    const targets = [
+      [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0],
+      [0, 0, 1, 0, 0, 0, 0, 0, 0, 0.5, 0, 0],
+    ];
+    gltf.json.meshes[0].primitives[0].targets = targets.map((offsets) => ({ POSITION: gltf.accessor(offsets, 3) }));
+    const bends = [turn([1, 0, 0], 0), turn([1, 0, 0], 50)];
+    gltf.animation(
+      "smile",
+      [body, "weights", [0, 0.4, 1], [[0], [1], [1], [-0.5], [0.3], [0]]],
+      [knee, "rotation", [0, 1], bends],
+    );
+  },
   "a morph target with a default weight": ({ gltf }) => {
     gltf.json.meshes[0].weights = [0.5];
     gltf.json.meshes[0].primitives[0].targets = [{ POSITION: gltf.accessor([0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0], 3) }];
@@ -221,12 +235,6 @@ describe("clips", () => {
       "STEP",
     ]);
     expect([...(await importCharacter(gltf.files(), {}, noWarning)).clips[1].times]).toEqual([0, 1, 2, 2]);
-  });
-
-  it("warn of animated morph targets", async () => {
-    const { gltf, body } = bender();
-    gltf.animation("smile", [body, "weights", [0, 1], [[0], [1]]]);
-    expect((await withWarnings(gltf.files())).warnings).toEqual([expect.stringMatching(/"test.gltf": Morph targets/)]);
   });
 
   it("play in place when they loop and travel, and ask for a rotation when they travel the wrong way", async () => {

@@ -6,6 +6,7 @@ import { adoptLod } from "./artist-lod.ts";
 import { assemble } from "./assemble.ts";
 import type { AssetFiles } from "./asset-files.ts";
 import { fileFault } from "./faults.ts";
+import type { SequenceOptions } from "./obj/sequence.ts";
 import { readScene } from "./read-scene.ts";
 import type { Part } from "./scene.ts";
 
@@ -20,10 +21,11 @@ export interface CharacterOptions {
   tintMaterials?: string[];
   /** Coarser versions on the same skeleton, finest first. */
   lods?: AssetFiles[];
+  sequence?: SequenceOptions;
 }
 
 export async function importCharacter(files: AssetFiles, options: CharacterOptions, warn: Warn): Promise<Model> {
-  const scene = await readScene(files);
+  const scene = await readScene(files, options.sequence);
   const levels = [{ ...scene }];
   for (const lodFiles of options.lods ?? []) {
     const lod = await readScene(lodFiles);

@@ -3,14 +3,15 @@ import type { AssetFiles } from "./asset-files.ts";
 import { formatOf, mainBytes } from "./formats.ts";
 import { externalUris, parseContainer } from "./gltf/container.ts";
 import { materialLibraries, parseMtl } from "./obj/mtl.ts";
+import { findFrames, isSequencePattern } from "./obj/numbering.ts";
 import { candidatePaths, missingSideFile, type SideFile } from "./side-files.ts";
 
-/** Gathers a file and the side files that it refers to. `read` gives undefined for a file that is not there. */
+/** Gathers a file, or a sequence's, and the side files that it refers to. `read` gives undefined for a file that is not there. */
 export async function collectAsset(
-  main: string,
+  name: string,
   read: (relativePath: string) => Promise<Uint8Array | undefined>,
 ): Promise<AssetFiles> {
-  const format = formatOf(main);
+  const format = formatOf(name);
   const files = new Map<string, Uint8Array>();
   const take = async (path: string) => {
     const bytes = files.get(path) ?? (await read(path));
@@ -25,6 +26,7 @@ export async function collectAsset(
     throw missingSideFile(from, reference);
   };
 
+  const [main] = isSequencePattern(name) ? await findFrames(name, async (path) => Boolean(await take(path))) : [name];
   await take(main);
   const bytes = mainBytes({ main, files });
   if (format === "gltf") {

@@ -3,7 +3,7 @@ import { LIMITS, quote, theLimit } from "@crowdfarm/common";
 import { identityAffine, inverseOf, makeTransform, SCALE, TRANSFORM, vec3At } from "@crowdfarm/geometry";
 import { liftBind } from "./binding.ts";
 import { fileFault } from "./faults.ts";
-import type { Animation, Bind, Scene, SceneNode } from "./scene.ts";
+import { type Animation, type Bind, type Scene, type SceneNode, SHAPE } from "./scene.ts";
 import { linearTimes, sampleTrack, stepTimes } from "./track.ts";
 
 interface Joint {
@@ -59,29 +59,36 @@ export class JointTree {
     };
   }
 
-  /** Samples an animation wherever any channel of a joint needs it, so that straight lines join the poses. */
-  clipOf({ name, start, end, channels }: Animation): Clip {
+  /**
+   * Samples an animation wherever any channel of a joint needs it, so that straight lines join the poses. `weights` has
+   * those of the blend shapes, key by key.
+   */
+  clipOf({ name, start, end, channels, gait }: Animation, shapeCount: number): Clip & { weights: Float32Array } {
+    const shaping = channels.filter(({ node }) => node === SHAPE);
     const driving = channels.flatMap(({ node, offset, track }) => {
       const joint = this.#jointOfNode.get(node);
       return joint === undefined ? [] : [{ track, at: joint * TRANSFORM + offset }];
     });
-    const steps = new Set(driving.flatMap(({ track }) => stepTimes(track)));
-    const keys = [...new Set([start, end, ...driving.flatMap(({ track }) => linearTimes(track))])]
+    const tracks = [...driving, ...shaping].map(({ track }) => track);
+    const steps = new Set(tracks.flatMap(stepTimes));
+    const keys = [...new Set([start, end, ...tracks.flatMap(linearTimes)])]
       .sort((a, b) => a - b)
       .flatMap((time) => (steps.has(time) ? [true, false] : [false]).map((justBefore) => ({ time, justBefore })));
-    if (keys.length * this.#joints.length > LIMITS.clipTransforms) {
+    if (keys.length * (this.#joints.length + shapeCount / 3) > LIMITS.clipTransforms) {
       const size = `${keys.length} keys for ${this.#joints.length} joints, over ${theLimit("clipTransforms", "in all")}`;
       throw fileFault(this.#file, `animation ${quote(name)} needs ${size}. Shorten or split it.`);
     }
 
     const rest = this.#joints.flatMap((joint) => joint.transform);
     const poses = new Float32Array(keys.length * rest.length);
+    const weights = new Float32Array(keys.length * shapeCount);
     keys.forEach(({ time, justBefore }, key) => {
+      for (const { track, offset } of shaping) sampleTrack(track, time, weights, key * shapeCount + offset, justBefore);
       poses.set(rest, key * rest.length);
       for (const { track, at } of driving) sampleTrack(track, time, poses, key * rest.length + at, justBefore);
     });
     const times = Float32Array.from(keys, ({ time }) => time - start);
-    return { name, duration: times[times.length - 1], times, poses: this.#fold(poses) };
+    return { name, duration: times[times.length - 1], times, poses: this.#fold(poses), weights, ...(gait && { gait }) };
   }
 
   #addNode(nodes: readonly SceneNode[], index: number): void {

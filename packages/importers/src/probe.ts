@@ -48,11 +48,12 @@ function summarize(scene: Scene, format: ModelSummary["format"]): ModelSummary {
       name,
       start,
       duration: Math.fround(end - start),
-      speed: speeds[i] ?? 0,
+      speed: speeds[i] ?? animations[i].gait?.speed ?? 0,
       movesMeshes: moves(animations[i]),
     })),
     meshes: parts.map(({ names, meshes }) => ({ names, triangles: triangleCount(meshes) })),
     materials: model.materials.map((material) => material.name),
+    ...(format === "gltf" && scene.shapes?.length ? { shapes: scene.shapes } : {}),
     cameras: cameras.map((camera) => {
       const { keyed } = motionOf(scene, camera);
       return { name: camera.name, ...(keyed && { keyed }) };

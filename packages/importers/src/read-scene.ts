@@ -3,10 +3,11 @@ import { blamingFile, fileFault } from "./faults.ts";
 import { formatOf } from "./formats.ts";
 import { readGltf } from "./gltf/read-gltf.ts";
 import { readObj } from "./obj/read-obj.ts";
+import type { SequenceOptions } from "./obj/sequence.ts";
 import type { Scene } from "./scene.ts";
 
-export async function readScene(files: AssetFiles): Promise<Scene> {
+export async function readScene(files: AssetFiles, sequence?: SequenceOptions): Promise<Scene> {
   const format = formatOf(files.main);
   if (format !== "gltf" && format !== "obj") throw fileFault(files.main, "it is not a model. Use glTF or OBJ.");
-  return blamingFile(files.main, () => (format === "gltf" ? readGltf(files) : readObj(files)));
+  return blamingFile(files.main, () => (format === "gltf" ? readGltf(files) : readObj(files, sequence)));
 }

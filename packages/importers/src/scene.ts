@@ -1,4 +1,4 @@
-import type { Material, Mesh, Texture } from "@crowdfarm/character";
+import type { Gait, Material, Mesh, Texture } from "@crowdfarm/character";
 import type { Track } from "./track.ts";
 
 /** A model file as it was read, whatever its format: in its own units, with every node still in it. */
@@ -8,6 +8,8 @@ export interface Scene {
   nodes: SceneNode[];
   parts: Part[];
   animations: Animation[];
+  /** The names of the blend shapes, which the meshes count within. */
+  shapes?: string[];
   cameras: SceneCamera[];
   materials: Material[];
   textures: Texture[];
@@ -48,7 +50,11 @@ export interface Animation {
   start: number;
   end: number;
   channels: Channel[];
+  gait?: Gait;
 }
+
+/** The `node` of a channel that drives a blend shape, whose number is its `offset`. */
+export const SHAPE = -1;
 
 export interface Channel {
   node: number;

@@ -5,7 +5,7 @@ import { assemble } from "./assemble.ts";
 import type { AssetFiles } from "./asset-files.ts";
 import { fileFault } from "./faults.ts";
 import { readScene } from "./read-scene.ts";
-import { type Animation, channelsTogether, lineageOf, type Scene } from "./scene.ts";
+import { type Animation, channelsTogether, lineageOf, type Scene, SHAPE } from "./scene.ts";
 import { keyedRange } from "./track.ts";
 
 export interface SetPieceOptions {
@@ -36,7 +36,7 @@ export async function importSetPiece(files: AssetFiles, { animation }: SetPieceO
 /** An animation may move only the file's camera. */
 export function movesMeshes({ parts, nodes }: Scene): (animation: Animation) => boolean {
   const carriers = new Set(parts.flatMap(({ binds }) => binds.flatMap(({ node }) => lineageOf(nodes, node))));
-  return ({ channels }) => channels.some(({ node }) => carriers.has(node));
+  return ({ channels }) => channels.some(({ node }) => node === SHAPE || carriers.has(node));
 }
 
 function chosenAnimations({ file, animations }: Scene, name?: string): Animation[] {

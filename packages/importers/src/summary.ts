@@ -23,6 +23,8 @@ const modelSummary = z.object({
   /** `names` holds every name by which `hide` can pick the mesh, its usual one first. */
   meshes: z.array(z.object({ names: z.array(z.string()), triangles: z.number() })),
   materials: z.array(z.string()),
+  /** The names of its morph targets. */
+  shapes: z.array(z.string()).optional(),
   /** `keyed` is the times of the first and last key that move the camera, in seconds. */
   cameras: z.array(z.object({ name: z.string(), keyed: z.tuple([z.number(), z.number()]).optional() })),
   /** Of the rest pose, in the file's units. */

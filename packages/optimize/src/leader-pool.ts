@@ -1,5 +1,7 @@
 import { AFFINE, lastAtOrBefore } from "@crowdfarm/geometry";
+import type { JointBoxes } from "./joint-boxes.ts";
 import type { PoseError } from "./pose-error.ts";
+import type { ShapeGap } from "./shape-bounds.ts";
 
 export const NO_LEADER = -1;
 
@@ -12,6 +14,8 @@ export class LeaderPool {
   errorPx = 0;
   /** Floats that one moment's boxes take. */
   readonly #size: number;
+  readonly #weightsAt: number;
+  readonly #shapeGap: ShapeGap;
   readonly #moments: number;
   #boxes = new Float32Array(0);
   readonly #boxesOf = new Map<number, number>();
@@ -21,8 +25,10 @@ export class LeaderPool {
   /** The box that ruled out the last leader, and will most likely rule out the next. */
   #telling = 0;
 
-  constructor(size: number, moments: number) {
+  constructor({ size, weightsAt }: JointBoxes, moments: number, shapeGap: ShapeGap) {
     this.#size = size;
+    this.#weightsAt = weightsAt;
+    this.#shapeGap = shapeGap;
     this.#moments = moments;
   }
 
@@ -69,12 +75,14 @@ export class LeaderPool {
   #fits(leader: number, own: Float32Array, errors: PoseError[], tolerancePx: number): boolean {
     const from = this.#boxesOf.get(leader);
     if (from === undefined) return false;
-    if (errors[0].between(own, this.#telling, this.#boxes, from + this.#telling) > tolerancePx) return false;
+    if (errors[0].between(own, this.#telling, this.#boxes, from + this.#telling, 0) > tolerancePx) return false;
     this.errorPx = 0;
     for (let moment = 0; moment < this.#moments; moment++) {
-      for (let box = 0; box < this.#size; box += AFFINE) {
+      const weights = moment * this.#size + this.#weightsAt;
+      const slack = this.#shapeGap.between(own, weights, this.#boxes, from + weights);
+      for (let box = 0; box < this.#weightsAt; box += AFFINE) {
         const at = moment * this.#size + box;
-        this.errorPx = Math.max(this.errorPx, errors[moment].between(own, at, this.#boxes, from + at));
+        this.errorPx = Math.max(this.errorPx, errors[moment].between(own, at, this.#boxes, from + at, slack));
         if (this.errorPx <= tolerancePx) continue;
         this.#telling = box;
         return false;

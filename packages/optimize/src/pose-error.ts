@@ -40,11 +40,11 @@ export class PoseError {
     this.#nearest = distance;
   }
 
-  /** In pixels, between two posings of one joint box. */
-  between(own: Float32Array, ownAt: number, other: Float32Array, otherAt: number): number {
+  /** In pixels, between two posings of one joint box, whose vertices blend shapes may part by `slack` metres more. */
+  between(own: Float32Array, ownAt: number, other: Float32Array, otherAt: number, slack: number): number {
     const rows = this.#rows;
     const d = this.#moves;
-    let depthMove = 0;
+    let depthMove = slack && slack * Math.sqrt(rows[6] * rows[6] + rows[7] * rows[7] + rows[8] * rows[8]);
     for (let i = 0; i < AFFINE; i += 3) {
       const x = other[otherAt + i] - own[ownAt + i];
       const y = other[otherAt + i + 1] - own[ownAt + i + 1];
@@ -64,7 +64,16 @@ export class PoseError {
       const y = d[1] + b * d[4] + c * d[7];
       squared = Math.max(squared, x * x + y * y + 2 * Math.abs(x * d[9] + y * d[10]));
     }
-    const acrossMove = Math.sqrt(squared + d[9] * d[9] + d[10] * d[10]);
+    const acrossMove = Math.sqrt(squared + d[9] * d[9] + d[10] * d[10]) + (slack && slack * this.#mostAcross());
     return (acrossMove + this.#radius * depthMove) / (this.#nearest - depthMove);
+  }
+
+  /** The most that the first two rows stretch any move: the larger singular value of a 2 by 3 matrix. */
+  #mostAcross(): number {
+    const r = this.#rows;
+    const a = r[0] * r[0] + r[1] * r[1] + r[2] * r[2];
+    const b = r[0] * r[3] + r[1] * r[4] + r[2] * r[5];
+    const c = r[3] * r[3] + r[4] * r[4] + r[5] * r[5];
+    return Math.sqrt((a + c) / 2 + Math.sqrt(((a - c) / 2) ** 2 + b * b));
   }
 }

@@ -15,6 +15,7 @@ import { AgentOnScreen } from "./agent-on-screen.ts";
 import { JointBoxes, skeletonFamilies } from "./joint-boxes.ts";
 import { LeaderPool, NO_LEADER } from "./leader-pool.ts";
 import { PoseError } from "./pose-error.ts";
+import { ShapeGap } from "./shape-bounds.ts";
 
 /** An agent that fills this share of the picture's height keeps its own pose, whatever the tolerance. */
 const UNIQUE_ABOVE = 1 / 3;
@@ -91,7 +92,10 @@ class PoseSharer {
     const levels = Math.max(...models.map(({ lods }) => lods.length));
     return {
       boxes,
-      pools: Array.from({ length: levels }, () => new LeaderPool(boxes.size, moments)),
+      pools: Array.from({ length: levels }, (_, level) => {
+        const meshes = models.flatMap(({ lods }) => lods[level] ?? []);
+        return new LeaderPool(boxes, moments, new ShapeGap(meshes, boxes.size - boxes.weightsAt));
+      }),
       bounds: emptyBounds(),
       framePose: models[0].skeleton.restPose.slice(),
       pose: models[0].skeleton.restPose.slice(),

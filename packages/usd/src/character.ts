@@ -3,7 +3,7 @@ import type { Files, Prim } from "./layer.ts";
 import { looksPrim, textureFiles, tintedMaterials } from "./materials.ts";
 import { meshPrim } from "./mesh.ts";
 import { characterFile } from "./paths.ts";
-import { jointsAttribute, skeletonPrim } from "./skel.ts";
+import { animationOrder, skeletonPrim } from "./skel.ts";
 import { writeLayer } from "./write-layer.ts";
 
 /**
@@ -17,10 +17,10 @@ export function writeCharacter(name: string, model: Model): Files {
       name: `lod${lod}`,
       type: "SkelRoot",
       apiSchemas: ["SkelBindingAPI"],
-      children: [skeleton, ...meshes.map((mesh) => meshPrim(model, mesh, `/lod${lod}/Skeleton`))],
+      children: [skeleton, ...meshes.map((mesh) => meshPrim(model, mesh, `/lod${lod}`))],
     }),
   );
-  const animation: Prim = { name: "Animation", type: "SkelAnimation", attributes: [jointsAttribute(model.skeleton)] };
+  const animation: Prim = { name: "Animation", type: "SkelAnimation", attributes: animationOrder(model.skeleton) };
   const path = characterFile(name);
   const prims = [looksPrim(model, "", tintedMaterials(model)), animation, ...bodies];
   return new Map([...writeLayer(path, { defaultPrim: "lod0", prims }), ...textureFiles(model, path)]);

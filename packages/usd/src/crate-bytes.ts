@@ -53,6 +53,7 @@ export const ARRAY_TYPES: Record<string, ArrayType> = {
   "quatf[]": { code: 17, width: 4, encode: floats },
   "texCoord2f[]": { code: 20, width: 2, encode: floats },
   "float3[]": vec3f,
+  "vector3f[]": vec3f,
   "point3f[]": vec3f,
   "normal3f[]": vec3f,
   "color3f[]": vec3f,

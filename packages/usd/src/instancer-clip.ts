@@ -1,4 +1,4 @@
-import type { Pose } from "@crowdfarm/character";
+import type { Pose, Skeleton } from "@crowdfarm/character";
 import { type Camera, ROTATION } from "@crowdfarm/geometry";
 import { type Attribute, type Bulk, type Files, type Layer, type Sample, withoutRepeats } from "./layer.ts";
 import { identifier } from "./names.ts";
@@ -24,7 +24,7 @@ export interface InstancerClip {
   /** Around every living agent through all the frames. */
   bounds?: Float64Array;
   /** Each slot's poses. */
-  slots: Sample<Pose>[][];
+  slots: { skeleton: Skeleton; poses: Sample<Pose>[] }[];
 }
 
 /**
@@ -72,6 +72,9 @@ export function clipLayer({ moments, frames, shutter, frameAttributes, bounds, s
       bulkSamples: withoutRepeats(frames.map(({ frame, attributes }) => [frame, attributes[i]])),
     })),
   ];
-  const poses = slots.map((samples, slot) => ({ name: slotName(slot), attributes: poseAttributes(samples) }));
+  const poses = slots.map((own, slot) => ({
+    name: slotName(slot),
+    attributes: poseAttributes(own.skeleton, own.poses),
+  }));
   return { prims: [{ name: "Layer", attributes, children: [{ name: "Poses", children: poses }] }] };
 }

@@ -57,7 +57,7 @@ export function writeInstancer(instancer: Instancer): Files {
     frames: [],
     shutter,
     frameAttributes: agents.frameAttributes,
-    slots: slotCharacters.map(() => []),
+    slots: slotCharacters.map((character) => ({ skeleton: instancer.models[character].skeleton, poses: [] })),
   });
   const crowd: Prim = { name: "Crowd", specifier: "over", children: [prim, ...paintedLooks(instancer, file)] };
   const subLayers = instancer.hasPromoted ? [relativeAsset(file, promotedFile(name))] : [];

@@ -1,11 +1,12 @@
 import type { Mesh, Model } from "@crowdfarm/character";
 import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
+import { withBlendShapes } from "./blend-shapes.ts";
 import type { Attribute, Prim } from "./layer.ts";
 import { materialNames, usesVertexColors } from "./materials.ts";
 import { extentAttribute } from "./skel.ts";
 
-/** Named after its material, which the caller binds. It is skinned where there is a skeleton to bind it to. */
-export function meshPrim(model: Model, mesh: Mesh, skeletonPath?: string): Prim {
+/** Named after its material, which the caller binds. It is skinned where there is a SkelRoot for it to stand in. */
+export function meshPrim(model: Model, mesh: Mesh, rootPath?: string): Prim {
   const material = model.materials[mesh.material];
   const bounds = emptyBounds();
   addPointsToBounds(mesh.positions, bounds);
@@ -21,14 +22,19 @@ export function meshPrim(model: Model, mesh: Mesh, skeletonPath?: string): Prim 
   if (mesh.uvs) attributes.push({ name: "primvars:st", type: "texCoord2f[]", bulk: mesh.uvs, interpolation: "vertex" });
   attributes.push(...colorPrimvar(model, mesh));
   const prim: Prim = { name: materialNames(model)[mesh.material], type: "Mesh", attributes };
-  if (skeletonPath === undefined) return prim;
+  if (rootPath === undefined) return prim;
 
   const influence = { interpolation: "vertex", elementSize: mesh.influences } as const;
   attributes.push(
     { name: "primvars:skel:jointIndices", type: "int[]", bulk: mesh.joints, ...influence },
     { name: "primvars:skel:jointWeights", type: "float[]", bulk: mesh.weights, ...influence },
   );
-  return { ...prim, apiSchemas: ["SkelBindingAPI"], relationships: { "skel:skeleton": skeletonPath } };
+  const skinned = {
+    ...prim,
+    apiSchemas: ["SkelBindingAPI"],
+    relationships: { "skel:skeleton": `${rootPath}/Skeleton` },
+  };
+  return withBlendShapes(skinned, `${rootPath}/${prim.name}`, model.skeleton, mesh);
 }
 
 /** None for a mesh that has no vertex colours. */

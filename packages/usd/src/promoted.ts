@@ -65,7 +65,11 @@ function agentPrim(layer: Promoted, agent: PromotedAgent): Prim {
     ],
     relationships: { "skel:animationSource": `${promotedPath(name, agents.ids[row])}/Animation` },
     children: [
-      { name: "Animation", reference: { asset, primPath: "/Animation" }, attributes: poseAttributes(poses) },
+      {
+        name: "Animation",
+        reference: { asset, primPath: "/Animation" },
+        attributes: poseAttributes(models[character].skeleton, poses),
+      },
       ...boundMeshes(layer, character, 0),
     ],
   };

@@ -4,7 +4,7 @@ import type { Files, Prim, Sample, Timeline } from "./layer.ts";
 import { looksPrim, textureFiles } from "./materials.ts";
 import { meshPrim, withMaterial } from "./mesh.ts";
 import { setPieceFile } from "./paths.ts";
-import { BETWEEN_SAMPLES, extentAttribute, jointsAttribute, poseAttributes, skeletonPrim } from "./skel.ts";
+import { animationOrder, BETWEEN_SAMPLES, extentAttribute, poseAttributes, skeletonPrim } from "./skel.ts";
 import { writeLayer } from "./write-layer.ts";
 
 export interface PieceAnimation {
@@ -14,7 +14,7 @@ export interface PieceAnimation {
 
 /** A set piece in its own space. An animated one is a SkelRoot. */
 export function writeSetPiece(name: string, model: Model, animation?: PieceAnimation): Files {
-  const meshes = model.lods[0].map((mesh) => meshPrim(model, mesh, animation && "/Piece/Skeleton"));
+  const meshes = model.lods[0].map((mesh) => meshPrim(model, mesh, animation && "/Piece"));
   const children = [looksPrim(model, "/Piece", []), ...meshes.map((mesh) => withMaterial(mesh, "/Piece/Looks"))];
   const piece: Prim = { name: "Piece", type: "Xform", kind: "component", children };
   const prims = [animation ? animated(piece, model, animation.poses) : piece];
@@ -29,7 +29,7 @@ function animated(piece: Prim, { skeleton, lods }: Model, poses: Sample<Pose>[])
     const skinning = skinningMatrices(skeleton, pose);
     for (const mesh of lods[0]) addPointsToBounds(skinPositions(mesh, skinning), bounds);
   }
-  const attributes = [jointsAttribute(skeleton), ...poseAttributes(poses)];
+  const attributes = [...animationOrder(skeleton), ...poseAttributes(skeleton, poses)];
   return {
     ...piece,
     type: "SkelRoot",

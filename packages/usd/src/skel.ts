@@ -8,16 +8,23 @@ import {
   SCALE,
   TRANSFORM,
 } from "@crowdfarm/geometry";
+import { shapeNames, weightsAttribute } from "./blend-shapes.ts";
 import { type Attribute, type Prim, type Sample, type Value, withoutRepeats } from "./layer.ts";
 import { uniqueIdentifiers } from "./names.ts";
 
 /** UsdSkel finds a joint's parent by its path, so each name in it must be a plain identifier. */
-export function jointsAttribute({ joints, parents }: Skeleton): Attribute {
+function jointsAttribute({ joints, parents }: Skeleton): Attribute {
   const paths: string[] = [];
   for (const [joint, name] of uniqueIdentifiers(joints).entries()) {
     paths.push(parents[joint] < 0 ? name : `${paths[parents[joint]]}/${name}`);
   }
   return { name: "joints", type: "token[]", uniform: true, value: paths };
+}
+
+/** What the poses of a SkelAnimation are of. */
+export function animationOrder(skeleton: Skeleton): Attribute[] {
+  const shapes = { name: "blendShapes", type: "token[]", uniform: true, value: shapeNames(skeleton) };
+  return [jointsAttribute(skeleton), ...(shapes.value.length > 0 ? [shapes] : [])];
 }
 
 export function skeletonPrim(skeleton: Skeleton): Prim {
@@ -42,8 +49,10 @@ export function skeletonPrim(skeleton: Skeleton): Prim {
 }
 
 /** A SkelAnimation gives no pose unless it has all three. */
-export function poseAttributes(poses: Sample<Pose>[]): Attribute[] {
+export function poseAttributes(skeleton: Skeleton, whole: Sample<Pose>[]): Attribute[] {
+  const poses = whole.map(([time, pose]): Sample<Pose> => [time, pose.subarray(0, skeleton.joints.length * TRANSFORM)]);
   return [
+    ...weightsAttribute(skeleton, whole),
     transformPart("translations", "float3[]", poses, 0, 3),
     transformPart("rotations", "quatf[]", poses, ROTATION, 4),
     transformPart("scales", "half3[]", poses, SCALE, 3),

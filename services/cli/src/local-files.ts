@@ -19,10 +19,11 @@ export function readUserFile(file: string): Promise<Uint8Array> {
 /** A file with the side files that it refers to. */
 export async function readAsset(file: string): Promise<AssetFiles> {
   const main = path.basename(file);
-  const bytes = await readUserFile(file);
+  // A sequence is named by a pattern, which is no file.
+  const bytes = main.includes("#") ? undefined : await readUserFile(file);
   const { collectAsset } = await import("@crowdfarm/stages/probe");
   return collectAsset(main, async (relative) => {
-    if (relative === main) return bytes;
+    if (relative === main && bytes) return bytes;
     const side = path.join(path.dirname(file), relative);
     const found = await unlessMissing(stat(side)).catch((error: unknown) => {
       throw unreadable(side, error);

@@ -2,9 +2,10 @@ import { quote } from "@crowdfarm/common";
 import { normalizeQuat, ROTATION, SCALE } from "@crowdfarm/geometry";
 import type { AnimationSampler } from "@gltf-transform/core";
 import { fileFault } from "../faults.ts";
-import { type Animation, type Channel, uniqueNames } from "../scene.ts";
+import { type Animation, type Channel, SHAPE, uniqueNames } from "../scene.ts";
 import { keyedRange, type Track } from "../track.ts";
 import { floatsOf, type Gltf } from "./document.ts";
+import type { Morphs } from "./morphs.ts";
 
 const NODE_PROPERTIES = new Map([
   ["translation", { offset: 0, width: 3 }],
@@ -13,10 +14,11 @@ const NODE_PROPERTIES = new Map([
 ]);
 
 /** `fovTracks` is by the index of the camera in the file. */
-export function readAnimations(gltf: Gltf): { animations: Animation[]; fovTracks: Map<number, Track> } {
+export function readAnimations(gltf: Gltf, morphs: Morphs): { animations: Animation[]; fovTracks: Map<number, Track> } {
   const placeOf = new Map(gltf.order.map((node, place) => [node, place]));
   const sources = gltf.document.getRoot().listAnimations();
   const names = uniqueNames(sources.map((source, i) => source.getName() || `clip${i}`));
+  const nodes = gltf.document.getRoot().listNodes();
   const fovTracks = new Map<number, Track>();
 
   const animations = sources.map((source, i): Animation => {
@@ -38,7 +40,16 @@ export function readAnimations(gltf: Gltf): { animations: Animation[]; fovTracks
       } else if (list === "cameras" && path.join("/") === "perspective/yfov") {
         if (!fovTracks.has(Number(index))) fovTracks.set(Number(index), read(1));
       } else if (path[0] === "weights") {
-        gltf.warnings.add("Morph targets are animated, but keep their default weights.");
+        const targets = morphs.of.get(nodes[Number(index)]) ?? [];
+        const whole =
+          targets.length > 0 &&
+          path.length === 1 &&
+          readTrack(gltf, samplers[sampler], 1, `animation ${quote(name)}`, targets.length);
+        if (whole) tracks.push(whole);
+        else if (targets.length > 0) gltf.warnings.add(`The animation of ${quote(pointer)} is not read.`);
+        for (const [at, { shape, weight }] of whole ? targets.entries() : []) {
+          channels.push({ node: SHAPE, offset: shape, track: weightTrack(whole as Track, at, targets.length, weight) });
+        }
       } else {
         gltf.warnings.add(`The animation of ${quote(pointer)} is not read.`);
       }
@@ -49,12 +60,19 @@ export function readAnimations(gltf: Gltf): { animations: Animation[]; fovTracks
   return { animations, fovTracks };
 }
 
-function readTrack(gltf: Gltf, sampler: AnimationSampler, width: number, label: string): Track {
+/** One target's part of a track that holds the weights of `count`, less the weight that its mesh was read with. */
+function weightTrack(track: Track, target: number, count: number, usual: number): Track {
+  const isTangent = (i: number) => track.interpolation === "CUBICSPLINE" && i % 3 !== 1;
+  const own = track.values.filter((_, i) => i % count === target);
+  return { ...track, values: own.map((value, i) => (isTangent(i) ? value : value - usual)) };
+}
+
+function readTrack(gltf: Gltf, sampler: AnimationSampler, width: number, label: string, targets = 1): Track {
   const input = sampler.getInput();
   const output = sampler.getOutput();
   const interpolation = sampler.getInterpolation();
   const valuesPerKey = interpolation === "CUBICSPLINE" ? 3 : 1;
-  if (!input?.getCount() || output?.getCount() !== input.getCount() * valuesPerKey) {
+  if (!input?.getCount() || output?.getCount() !== input.getCount() * valuesPerKey * targets) {
     throw fileFault(gltf.file, `${label} has a channel whose values do not match its keys. Export it again.`);
   }
   const times = floatsOf(gltf, input, 1, label);

@@ -16,6 +16,7 @@ import type { Bind, Part, Scene } from "../scene.ts";
 import { TextureShelf } from "../textures.ts";
 import { floatsOf, type Gltf } from "./document.ts";
 import { readMaterial, type UvLayout } from "./materials.ts";
+import type { Morphs } from "./morphs.ts";
 import { hasVertexAlpha, readPrimitive } from "./primitive.ts";
 
 /** The meshes on some nodes, with the materials and textures that they use. `indexOf` numbers all the nodes. */
@@ -23,6 +24,7 @@ export async function readParts(
   gltf: Gltf,
   shown: Node[],
   indexOf: ReadonlyMap<Node, number>,
+  morphs: Morphs,
 ): Promise<Pick<Scene, "parts" | "materials" | "textures">> {
   const shelf = new TextureShelf(gltf.file);
   const materials: Material[] = [];
@@ -53,7 +55,7 @@ export async function readParts(
     const names = [...new Set([node.getName(), source.getName()])].filter((name) => name !== "");
     if (names.length === 0) names.push(`mesh${gltf.json.nodes[gltf.order[place]].mesh}`);
     const label = `mesh ${quote(names[0])}`;
-    const morphWeights = node.getWeights().length > 0 ? node.getWeights() : source.getWeights();
+    const targets = morphs.of.get(node) ?? [];
     // Exporters leave a skin on meshes that have no weights. Those stay rigid.
     const hasWeights = source.listPrimitives().some((primitive) => primitive.getAttribute("WEIGHTS_0"));
     const skin = hasWeights && node.getSkin()?.listJoints().length ? node.getSkin() : null;
@@ -61,7 +63,7 @@ export async function readParts(
 
     const meshes: Mesh[] = [];
     for (const primitive of source.listPrimitives()) {
-      const use = { ...(await useOf(primitive)), label, morphWeights, jointCount: skin ? binds.length : 0 };
+      const use = { ...(await useOf(primitive)), label, targets, jointCount: skin ? binds.length : 0 };
       const mesh = readPrimitive(gltf, primitive, use);
       if (mesh) meshes.push(mesh);
     }

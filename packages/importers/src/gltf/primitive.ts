@@ -9,7 +9,8 @@ export interface PrimitiveUse {
   label: string;
   material: number;
   layout?: UvLayout;
-  morphWeights: number[];
+  /** For each morph target, its shape and its default weight. */
+  targets: { shape: number; weight: number }[];
   /** The size of the skin; 0 for a rigid mesh. */
   jointCount: number;
 }
@@ -31,7 +32,7 @@ export function readPrimitive(gltf: Gltf, primitive: Primitive, use: PrimitiveUs
   const morphed = (semantic: string) => {
     const values = attribute(semantic, 3);
     primitive.listTargets().forEach((target, i) => {
-      const weight = use.morphWeights[i];
+      const weight = use.targets.at(i)?.weight;
       if (!values || !weight) return;
       attribute(semantic, 3, target)?.forEach((offset, at) => {
         values[at] += weight * offset;
@@ -59,7 +60,12 @@ export function readPrimitive(gltf: Gltf, primitive: Primitive, use: PrimitiveUs
     sets.push({ joints, weights });
   }
 
+  const shapes = primitive.listTargets().flatMap((target, i) => {
+    const [offsets, normals] = ["POSITION", "NORMAL"].map((semantic) => attribute(semantic, 3, target));
+    return offsets && use.targets[i] ? { shape: use.targets[i].shape, offsets, ...(normals && { normals }) } : [];
+  });
   const mesh = {
+    ...(shapes.length > 0 && { shapes }),
     material: use.material,
     positions,
     ...(layout && { uvs: layOutUvs(uvs ?? new Float32Array(count * 2), layout) }),

@@ -7,6 +7,7 @@ import { type Scene, type SceneCamera, type SceneNode, uniqueNames } from "../sc
 import type { Track } from "../track.ts";
 import { readAnimations } from "./animations.ts";
 import { type Gltf, openGltf } from "./document.ts";
+import { readMorphs } from "./morphs.ts";
 import { readParts } from "./parts.ts";
 
 export async function readGltf(files: AssetFiles): Promise<Scene> {
@@ -30,11 +31,13 @@ export async function readGltf(files: AssetFiles): Promise<Scene> {
     gltf.warnings.add(`Only the meshes of the default scene are read, of ${scenes.length} scenes.`);
 
   const shown = sources.filter((_, i) => inScene[i] && visible[i]);
-  const { animations, fovTracks } = readAnimations(gltf);
+  const morphs = readMorphs(gltf, shown);
+  const { animations, fovTracks } = readAnimations(gltf, morphs);
   return {
     file: gltf.file,
     nodes,
-    ...(await readParts(gltf, shown, indexOf)),
+    ...(await readParts(gltf, shown, indexOf, morphs)),
+    shapes: morphs.names,
     animations,
     cameras: readCameras(gltf, fovTracks),
     warnings: [...gltf.warnings],

@@ -17,10 +17,11 @@ import { findSideFile } from "../side-files.ts";
 import { TextureShelf } from "../textures.ts";
 import { type ObjGeometry, parseObj } from "./geometry.ts";
 import { type MtlMap, type MtlMaterial, materialLibraries, parseMtl } from "./mtl.ts";
+import { readSequence, type Sequence, type SequenceOptions } from "./sequence.ts";
 
 type Definition = MtlMaterial & { library: string };
 
-export async function readObj(files: AssetFiles): Promise<Scene> {
+export async function readObj(files: AssetFiles, options?: SequenceOptions): Promise<Scene> {
   const file = files.main;
   const text = decodeText(mainBytes(files));
   const obj = parseObj(file, text);
@@ -33,6 +34,7 @@ export async function readObj(files: AssetFiles): Promise<Scene> {
     for (const mtl of parseMtl(path, decodeText(bytes))) definitions.set(mtl.material.name, { ...mtl, library: path });
   }
 
+  const sequence = readSequence(files, obj, options);
   const colors = linearColors(obj.colors);
   const shelf = new TextureShelf(file);
   const used = [...new Set(obj.groups.map((group) => group.material))];
@@ -60,11 +62,12 @@ export async function readObj(files: AssetFiles): Promise<Scene> {
       skinned: false,
     };
     const [map] = Object.values(definitions.get(group.material)?.maps ?? {});
-    part.meshes.push(meshOf(obj, colors, group.corners, used.indexOf(group.material), map));
+    part.meshes.push(meshOf(obj, colors, group.corners, used.indexOf(group.material), map, sequence));
     parts.set(key, part);
   }
   const { textures } = shelf;
-  return { file, nodes: [], parts: [...parts.values()], animations: [], cameras: [], materials, textures, warnings };
+  const moving = { animations: sequence ? [sequence.animation] : [], shapes: sequence?.shapes.map(({ name }) => name) };
+  return { file, nodes: [], parts: [...parts.values()], ...moving, cameras: [], materials, textures, warnings };
 }
 
 async function readMaterial(files: AssetFiles, definition: Definition, shelf: TextureShelf): Promise<Material> {
@@ -94,9 +97,10 @@ function meshOf(
   corners: number[],
   material: number,
   map?: MtlMap,
+  sequence?: Sequence,
 ): Mesh {
   const count = corners.length / 3;
-  const gather = (values: number[], field: number, width: number) =>
+  const gather = (values: ArrayLike<number>, field: number, width: number) =>
     new Float32Array(count * width).map((_, i) => {
       const index = corners[Math.floor(i / width) * 3 + field];
       return index < 0 ? 0 : values[index * width + (i % width)];
@@ -108,6 +112,13 @@ function meshOf(
     ...(colors && { colors: gather(colors, 0, 3) }),
     indices: new Uint32Array(count).map((_, corner) => corner),
     ...rigidWeights(count),
+    ...(sequence && {
+      shapes: sequence.shapes.map(({ offsets, normals }, shape) => ({
+        shape,
+        offsets: gather(offsets, 0, 3),
+        normals: gather(normals, 0, 3),
+      })),
+    }),
   };
   const hasNormals = corners.every((index, i) => i % 3 !== 2 || index >= 0);
   return hasNormals ? weld({ ...mesh, normals: normalizeNormals(gather(obj.normals, 2, 3)) }) : withNormals(mesh);

@@ -12,7 +12,7 @@ import {
 } from "@crowdfarm/spec";
 import { BASE_MEMORY_MB, type ShotPlan } from "../shot-plan.ts";
 
-export const PREPARE_VERSION = "1";
+export const PREPARE_VERSION = "2";
 
 export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips">;
 export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "animation">;

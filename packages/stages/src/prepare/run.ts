@@ -1,4 +1,4 @@
-import { boxModel, type Model, triangleCount } from "@crowdfarm/character";
+import { boxModel, type Model, mirrorModel, triangleCount } from "@crowdfarm/character";
 import type { Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { builtinCharacter, importCharacter, importSetPiece } from "@crowdfarm/importers";
@@ -14,7 +14,7 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
     return { camera: await writeData(context, await prepareCamera(context, params, warn)), warnings: await write() };
   }
   const model = await (params.kind === "character"
-    ? character(context, params, warn)
+    ? character(context, params, warn).then((built) => (params.mirror ? mirrorModel(built) : built))
     : setPiece(context, params, warn));
   const triangles = model.lods.map(triangleCount).join(", ");
   context.log(`${model.skeleton.joints.length} joints, ${model.clips.length} clips, ${triangles} triangles`);
@@ -26,7 +26,7 @@ async function character(context: JobContext, params: CharacterParams, warn: War
   const options = { height, rotation, hide, tintMaterials };
   if (asset.startsWith("builtin:")) return builtinCharacter(asset, options, warn);
   const lods = params.lods && (await Promise.all(params.lods.map((lod) => loadAsset(context, lod))));
-  return importCharacter(await loadAsset(context, asset), { ...options, lods }, warn);
+  return importCharacter(await loadAsset(context, asset), { ...options, lods, sequence: params.sequence }, warn);
 }
 
 async function setPiece(context: JobContext, { asset, box, animation }: SetPieceParams, warn: Warn): Promise<Model> {

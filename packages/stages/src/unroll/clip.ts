@@ -49,7 +49,8 @@ export async function unrollClip(context: JobContext, { name, chunk, timeOffset 
       ),
     })),
     slots: layout.slotCharacters.map((character, slot) => {
-      const { restPose } = crowd.models[character].skeleton;
+      const { skeleton } = crowd.models[character];
+      const { restPose } = skeleton;
       const leaders = assigned.map((frame) => frame.leaders.at(slot) ?? NO_LEADER);
       const moments = momentsOf(frames, shutter, (a, b) => leaders[a] === leaders[b]);
       const poses = moments.flatMap(({ index, frame, offset }): Sample<Pose>[] => {
@@ -58,7 +59,7 @@ export async function unrollClip(context: JobContext, { name, chunk, timeOffset 
         crowd.pose(leaders[index], frame, offset, pose);
         return [[frame + offset, pose]];
       });
-      return poses.length > 0 ? poses : [[frames[0], restPose]];
+      return { skeleton, poses: poses.length > 0 ? poses : [[frames[0], restPose]] };
     }),
   });
 }
