@@ -4,7 +4,9 @@ import type { Proportions } from "./proportions.ts";
 
 export type Side = "Left" | "Right";
 type LimbJoint = "Shoulder" | "UpperArm" | "LowerArm" | "Hand" | "UpperLeg" | "LowerLeg" | "Foot" | "Toes";
-export type JointName = "Hips" | "Spine" | "Chest" | "Neck" | "Head" | `${Side}${LimbJoint}`;
+/** These carry hair and cloth. No clip poses them: they swing with the rest. */
+export type LooseJoint = "Ponytail" | "BackHair" | `${Side}CoatTail`;
+export type JointName = "Hips" | "Spine" | "Chest" | "Neck" | "Head" | `${Side}${LimbJoint}` | LooseJoint;
 
 export const SIDES = ["Left", "Right"] as const;
 
@@ -23,6 +25,7 @@ export interface Bone {
 
 /** Parents first. */
 export function bonesOf(body: Proportions): Bone[] {
+  const head = body.crown - body.chin;
   const limbs = (side: Side): Bone[] => {
     const armX = signOf(side) * body.shoulderSpan;
     const legX = signOf(side) * body.hipSpan;
@@ -46,6 +49,16 @@ export function bonesOf(body: Proportions): Bone[] {
     { name: "Neck", parent: "Chest", place: [0, body.neck, 0] },
     { name: "Head", parent: "Neck", place: [0, body.chin + 0.04, 0] },
     ...SIDES.flatMap(limbs),
+    { name: "Ponytail", parent: "Head", place: [0, body.chin + 0.6 * head, -0.5 * head] },
+    // On the chest, so that long hair stays on the back when the head turns.
+    { name: "BackHair", parent: "Chest", place: [0, body.chin + 0.3 * head, -0.4 * head] },
+    ...SIDES.map(
+      (side): Bone => ({
+        name: `${side}CoatTail`,
+        parent: `${side}UpperLeg`,
+        place: [signOf(side) * body.hipSpan, body.hip, -body.hipSpan],
+      }),
+    ),
   ];
 }
 
