@@ -18,6 +18,8 @@ export const LIMITS = {
 
   frames: 100_000,
   layers: 256,
+  /** With every member of every cast. Each is a job to prepare and another to write. */
+  characters: 2000,
   agents: 5_000_000,
   /** Agents times simulated frames, which is what a crowd cache grows with. */
   agentFrames: 10_000_000_000,

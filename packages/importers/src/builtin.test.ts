@@ -16,9 +16,9 @@ it.for([...builtinSummaries])("the summary of %s is that of its model", async ([
       duration: expect.closeTo(clip.duration, 5),
       speed: clip.gait?.speed ?? 0,
     })),
-    meshes: model.lods[0].map((mesh) => ({
-      names: [model.materials[mesh.material].name],
-      triangles: triangleCount([mesh]),
+    meshes: model.materials.map(({ name }, material) => ({
+      names: [name],
+      triangles: triangleCount(model.lods[0].filter((mesh) => mesh.material === material)),
     })),
     materials: model.materials.map((material) => material.name),
     size: sizeOf(model).map((length) => expect.closeTo(length, 2)),

@@ -3,8 +3,9 @@ import type { Warn } from "@crowdfarm/common";
 import { InputError, quote, suggest } from "@crowdfarm/common";
 import { type CharacterOptions, fit, matchesAny, warnOfUnmatched } from "./character.ts";
 import { fileFault } from "./faults.ts";
+import { HUMAN } from "./summary.ts";
 
-const BUILDERS = new Map([["builtin:human", buildHuman]]);
+const BUILDERS = new Map([[HUMAN, buildHuman]]);
 
 /** `name` is as in a spec, with or without its `builtin:`. A built-in character's meshes are named by material. */
 export async function builtinCharacter(name: string, options: CharacterOptions, warn: Warn): Promise<Model> {
@@ -13,7 +14,7 @@ export async function builtinCharacter(name: string, options: CharacterOptions, 
   if (!build) throw new InputError(`There is no built-in character ${quote(id)}. ${suggest(id, [...BUILDERS.keys()])}`);
   if (options.lods?.length) throw fileFault(id, `it has its own levels of detail. Remove "lods".`);
 
-  const built = build();
+  const built = build(options.recipe);
   const names = built.materials.map((material) => material.name);
   warnOfUnmatched("hide", options.hide, names, warn);
   const lods = built.lods.map((meshes) =>

@@ -1,4 +1,12 @@
-import { groundSpeeds, type Model, restSize, transformModel, withGaits, withLods } from "@crowdfarm/character";
+import {
+  groundSpeeds,
+  type Model,
+  type Recipe,
+  restSize,
+  transformModel,
+  withGaits,
+  withLods,
+} from "@crowdfarm/character";
 import type { Warn } from "@crowdfarm/common";
 import { matchesPattern, quote, suggest } from "@crowdfarm/common";
 import { quatFromEuler, type Vec3 } from "@crowdfarm/geometry";
@@ -19,6 +27,8 @@ export interface CharacterOptions {
   hide?: string[];
   /** Patterns over the names of materials. */
   tintMaterials?: string[];
+  /** For the built-in human. */
+  recipe?: Recipe;
   /** Coarser versions on the same skeleton, finest first. */
   lods?: AssetFiles[];
   sequence?: SequenceOptions;

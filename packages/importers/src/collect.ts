@@ -1,6 +1,6 @@
 import { decodeText } from "@crowdfarm/common";
 import type { AssetFiles } from "./asset-files.ts";
-import { formatOf, mainBytes } from "./formats.ts";
+import { formatOf, isRecipeFile, mainBytes } from "./formats.ts";
 import { externalUris, parseContainer } from "./gltf/container.ts";
 import { materialLibraries, parseMtl } from "./obj/mtl.ts";
 import { findFrames, isSequencePattern } from "./obj/numbering.ts";
@@ -11,7 +11,7 @@ export async function collectAsset(
   name: string,
   read: (relativePath: string) => Promise<Uint8Array | undefined>,
 ): Promise<AssetFiles> {
-  const format = formatOf(name);
+  const format = isRecipeFile(name) ? "recipe" : formatOf(name);
   const files = new Map<string, Uint8Array>();
   const take = async (path: string) => {
     const bytes = files.get(path) ?? (await read(path));

@@ -16,6 +16,10 @@ const FORMATS = new Map<string, Format>([
 
 const CONVERTIBLE = /^\.(fbx|usd[acz]?|abc|dae|blend|m[ab])$/;
 
+export function isRecipeFile(file: string): boolean {
+  return /\.recipe\.(ya?ml|json)$/i.test(file);
+}
+
 export function formatOf(file: string): Format {
   const extension = path.posix.extname(file).toLowerCase();
   const format = FORMATS.get(extension);
@@ -24,7 +28,7 @@ export function formatOf(file: string): Format {
     file,
     CONVERTIBLE.test(extension)
       ? `crowdfarm does not read ${extension} files. Export it as glTF (.glb), for instance from Blender or Houdini.`
-      : `its extension is not one that crowdfarm reads. Use ${[...FORMATS.keys()].join(", ")}.`,
+      : `its extension is not one that crowdfarm reads. Use ${[...FORMATS.keys(), ".recipe.yaml", ".recipe.json"].join(", ")}.`,
   );
 }
 

@@ -1,3 +1,4 @@
+import type { PartialRecipe } from "@crowdfarm/character/recipe";
 import { z } from "zod";
 
 // What is known of an asset from its upload on. Shots are checked and planned from summaries alone, so this module
@@ -51,28 +52,54 @@ const tableSummary = z.object({
   ids: z.number(),
 });
 
-export const assetSummarySchema = z.discriminatedUnion("kind", [modelSummary, chanSummary, tableSummary]);
+const recipeSummary = z.object({
+  kind: z.literal("recipe"),
+  file: z.string(),
+  /** The fields that the file gives. */
+  recipe: z.record(z.string(), z.unknown()) as z.ZodType<PartialRecipe, PartialRecipe>,
+});
+
+export const assetSummarySchema = z.discriminatedUnion("kind", [
+  modelSummary,
+  chanSummary,
+  tableSummary,
+  recipeSummary,
+]);
 
 export type AssetSummary = z.infer<typeof assetSummarySchema>;
 export type ModelSummary = z.infer<typeof modelSummary>;
 export type ChanSummary = z.infer<typeof chanSummary>;
 export type TableSummary = z.infer<typeof tableSummary>;
 
+export const HUMAN = "builtin:human";
+
 const HUMAN_LIMB_JOINTS = ["Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes"];
-const HUMAN_TRIANGLES = { skin: 1370, hair: 600, shirt: 980, trousers: 832, shoes: 336, white: 432 };
+/** Of the default recipe, which has no coat and nothing in the accent colour. */
+const HUMAN_TRIANGLES = {
+  skin: 1258,
+  hair: 432,
+  shirt: 888,
+  trousers: 704,
+  shoes: 336,
+  white: 148,
+  coat: 0,
+  accent: 0,
+  dark: 36,
+};
 
 /** Written out so that planning builds no model. A test holds them to the models. */
 export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map([
   [
-    "builtin:human",
+    HUMAN,
     {
       kind: "model",
-      file: "builtin:human",
+      file: HUMAN,
       format: "builtin",
       skinned: true,
       joints: [
         ...["Hips", "Spine", "Chest", "Neck", "Head"],
         ...["Left", "Right"].flatMap((side) => HUMAN_LIMB_JOINTS.map((joint) => side + joint)),
+        ...["Ponytail", "BackHair", "LeftCoatTail", "RightCoatTail"],
       ],
       clips: [
         { name: "idle", start: 0, duration: 6, speed: 0, movesMeshes: true },

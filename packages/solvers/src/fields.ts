@@ -37,12 +37,10 @@ export function spreadOf(value: z.ZodNumber) {
 export type Spread = number | [number, number];
 
 const channel = z.number().min(0).max(100);
-export const colorSchema = z.union(
-  [z.string().regex(/^#[0-9a-f]{6}$/i, 'must be like "#ff8800"'), z.tuple([channel, channel, channel])],
-  {
-    error: 'must be a colour: "#ff8800" in quotes, or linear [r, g, b]',
-  },
-);
+export const hexColorSchema = z.string().regex(/^#[0-9a-f]{6}$/i, 'must be like "#ff8800"');
+export const colorSchema = z.union([hexColorSchema, z.tuple([channel, channel, channel])], {
+  error: 'must be a colour: "#ff8800" in quotes, or linear [r, g, b]',
+});
 
 export type Color = z.infer<typeof colorSchema>;
 

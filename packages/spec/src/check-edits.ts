@@ -24,7 +24,7 @@ export function editFaults({ shot, summaries }: Checked): (Fault | undefined)[] 
       const names = new Set([...own.map((member) => member.name), ...swapped]);
       return [
         name,
-        [...names].filter((member) => characters.includes(member)).map((member) => shot.characters[member]),
+        [...names].filter((member) => Object.hasOwn(shot.characters, member)).map((member) => shot.characters[member]),
       ];
     }),
   );

@@ -1,9 +1,11 @@
-import { isRecord, LIMITS, matchesPattern, quote, suggest, theLimit } from "@crowdfarm/common";
+import { isRecord, LIMITS, quote, suggest, theLimit } from "@crowdfarm/common";
 import type { AssetSummary, ModelSummary } from "@crowdfarm/importers/summary";
 import { isSolverName, solverPlans } from "@crowdfarm/solvers/plan";
 import type { z } from "zod";
 import { cameraSchema } from "./camera.ts";
+import { checkMembers, checkVariety, modelOf } from "./cast/check.ts";
 import { type CharacterSpec, characterSchema } from "./character.ts";
+import { checkName, checkPatterns } from "./check-names.ts";
 import { Checker, validFields } from "./checker.ts";
 import { findClip, findOwnClip } from "./clips.ts";
 import { curveSchema } from "./curve.ts";
@@ -108,45 +110,30 @@ function checkCharacters(checker: Checker, specs: Record<string, unknown>): Cast
   for (const [name, spec] of Object.entries(specs)) {
     const field = (...path: PropertyKey[]) => fieldName("characters", name, ...path);
     const { asset, lods, hide, tintMaterials, clips } = validFields(characterSchema.shape, spec);
-    const file = checker.asset(field("asset"), asset, "model");
+    const file = modelOf(checker, field("asset"), asset);
     cast.set(name, { file, aliases: clips });
     for (const [i, lod] of lods?.entries() ?? []) {
       const isBuiltin = [file, checker.asset(field("lods", i), lod, "model")].some((one) => one?.format === "builtin");
       if (isBuiltin) checker.fault(field("lods", i), "a built-in character has levels of detail of its own");
     }
     if (!file) continue;
+    checkVariety(checker, name, spec, file);
     const meshes = file.meshes.flatMap((mesh) => mesh.names);
-    checkPatterns(checker, field("hide"), file, "mesh", hide, meshes);
-    checkPatterns(checker, field("tintMaterials"), file, "material", tintMaterials, file.materials);
+    checkPatterns(checker, (i) => field("hide", i), file, "mesh", hide, meshes);
+    checkPatterns(checker, (i) => field("tintMaterials", i), file, "material", tintMaterials, file.materials);
     for (const [alias, { name: clip = alias }] of Object.entries(clips ?? {})) {
       if (findOwnClip(file, clip) !== undefined) continue;
       checkName(checker, field("clips", alias), file, "clip", clip, clipNames(file));
     }
+  }
+  for (const [name, members] of checkMembers(checker, specs)) {
+    for (const member of members) cast.set(member, cast.get(name) ?? {});
   }
   return cast;
 }
 
 function clipNames(file: ModelSummary): string[] {
   return file.clips.map((clip) => clip.name);
-}
-
-function checkName(checker: Checker, field: string, file: ModelSummary, kind: string, name: string, known: string[]) {
-  if (known.includes(name)) return;
-  checker.fault(field, `${quote(file.file)} has no ${kind} ${quote(name)}. ${suggest(name, known)}`);
-}
-
-function checkPatterns(
-  checker: Checker,
-  field: string,
-  file: ModelSummary,
-  kind: string,
-  patterns: string[] | undefined,
-  known: string[],
-): void {
-  for (const [i, pattern] of patterns?.entries() ?? []) {
-    if (known.some((name) => matchesPattern(name, pattern))) continue;
-    checkName(checker, `${field}[${i}]`, file, kind, pattern, [...new Set(known)]);
-  }
 }
 
 function checkLayerCast(checker: Checker, index: number, spec: Record<string, unknown>, cast: Cast): void {

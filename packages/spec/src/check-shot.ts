@@ -1,5 +1,6 @@
 import { isRecord } from "@crowdfarm/common";
 import { type AssetSummary, builtinSummaries } from "@crowdfarm/importers/summary";
+import { expandCharacters, expandChoices } from "./cast/expand.ts";
 import { checkEditCount, editFaults } from "./check-edits.ts";
 import { checkReferences } from "./check-references.ts";
 import { checkCrowdSize, checkLayerCount } from "./check-size.ts";
@@ -27,13 +28,21 @@ export function checkShot(
   }
   checkLayerCount(spec);
   const summaries = new Map([...uploaded, ...builtinSummaries]);
-  const { data: shot, faults } = parseWithFaults(shotSchema, spec);
+  const { data: written, faults } = parseWithFaults(shotSchema, spec);
   const references = checkReferences(spec, summaries);
   const all = [
     ...found,
     ...[...faults, ...references.faults].filter(({ field }) => !found.some((known) => known.field === field)),
   ];
-  if (!shot || all.length > 0) throw new SpecError(all);
+  if (!written || all.length > 0) throw new SpecError(all);
+  const shot: Shot = {
+    ...written,
+    characters: expandCharacters(written.characters, summaries),
+    layers: written.layers.map((layer) => ({
+      ...layer,
+      characters: expandChoices(layer.characters, written.characters),
+    })),
+  };
   checkCrowdSize(shot, summaries);
   checkEditCount(shot);
   const idle = editFaults({ shot, summaries }).flatMap((fault) =>

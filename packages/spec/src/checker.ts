@@ -6,6 +6,7 @@ import type { Fault } from "./faults.ts";
 const KIND_WORDS: Record<AssetSummary["kind"], string> = {
   model: "a glTF or OBJ file",
   chan: "a .chan camera",
+  recipe: "a recipe",
   table: "a CSV table",
 };
 

@@ -7,7 +7,9 @@ export {
 export { nameSchema } from "@crowdfarm/solvers/plan";
 export * from "./asset-fields.ts";
 export type { CameraSpec } from "./camera.ts";
-export type { CharacterSpec } from "./character.ts";
+export { checkMembers, checkVariety, modelOf } from "./cast/check.ts";
+export { expandCharacters, expandChoices } from "./cast/expand.ts";
+export { type CharacterSpec, characterSchema, type WrittenCharacter } from "./character.ts";
 export { appliedEdits, editFaults, swappedCharacters } from "./check-edits.ts";
 export * from "./check-shot.ts";
 export { type ClipChoice, findClip } from "./clips.ts";
@@ -19,6 +21,7 @@ export * from "./frames.ts";
 export { type LayerSpec, simulatedRange } from "./layer.ts";
 export * from "./manifest.ts";
 export { type Optimize, resolveOptimize } from "./optimize.ts";
+export { parseRecipe, recipeSchema } from "./recipe.ts";
 export { rendererNameSchema } from "./render.ts";
 export { applyRig } from "./rig/apply-rig.ts";
 export { parseRig, trialShot } from "./rig/check-rig.ts";

@@ -1,31 +1,9 @@
-import { compareText, isRecord, quote, suggest } from "@crowdfarm/common";
+import { isRecord, quote, suggest } from "@crowdfarm/common";
 import { labelSchema, nameSchema, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
+import { choiceOf } from "./choice.ts";
 import { optimizeSchema } from "./optimize.ts";
 import { frameRangeSchema, frameSchema } from "./time.ts";
-
-/** A list of names that are equally likely, or names with weights. A mapping has no order, so it is sorted. */
-function choiceOf(name: z.ZodType<string>) {
-  const list = z
-    .array(name)
-    .min(1)
-    .refine(
-      (names) => new Set(names).size === names.length,
-      "names one twice. To favour it, use weights: { a: 2, b: 1 }",
-    )
-    .transform((names) => names.map((name) => ({ name, weight: 1 })));
-  const weights = z
-    .record(name, z.number().min(0).max(1e9))
-    .refine((weights) => Object.values(weights).some((weight) => weight > 0), "needs a weight above 0")
-    .transform((weights) =>
-      Object.entries(weights)
-        .map(([name, weight]) => ({ name, weight }))
-        .sort((a, b) => compareText(a.name, b.name)),
-    );
-  return z.union([list, weights], {
-    error: (issue) => (issue.input === undefined ? undefined : "must be a list of names, or names with weights"),
-  });
-}
 
 const unbrokenRange = frameRangeSchema.refine(
   (frames) => frames[frames.length - 1] - frames[0] === frames.length - 1,

@@ -1,7 +1,7 @@
 import { nameSchema } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { cameraSchema } from "./camera.ts";
-import { characterSchema } from "./character.ts";
+import { type CharacterSpec, characterSchema } from "./character.ts";
 import { curveSchema } from "./curve.ts";
 import { editSchema } from "./edits.ts";
 import { farmSchema } from "./farm.ts";
@@ -37,5 +37,5 @@ export const shotSchema = z.strictObject({
   farm: farmSchema.prefault({}),
 });
 
-/** A spec with its defaults filled in and its frame ranges spelled out. */
-export type Shot = z.infer<typeof shotSchema>;
+/** A spec with its defaults filled in, and its frame ranges and casts spelled out. */
+export type Shot = Omit<z.infer<typeof shotSchema>, "characters"> & { characters: Record<string, CharacterSpec> };

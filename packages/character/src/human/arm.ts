@@ -15,7 +15,10 @@ export function armShapes(figure: Figure): Shape[] {
   const top = shoulder + 0.02 + radius * 0.65;
   const { heights, sectionAt } = outlineOf(level, [
     [3, level === 0 ? round(wrist - hand * 0.56, 0, -0.004) : round(wrist - hand * 0.95, 0, -0.03)],
-    [level === 0 ? 0 : 2, [wrist - hand * (level === 0 ? 0.52 : 0.7), 0.012, 0.04, 0.038, level === 0 ? -0.003 : -0.012]],
+    [
+      level === 0 ? 0 : 2,
+      [wrist - hand * (level === 0 ? 0.52 : 0.7), 0.012, 0.04, 0.038, level === 0 ? -0.003 : -0.012],
+    ],
     [1, [wrist - hand * 0.33, 0.017, 0.043, 0.04]],
     [0, [wrist - hand * 0.13, 0.019, 0.036, 0.033]],
     [3, [wrist + 0.008, 0.01 + radius * 0.24, 0.012 + radius * 0.34, 0.012 + radius * 0.34]],

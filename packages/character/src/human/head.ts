@@ -59,7 +59,10 @@ function noseAndEars(skull: Skull): Shape[] {
     z - (y - 102) * 0.2,
   ]);
   const showsEars = level < 2 && recipe.hair !== "bob" && recipe.hair !== "long";
-  return [skull.shape("skin", skull.onFace(loft(nose, segments))), ...(showsEars ? paired(skull.shape("skin", ear)) : [])];
+  return [
+    skull.shape("skin", skull.onFace(loft(nose, segments))),
+    ...(showsEars ? paired(skull.shape("skin", ear)) : []),
+  ];
 }
 
 function glasses(skull: Skull): Shape[] {

@@ -74,7 +74,8 @@ function trunkSections(body: Proportions): Ranked<Section>[] {
   const { hip, waist, chest, shoulder, neck, chin, hipWidth, waistWidth, chestWidth, shoulderSpan, neckRadius } = body;
   const { torsoDepth: depth, belly, bust, seat, hump } = body;
   /** The measures are of a body in a shirt. */
-  const cut = (y: number, width: number, front: number, back: number): Section => grown([y, width, front, back], -0.006);
+  const cut = (y: number, width: number, front: number, back: number): Section =>
+    grown([y, width, front, back], -0.006);
   const ribs = (along: number) => lerp(waistWidth, chestWidth, along);
   return [
     [3, [hip, hipWidth * 0.99, depth * 0.9 + belly * 0.3, depth + seat]],

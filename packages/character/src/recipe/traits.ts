@@ -1,14 +1,35 @@
 import { type BodyType, bodyShares, type Recipe, SLIDERS, type Slider, tableOf } from "./recipe.ts";
 
 const LENGTHS = ["head", "legs", "arms"] as const;
-const GIRTHS = ["shoulders", "chest", "waist", "hips", "depth", "neck", "thigh", "arm", "cheeks", "jaw", "nose"] as const;
+const GIRTHS = [
+  "shoulders",
+  "chest",
+  "waist",
+  "hips",
+  "depth",
+  "neck",
+  "thigh",
+  "arm",
+  "cheeks",
+  "jaw",
+  "nose",
+] as const;
 const BULGES = ["belly", "bust", "seat", "hump"] as const;
 
 /** How a body differs from the average adult of its height. Bulges are in torso depths, and the rest are parts of 1. */
 export type Traits = Record<(typeof LENGTHS | typeof GIRTHS | typeof BULGES)[number], number>;
 
 const EFFECTS: Record<BodyType | Slider, Partial<Traits>> = {
-  slim: { shoulders: -0.07, chest: -0.11, waist: -0.15, hips: -0.08, depth: -0.12, neck: -0.1, thigh: -0.11, arm: -0.15 },
+  slim: {
+    shoulders: -0.07,
+    chest: -0.11,
+    waist: -0.15,
+    hips: -0.08,
+    depth: -0.12,
+    neck: -0.1,
+    thigh: -0.11,
+    arm: -0.15,
+  },
   athletic: { shoulders: 0.13, chest: 0.16, waist: 0.02, depth: 0.08, neck: 0.16, thigh: 0.08, arm: 0.24, jaw: 0.08 },
   heavy: {
     ...{ shoulders: 0.15, chest: 0.22, waist: 0.4, hips: 0.2, depth: 0.28, neck: 0.25, thigh: 0.22, arm: 0.26 },

@@ -12,9 +12,9 @@ import {
 } from "@crowdfarm/spec";
 import { BASE_MEMORY_MB, type ShotPlan } from "../shot-plan.ts";
 
-export const PREPARE_VERSION = "2";
+export const PREPARE_VERSION = "3";
 
-export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips">;
+export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of">;
 export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "animation">;
 /** For a camera from a file, `startFrame` is settled. */
 export type CameraParams = { kind: "camera"; camera: CameraSpec; frames: string; fps: number };
@@ -56,7 +56,7 @@ export function planPrepare(plan: ShotPlan): Prepared {
     ...swappedCharacters(appliedEdits(plan.checked).map(({ edit }) => edit)),
   ]);
   const characters = [...cast].sort().map((name): [string, string] => {
-    const { clips: _aliases, ...character } = shot.characters[name];
+    const { clips: _aliases, of: _cast, ...character } = shot.characters[name];
     return [name, add(`character/${name}`, { kind: "character", ...character }, character.asset)];
   });
   const camera = { ...shot.camera, startFrame: cameraStart(plan) };

@@ -22,8 +22,8 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
 }
 
 async function character(context: JobContext, params: CharacterParams, warn: Warn): Promise<Model> {
-  const { asset, height, rotation, hide, tintMaterials } = params;
-  const options = { height, rotation, hide, tintMaterials };
+  const { asset, height, rotation, hide, tintMaterials, recipe } = params;
+  const options = { height, rotation, hide, tintMaterials, recipe };
   if (asset.startsWith("builtin:")) return builtinCharacter(asset, options, warn);
   const lods = params.lods && (await Promise.all(params.lods.map((lod) => loadAsset(context, lod))));
   return importCharacter(await loadAsset(context, asset), { ...options, lods, sequence: params.sequence }, warn);

@@ -1,5 +1,5 @@
 import { InputError, quote, suggest } from "@crowdfarm/common";
-import { type AssetSummary, builtinSummaries, type ModelSummary } from "@crowdfarm/spec";
+import { type AssetSummary, builtinSummaries, type ModelSummary, toYaml } from "@crowdfarm/spec";
 import { withConnection } from "../connection.ts";
 import { readAsset } from "../local-files.ts";
 import { print, printJson } from "../terminal/print.ts";
@@ -28,6 +28,8 @@ async function summarise(asset: string): Promise<AssetSummary> {
 
 function describe(summary: AssetSummary): string[] {
   if (summary.kind === "model") return describeModel(summary);
+  if (summary.kind === "recipe")
+    return [`${summary.file}: a recipe for builtin:human`, toYaml(summary.recipe).trimEnd()];
   if (summary.kind === "table") {
     return [`${summary.file}: a table of ${counted(summary.rows, "row")}`, `Columns: ${summary.columns.join(", ")}`];
   }
