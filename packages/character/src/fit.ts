@@ -75,5 +75,13 @@ export function transformModel(model: Model, rotation: Quat, scale: number): Mod
       ...(clip.gait && { gait: { ...clip.gait, speed: clip.gait.speed * scale } }),
     })),
     lods: model.lods.map((meshes) => meshes.map((mesh) => transformMesh(mesh, toNew))),
+    ...(model.capsules && {
+      capsules: model.capsules.map(({ joint, from, to, radius }) => ({
+        joint,
+        from: transformPoint(toNew, 0, from),
+        to: transformPoint(toNew, 0, to),
+        radius: radius * scale,
+      })),
+    }),
   };
 }
