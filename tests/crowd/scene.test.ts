@@ -30,11 +30,13 @@ describeWith(["openusd"], "the scene, as OpenUSD reads it", () => {
     expect({ errors, complaints }).toEqual({ errors: [], complaints: "" });
     expect(Object.keys(moments[0].layers).sort()).toEqual(layers.toSorted());
     expect(Object.keys(moments[0].set)).toEqual(["the ground/2"]);
-    expect(materials.bound).toEqual(materials.defined);
+    // The default recipe wears nothing in two of its materials.
+    const worn = (paths) => paths.filter((path) => !/\/(coat|accent)$/.test(path));
+    expect(materials.bound).toEqual(worn(materials.defined));
     const lights = ["/World/Lights/Key", "/World/Lights/Fill"];
     expect(render).toEqual({ camera: ["/World/Camera"], resolution: [480, 270], pixelAspect: 2, lights });
     expect(referenced).toMatchObject({ agents: 8, lights: [] });
-    expect(referenced.bound).toEqual(referenced.defined);
+    expect(referenced.bound).toEqual(worn(referenced.defined));
     for (const material of referenced.defined) expect(material).toMatch(/^\/Shot\/Extras\/Looks\/\w+\/\w+$/);
   });
 

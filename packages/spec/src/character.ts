@@ -3,8 +3,8 @@ import { assetSchema, colorSchema, labelSchema, positive, vec3 } from "@crowdfar
 import { z } from "zod";
 import { byLabel, castSchema, shapeWeightSchema } from "./cast/schema.ts";
 import { clipsSchema } from "./clips.ts";
-import { fpsSchema } from "./time.ts";
 import { recipeSchema } from "./recipe.ts";
+import { fpsSchema } from "./time.ts";
 
 export const characterSchema = z.strictObject({
   asset: assetSchema,
