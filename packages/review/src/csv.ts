@@ -6,7 +6,7 @@ const FIGURES = ["agents", "prototypes", "bytes"] as const;
 const COLUMNS = [
   ...["show", "shot", "revision", "state", "wedge", "frame", "pictureChange"],
   ...FIGURES.flatMap((figure) => [`${figure}Before`, `${figure}After`]),
-  ...["run", "runBefore", "note"],
+  ...["run", "runBefore", "staleEdits", "note"],
 ];
 
 /** A row for every shot, also those that got no run. Text that a spreadsheet would take for a formula gets a leading `'`. */

@@ -20,6 +20,7 @@ const row = (shot, pictures) => {
     before: side(5),
     after: side(7),
     pictureChange: 1,
+    staleEdits: 0,
     pictures,
   };
 };

@@ -41,7 +41,14 @@ export function labelOf({ show, shot, wedge }: ReportRow, { shots }: Review): st
   return [shots.some((other) => other.show !== show) ? `${show} / ${shot}` : shot, ...values].join("  ");
 }
 
-export function verdictOf({ state, before, after, pictureChange }: ReportRow): { text: string; colour: string } {
+export function verdictOf(row: ReportRow): { text: string; colour: string } {
+  const { staleEdits } = row;
+  const change = changeOf(row);
+  if (staleEdits === 0) return change;
+  return { text: `${change.text}, ${staleEdits} stale ${staleEdits === 1 ? "edit" : "edits"}`, colour: COLOURS.bad };
+}
+
+function changeOf({ state, before, after, pictureChange }: ReportRow): { text: string; colour: string } {
   if (state !== "succeeded") return { text: state, colour: state === "failed" ? COLOURS.bad : COLOURS.dim };
   if (pictureChange === null)
     return { text: !after ? "no files" : !before ? "new" : "no preview in common", colour: COLOURS.dim };

@@ -153,7 +153,8 @@ describe("an edit", () => {
     await finished(edit("rigged", { add: [deactivate(5), { ...deactivate(0), layer: "guards" }] }));
     const layers = [{ ...FANS, count: 4 }];
     await api.send("/rigs?bless=true", tinyRig({ params: {} }, { seed: 5, layers }));
-    const [run] = (await finished(api.send("/rigs/plaza/redistribute", {}))).runs;
+    const batch = await finished(api.send("/rigs/plaza/redistribute", {}));
+    const [run] = batch.runs;
     expect(await editsOf("rigged")).toMatchObject([
       { state: "stale", gone: [], moved: [{ id: 1 }], problem: expect.stringMatching(/agent 1 \(.* m\) has moved/) },
       { state: "stale", gone: [5], moved: [], problem: "the simulation has no agent 5" },
@@ -163,6 +164,8 @@ describe("an edit", () => {
     expect(manifest.stats).toMatchObject({ simulated: 4, delivered: 3 });
     expect(manifest.warnings).toHaveLength(2);
     expect(run.warnings).toMatchObject([{ field: "edits[2].layer" }]);
+    expect((await api.get(`/v1/batches/${batch.id}/report`)).shots).toMatchObject([{ staleEdits: 3 }]);
+    expect((await api.app.inject(`/v1/batches/${batch.id}/report.html`)).body).toContain("changed, 3 stale edits");
 
     await finished(edit("rigged", { keep: [0, 1] }, at(4)));
     expect((await editsOf("rigged")).map(({ state }) => state)).toEqual(["applied", "stale"]);

@@ -5,6 +5,7 @@ import type { Manifest } from "@crowdfarm/spec";
 import { RESULT_JOB } from "@crowdfarm/stages";
 import { CorruptBlobError, MissingBlobError } from "@crowdfarm/storage";
 import type { Caller } from "../caller.ts";
+import { countStaleEdits } from "../edits/status.ts";
 import type { Studio } from "../studio.ts";
 import { getBatch } from "./batches.ts";
 
@@ -53,6 +54,7 @@ export async function reviewBatch(studio: Studio, caller: Caller, id: string) {
       ...sides,
       frame,
       pictureChange: pictures.change ?? null,
+      staleEdits: await countStaleEdits(studio, run),
       pictures,
     };
   }

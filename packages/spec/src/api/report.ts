@@ -19,6 +19,7 @@ const rowSchema = z.object({
   after: sideSchema.nullable(),
   frame: z.int().nullable().describe("The preview that is shown and compared."),
   pictureChange: z.number().nullable().describe("The share of its pixels that differ visibly, from 0 to 1."),
+  staleEdits: z.int().describe("How many of the run's edits are known to be stale."),
 });
 
 export const batchReportSchema = batchSummarySchema

@@ -1,7 +1,7 @@
 import type { Batch, BatchFailure, BatchReport, BatchSummary, Run, SkippedShot } from "@crowdfarm/spec/api";
 import { drawLive, keepLive, note } from "./print.ts";
 import { bar, canDraw, fit, IDLE_NOTICE_MS, type Piece } from "./progress.ts";
-import { byteSize, duration, faultText, grouped, table, timeBetween, timeLeft } from "./words.ts";
+import { byteSize, counted, duration, faultText, grouped, table, timeBetween, timeLeft } from "./words.ts";
 
 export function runName({ shot, wedge }: Pick<Run, "shot" | "wedge">): string {
   const values = Object.entries(wedge ?? {}).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
@@ -46,9 +46,10 @@ export function reportLines({ shots }: BatchReport): string[] {
       change("agents", grouped),
       change("prototypes", grouped),
       change("bytes", byteSize),
+      row.staleEdits > 0 ? counted(row.staleEdits, "stale edit") : "",
     ];
   });
-  return table([["show", "shot", "state", "picture", "agents", "prototypes", "size"], ...rows]);
+  return table([["show", "shot", "state", "picture", "agents", "prototypes", "size", ""], ...rows]);
 }
 
 /** Bars on a terminal, and elsewhere a line for each shot as it ends. */

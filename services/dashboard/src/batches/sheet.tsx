@@ -31,13 +31,18 @@ const COLUMNS: Column<ReportRow>[] = [
   {
     title: "Shot, and pixels changed",
     width: "minmax(0, 1fr)",
-    cell: ({ shot, wedge, state, after, pictureChange }) => (
+    cell: ({ shot, wedge, state, after, pictureChange, staleEdits }) => (
       <>
         <div className="row">
           <strong className="clip" title={shot}>
             {shot}
           </strong>
           <RunTags run={{ wedge, approved: false }} />
+          {staleEdits > 0 && (
+            <span className="tag" data-tone="warn">
+              stale edits
+            </span>
+          )}
         </div>
         {after ? (
           <span className="muted">{pictureChange === null ? "Not compared" : percent(pictureChange)}</span>
