@@ -158,6 +158,7 @@ describeWith(["chromium", "openusd"], "the review page", () => {
     await edits(page)
       .getByText(new RegExp(`agent ${id} .* has moved`))
       .waitFor();
+    await page.getByText("1 edit is stale").waitFor();
     await revise(page, 5, () => button(edits(page), "Keep it as it applies now").click());
     await edits(page).locator("[data-state=applied]").waitFor();
   });
@@ -226,12 +227,25 @@ describeWith(["chromium", "openusd"], "the review page", () => {
     await page.keyboard.press("p");
     await page.getByText("Somebody has changed the shot since this revision").waitFor();
     await revise(page, 2, () => button(page, "Open revision 2").click());
+    expect(page.url(), "its simulation may be another, so the earlier picture must go").not.toContain("from=");
     await revise(page, 3, () => page.keyboard.press("p"));
     const { edits: kept } = await cliJson(["edit", "list", runIdOf(page)], { home });
     expect(kept).toMatchObject([
       { edit: { op: "scale", ids: [0, 1] } },
       { edit: { op: "promote", ids: [Number(id)] } },
     ]);
+  });
+
+  it("sends one removal for a double click", async () => {
+    const run = await client.submit(shotSpec("twice", { edits: [{ layer: "fans", ids: [0], op: "deactivate" }] }));
+    const page = await open(`${url}/ui/runs/${run.id}/review`);
+    const held = [];
+    await page.route("**/shots/twice/edits", (route) => held.push(route));
+    await button(edits(page), "Remove this edit").dblclick({ delay: 50 });
+    await eventually(() => held.length).toBeGreaterThan(0);
+    await held[0].continue();
+    await edits(page).getByText("None in this revision").waitFor();
+    expect(held).toHaveLength(1);
   });
 
   it("flips through previews and renders, and picks from a frame that is only rendered", async () => {
@@ -257,6 +271,7 @@ describeWith(["chromium", "openusd"], "the review page", () => {
     const { id, point } = nearestIn(await delivered(run.id));
     const { agent } = await cliJson(["pick", run.id, "1", ...point.map(String)], { home });
     expect(agent).toMatchObject({ layer: "fans", id: Number(id) });
+    expect((await cli(["pick", run.id, "1", ...point.map(String)], { home })).stdout).toMatch(/^gltf +none$/m);
     const at = ["--frame", "1", "--point", point.join(",")];
     expect((await cli(["select", run.id, ...at], { home })).stdout).toBe(`fans\t${id}\n`);
     await cliJson(["edit", "move", run.id, ...at, "--by", "-1,0,0"], { home });
@@ -274,6 +289,11 @@ describeWith(["chromium", "openusd"], "the review page", () => {
       /\n0 +tint +fans +\d+ +color #ff0000 +\w+\n$/,
     );
     expect((await cli(["edit", "deactivate", run.id], { home })).stderr).toContain("Say which agents");
+    await client.submit(shotSpec("typed", { seed: 8 }));
+    expect(await cli(["edit", "deactivate", run.id, ...at, "--on-latest"], { home })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('another simulation of "fans"'),
+    });
   });
 });
 

@@ -61,6 +61,8 @@ export async function describeApi(app: FastifyInstance, access: Access, version:
   });
   await app.register(swaggerUi, {
     routePrefix: "/docs",
+    // Without the bar that bears Fastify's logo and loads other documents.
+    uiConfig: { layout: "BaseLayout" },
     theme: { title: "crowdfarm API" },
     staticCSP:
       "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'",

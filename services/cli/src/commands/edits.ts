@@ -1,7 +1,7 @@
 // Each change builds on the revision of the run that it names, so it is refused once the shot has moved on.
 import { randomUUID } from "node:crypto";
 import type { Client, SubmitOptions } from "@crowdfarm/client";
-import { InputError } from "@crowdfarm/common";
+import { InputError, quote } from "@crowdfarm/common";
 import type { Edit, EditRequest, Plan, Run, SelectRequest } from "@crowdfarm/spec/api";
 import { type BatchFlags, makeBatch, type WaitFlags } from "../batches/make-batch.ts";
 import { type Connection, callService, withConnection } from "../connection.ts";
@@ -24,13 +24,19 @@ interface AddFlags extends Flags, SelectRequest {
   speed?: number;
 }
 
-async function revise(runId: string, flags: Flags, prepare: (connection: Connection) => Promise<Send>): Promise<void> {
+async function revise(
+  runId: string,
+  flags: Flags,
+  prepare: (connection: Connection, run: Run) => Promise<Send>,
+): Promise<void> {
   const { out, dryRun, priority } = flags;
   if (out !== undefined) await checkFolder(out);
   await withConnection(
     async (connection) => {
       const run = await connection.call((client) => client.run(runId));
-      const send = await prepare(connection);
+      if (run.wedge && !flags.onLatest)
+        throw new InputError(`Run ${runId} stands beside its shot's revisions, as a wedge does. Edit the latest run.`);
+      const send = await prepare(connection, run);
       const basedOn = flags.onLatest ? undefined : run.revision;
       const options = { dryRun, priority, basedOn, idempotencyKey: randomUUID() };
       await followSubmission(connection, await connection.call((client) => send(client, run, options)), flags);
@@ -51,16 +57,31 @@ export function add(op: string, runId: string, flags: AddFlags): Promise<void> {
     throw new InputError("--ids goes with --layer, and with no other way to select.");
   if (!ids && Object.keys(request).length === 0)
     throw new InputError("Say which agents: with --layer and --ids, --frame and --point, --taller-than or the like.");
-  return revise(runId, flags, async (connection) => {
+  return revise(runId, flags, async (connection, run) => {
     const { layers } = ids
       ? { layers: [{ layer, ids }] }
       : await connection.call((client) => client.review.select(runId, request));
     if (layers.length === 0) throw new InputError("No agent meets the conditions, so nothing was edited.");
+    if (onLatest) await connection.call((client) => checkSameAgents(client, run, layers));
     note(...layers.map((some) => `${op}: ${counted(some.ids.length, "agent")} of ${some.layer}`));
     const fields = { op, note: why, by, color, offset, speed, ...(to !== undefined && { [op]: to }) };
     // The service checks them.
     return sending({ add: layers.map((some) => ({ ...some, ...fields }) as Edit) });
   });
+}
+
+/** In another simulation the same ids stand elsewhere, and an edit of them would not even be reported as stale. */
+async function checkSameAgents(client: Client, run: Run, layers: { layer?: string }[]): Promise<void> {
+  const { latestRun } = await client.shot(run.show, run.shot);
+  const both = await Promise.all([run, latestRun].map(({ id }) => client.jobs(id)));
+  for (const { layer = "" } of layers) {
+    const [seen, latest] = both.map((jobs) => jobs.find(({ name }) => name === `simulate/${layer}`)?.id);
+    if (seen !== latest) {
+      throw new InputError(
+        `The latest revision has another simulation of ${quote(layer)}, so nothing was edited. Select in its run, ${latestRun.id}.`,
+      );
+    }
+  }
 }
 
 export function change(runId: string, request: EditRequest, flags: Flags): Promise<void> {

@@ -16,7 +16,8 @@ export async function pick(runId: string, frame: number, x: number, y: number, {
   const agent = await callService((client) => client.review.pick(runId, frame, x, y));
   if (json) return printJson({ agent });
   if (!agent) return print("No agent is at that pixel.");
-  const rows = Object.entries(agent).map(([key, value]) => [key, [value ?? "not known yet"].flat().join(", ")]);
+  const facts = { ...agent, clip: agent.clip ?? "rest pose", gltf: agent.gltf ?? "none" };
+  const rows = Object.entries(facts).map(([key, value]) => [key, [value ?? "not known yet"].flat().join(", ")]);
   print(...table(rows));
 }
 

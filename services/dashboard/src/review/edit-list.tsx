@@ -22,7 +22,7 @@ function titleOf(edit: Edit): string {
     case "character":
       return `Swap for ${edit.character}`;
     case "tint":
-      return `Tint ${edit.color}`;
+      return `Tint ${[edit.color].flat().join(", ")}`;
     default:
       return edit.op === "promote" ? "Promote" : "Deactivate";
   }
@@ -65,6 +65,7 @@ export function EditList({ run, edits, editing, onSelect }: Props) {
                   variant="quiet"
                   icon={Check}
                   label="Keep it as it applies now"
+                  disabled={editing.isBusy}
                   onClick={() => editing.change({ keep: [place] })}
                 />
               )}
@@ -73,6 +74,7 @@ export function EditList({ run, edits, editing, onSelect }: Props) {
                   variant="quiet"
                   icon={Trash2}
                   label="Remove this edit"
+                  disabled={editing.isBusy}
                   onClick={() => editing.change({ remove: [place] })}
                 />
               )}

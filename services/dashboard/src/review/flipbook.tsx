@@ -73,7 +73,7 @@ export function Flipbook({ frames, frame, fps, isPlaying, onPlay, onFrame, load 
         disabled={isStill}
         onChange={({ target }) => go(frames[target.valueAsNumber])}
       />
-      <strong>{frame}</strong>
+      <strong>Frame {frame}</strong>
       <span className="muted">
         {index + 1} of {frames.length}
       </span>

@@ -9,7 +9,7 @@ import { useSession } from "../api/session.ts";
 import { navigate, urls, useUrlState } from "../app/urls.ts";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, Loaded, Loading } from "../ui/states.tsx";
 import { AgentFacts } from "./agent-facts.tsx";
 import { COLOURINGS, groupsOf, isColouring } from "./colors.ts";
 import { EditList } from "./edit-list.tsx";
@@ -43,8 +43,9 @@ function Desk({ run, frames }: { run: Run; frames: Frames }) {
   const colouring = isColouring(url.colour) ? url.colour : undefined;
   const { ids, agents, error } = useAgents(shown ?? NO_PICTURE, run, !isPlaying);
   const { selected, current, select, search, clear, leaveKeys } = useSelecting(run, agents);
-  const open = (runId: string) => navigate(urls.run(runId, "review", { ...url, from: shown?.runId }));
-  const { editing, later } = useEditing(run, open);
+  const open = (runId: string, from?: string) => navigate(urls.run(runId, "review", { ...url, from }));
+  // Only an edit is sure to keep the simulation, so only then may the earlier picture be picked from.
+  const { editing, later } = useEditing(run, (runId) => open(runId, shown?.runId));
   const mayEdit = maySubmit && !run.wedge ? editing : undefined;
   const picture = useQuery({ ...pictureQuery(client, shown ?? NO_PICTURE), enabled: shown !== undefined });
   const edits = useQuery({
@@ -78,6 +79,7 @@ function Desk({ run, frames }: { run: Run; frames: Frames }) {
   }
 
   const failure = picture.error ?? error;
+  const stale = edits?.edits.filter(({ state }) => state === "stale").length ?? 0;
   const pointed = hovered && agents.includes(hovered) ? hovered : undefined;
   return (
     <div className="split">
@@ -88,6 +90,11 @@ function Desk({ run, frames }: { run: Run; frames: Frames }) {
               <span className="grow">Edits build on the shot's latest revision, which is {later.revision}.</span>
               <Button onClick={() => open(later.id)}>Open revision {later.revision}</Button>
             </span>
+          </Notice>
+        )}
+        {stale > 0 && (
+          <Notice tone="warn" banner>
+            {stale === 1 ? "1 edit is" : `${stale} edits are`} stale. The list of edits says why.
           </Notice>
         )}
         {failure && (
@@ -108,6 +115,7 @@ function Desk({ run, frames }: { run: Run; frames: Frames }) {
                 onHover={setHovered}
                 onRegion={selectRegion}
               />
+              {picture.isPending && !isPlaying && <Loading />}
               {shown.runId !== run.id && <Earlier run={run} />}
               {colouring && (
                 <Legend groups={groups} what={COLOURINGS[colouring].label.toLowerCase()} onSelect={select} />
