@@ -294,6 +294,8 @@ describeWith(["chromium", "openusd"], "the review page", () => {
       status: 2,
       stderr: expect.stringContaining('another simulation of "fans"'),
     });
+    const beside = await client.rerun(run.id, ["preview"]);
+    expect((await cli(["edit", "undo", beside.id], { home })).stderr).toContain("Edit the latest run");
   });
 });
 
