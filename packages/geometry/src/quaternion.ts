@@ -1,4 +1,4 @@
-import { DEGREES, type Floats, type Vec3 } from "./vector.ts";
+import { addScaled, cross, DEGREES, type Floats, type Vec3 } from "./vector.ts";
 
 /** A unit quaternion. In flat arrays too, w comes last. */
 export type Quat = [x: number, y: number, z: number, w: number];
@@ -13,6 +13,11 @@ export function multiplyQuats(a: Quat, b: Quat): Quat {
     a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
     a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
   ];
+}
+
+export function rotated([x, y, z, w]: Quat, v: Vec3): Vec3 {
+  const across = cross([x, y, z], v);
+  return addScaled(addScaled(v, across, 2 * w), cross([x, y, z], across), 2);
 }
 
 export function quatFromAxisAngle(unitAxis: Vec3, radians: number): Quat {

@@ -56,3 +56,8 @@ export function lastAtOrBefore(values: ArrayLike<number>, value: number): number
   }
   return low;
 }
+
+/** `a` and `times` times `b`. */
+export function addScaled(a: Vec3, b: Vec3, times: number): Vec3 {
+  return [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times];
+}

@@ -75,6 +75,25 @@ export const HUMAN = "builtin:human";
 
 const HUMAN_LIMB_JOINTS = ["Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes"];
 /** Of the default recipe, which has no coat and nothing in the accent colour. */
+/** Seconds, and metres a second. */
+const HUMAN_CLIPS: Record<string, [duration: number, speed?: number]> = {
+  idle: [6],
+  walk: [1.05, 1.3],
+  run: [0.7, 3.4],
+  cheer: [2.4],
+  sit: [4],
+  stand_up: [1.2],
+  sit_down: [1.2],
+  clap: [1.6],
+  wave: [1.8],
+  talk: [4.8],
+  crawl: [1.4, 0.32],
+  climb: [1.6],
+  sit_clap: [1.6],
+  sit_talk: [4.8],
+  sit_cheer: [2.4],
+  sit_fidget: [32],
+};
 const HUMAN_TRIANGLES = {
   skin: 1258,
   hair: 432,
@@ -101,12 +120,13 @@ export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map([
         ...["Left", "Right"].flatMap((side) => HUMAN_LIMB_JOINTS.map((joint) => side + joint)),
         ...["Ponytail", "BackHair", "LeftCoatTail", "RightCoatTail"],
       ],
-      clips: [
-        { name: "idle", start: 0, duration: 6, speed: 0, movesMeshes: true },
-        { name: "walk", start: 0, duration: 1.05, speed: 1.3, movesMeshes: true },
-        { name: "run", start: 0, duration: 0.7, speed: 3.4, movesMeshes: true },
-        { name: "cheer", start: 0, duration: 2.4, speed: 0, movesMeshes: true },
-      ],
+      clips: Object.entries(HUMAN_CLIPS).map(([name, [duration, speed = 0]]) => ({
+        name,
+        start: 0,
+        duration,
+        speed,
+        movesMeshes: true,
+      })),
       meshes: Object.entries(HUMAN_TRIANGLES).map(([name, triangles]) => ({ names: [name], triangles })),
       materials: Object.keys(HUMAN_TRIANGLES),
       cameras: [],

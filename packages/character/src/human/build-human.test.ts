@@ -35,13 +35,18 @@ describe.for(human.clips)("$name", (clip) => {
   const frames = times.map((time) => pointsAt(soles, human.skeleton, clip, time));
   const lows = frames.map((points) => Math.min(...points.filter((_, i) => i % 3 === 1)));
 
-  it("loops", () => expect(frames[STEPS]).toEqual(frames[0]));
-
-  it("never goes under the ground, and leaves it only to run", () => {
-    expect(Math.min(...lows)).toBeGreaterThan(-0.001);
-    expect(Math.max(...lows) > 0.002).toBe(clip.name === "run");
+  it("loops, unless it stands up or sits down", () => {
+    const size = human.skeleton.restPose.length;
+    const loops = isDeepStrictEqual(clip.poses.slice(-size), clip.poses.slice(0, size));
+    expect(loops).toBe(!["stand_up", "sit_down"].includes(clip.name));
   });
 
+  it("never goes under the ground, and leaves it only to run or climb", () => {
+    expect(Math.min(...lows)).toBeGreaterThan(-0.001);
+    expect(Math.max(...lows) > 0.002).toBe(["run", "climb"].includes(clip.name));
+  });
+
+  if (clip.name === "climb") return;
   it("slides no point of a sole by 3 mm while it is on the ground, at the gait's speed", () => {
     const speed = clip.gait?.speed ?? 0;
     const slides = [];

@@ -12,7 +12,7 @@ import {
 } from "@crowdfarm/spec";
 import { BASE_MEMORY_MB, type ShotPlan } from "../shot-plan.ts";
 
-export const PREPARE_VERSION = "3";
+export const PREPARE_VERSION = "4";
 
 export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of">;
 export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "animation">;

@@ -1,23 +1,24 @@
 import {
-  clamp,
-  cross,
+  addScaled,
   DEGREES,
+  lerpVec3,
   makeTransform,
   matrixOf,
   multiplyQuats,
-  normalize,
   type Quat,
-  quatFromAxes,
   quatFromEuler,
   ROTATION,
+  rotated,
   subtract,
   TRANSFORM,
   transformPoint,
   type Vec3,
 } from "@crowdfarm/geometry";
-import type { Pose, Skeleton } from "../model.ts";
-import type { Proportions } from "./proportions.ts";
-import { type JointName, SIDES, type Side, signOf } from "./skeleton.ts";
+import type { Pose, Skeleton } from "../../model.ts";
+import { AVERAGE_ADULT, type Proportions } from "../proportions.ts";
+import { type JointName, SIDES, type Side, signOf } from "../skeleton.ts";
+import { type Arm, type Frame, mixArms } from "./arms.ts";
+import { relative, solveLimb } from "./limb.ts";
 
 /** A pose as an animator would set it. Angles are in degrees; those of the trunk lean forwards, turn left, tip right. */
 export interface Posture {
@@ -27,19 +28,8 @@ export interface Posture {
   spine: Vec3;
   chest: Vec3;
   head: Vec3;
-  arm(side: Side): ArmPosture;
+  arm(side: Side): Arm;
   foot(side: Side): FootPosture;
-}
-
-export interface ArmPosture {
-  shrug: number;
-  /** Forwards. */
-  swing: number;
-  /** Out to the side. */
-  raise: number;
-  /** Outwards, about the arm's own length. */
-  twist: number;
-  elbow: number;
 }
 
 export interface FootPosture {
@@ -59,6 +49,8 @@ const MOST_STRETCH = 0.999;
 /** Metres over which the hips ease into the height that the legs allow. */
 const EASE = 0.002;
 
+const ARM_JOINTS = ["Shoulder", "UpperArm", "LowerArm", "Hand"] as const;
+
 export function poseOf(body: Proportions, skeleton: Skeleton, posture: Posture): Pose {
   const pose = skeleton.restPose.slice();
   const turn = (joint: JointName, rotation: Quat) =>
@@ -66,8 +58,9 @@ export function poseOf(body: Proportions, skeleton: Skeleton, posture: Posture):
   const hips = quatFromEuler(posture.hips);
   const halfOfHead = quatFromEuler([posture.head[0] / 2, posture.head[1] / 2, posture.head[2] / 2]);
   turn("Hips", hips);
-  turn("Spine", quatFromEuler(posture.spine));
-  turn("Chest", quatFromEuler(posture.chest));
+  const [spine, chest] = [quatFromEuler(posture.spine), quatFromEuler(posture.chest)];
+  turn("Spine", spine);
+  turn("Chest", chest);
   turn("Neck", halfOfHead);
   turn("Head", halfOfHead);
 
@@ -80,26 +73,59 @@ export function poseOf(body: Proportions, skeleton: Skeleton, posture: Posture):
   const reach = (body.hip - body.ankle) * MOST_STRETCH;
   const ceilings = legs.map(({ socket, ankle }) => {
     const [across, up, along] = subtract(ankle, socket);
-    return up + Math.sqrt(reach ** 2 - across ** 2 - along ** 2);
+    return up + Math.sqrt(Math.max(0, reach ** 2 - across ** 2 - along ** 2));
   });
   const height = softMinimum([body.hip + rise, ...ceilings]);
   pose.set([x, height, z], 0);
+  const halfOfBack = (body.shoulder - body.waist) / 2;
+  const waist = above({ place: [x, height, z], rotation: hips }, body.waist - body.hip, spine);
+  const shoulders = above(above(waist, halfOfBack, chest), halfOfBack, [0, 0, 0, 1]);
 
   for (const { side, socket, ankle, foot, toes, facing } of legs) {
-    const [thigh, shin] = solveLeg(body, [socket[0], socket[1] + height, socket[2]], ankle, facing);
+    const hip = addScaled(socket, [0, 1, 0], height);
+    const [thigh, shin] = solveLimb([body.hip - body.knee, body.knee - body.ankle], hip, ankle, facing, 1);
     turn(`${side}UpperLeg`, relative(hips, thigh));
     turn(`${side}LowerLeg`, relative(thigh, shin));
     turn(`${side}Foot`, relative(shin, foot));
     turn(`${side}Toes`, relative(foot, toes));
 
-    const sign = signOf(side);
-    const { shrug, swing, raise, twist, elbow } = posture.arm(side);
-    turn(`${side}Shoulder`, quatFromEuler([0, -sign * swing * 0.12, sign * shrug]));
-    turn(`${side}UpperArm`, quatFromEuler([-swing, sign * twist, sign * raise], "YZX"));
-    turn(`${side}LowerArm`, quatFromEuler([-elbow, -sign * 12, 0], "YZX"));
-    turn(`${side}Hand`, quatFromEuler([0, 0, -sign * 6]));
+    const arm = posture.arm(side)({ body, side, chest: shoulders, thigh: { place: hip, rotation: thigh } });
+    for (const [i, joint] of ARM_JOINTS.entries()) turn(`${side}${joint}`, arm[i]);
   }
   return pose;
+}
+
+/** Between two postures whose feet stand alike. */
+export function mixPostures(from: Posture, to: Posture, t: number): Posture {
+  const mix = (part: "shift" | "hips" | "spine" | "chest" | "head") => lerpVec3(from[part], to[part], t);
+  return {
+    shift: mix("shift"),
+    hips: mix("hips"),
+    spine: mix("spine"),
+    chest: mix("chest"),
+    head: mix("head"),
+    arm: (side) => mixArms(from.arm(side), to.arm(side), t),
+    foot: from.foot,
+  };
+}
+
+/** A cosine that peaks at `peak`, and `cycles` times in a loop. */
+export function wave(phase: number, peak = 0, cycles = 1): number {
+  return Math.cos(2 * Math.PI * cycles * (phase - peak));
+}
+
+/** How a body's steps compare with the average adult's. */
+export function sizeOf(body: Proportions): number {
+  return body.hip / AVERAGE_ADULT.hip;
+}
+
+/** How much further out than the average adult's the feet go, for the thighs to pass each other. */
+export function stanceOf(body: Proportions): number {
+  return Math.max(body.hipSpan / AVERAGE_ADULT.hipSpan, body.thighRadius / AVERAGE_ADULT.thighRadius);
+}
+
+function above({ place, rotation }: Frame, length: number, turn: Quat): Frame {
+  return { place: addScaled(place, rotated(rotation, [0, 1, 0]), length), rotation: multiplyQuats(rotation, turn) };
 }
 
 /** The foot turns about the point of its sole that is on the ground, which therefore does not slide. */
@@ -117,26 +143,6 @@ function placeFoot(body: Proportions, side: Side, { out, forward, lift, toeOut, 
     toes: quatFromEuler([toePitch, yaw, 0]),
     facing,
   };
-}
-
-/** Two-bone inverse kinematics by the law of cosines: the rotations of thigh and shin in the model's space. */
-function solveLeg(body: Proportions, hip: Vec3, ankle: Vec3, facing: Vec3): [Quat, Quat] {
-  const thigh = body.hip - body.knee;
-  const shin = body.knee - body.ankle;
-  const distance = Math.hypot(...subtract(hip, ankle));
-  const up = normalize(subtract(hip, ankle));
-  const hinge = normalize(cross(up, facing));
-  const straight = quatFromAxes(hinge, up, cross(hinge, up));
-  const angleBeside = (near: number, far: number) =>
-    Math.acos(clamp((near ** 2 + distance ** 2 - far ** 2) / (2 * near * distance), -1, 1)) / DEGREES;
-  return [
-    multiplyQuats(straight, quatFromEuler([-angleBeside(thigh, shin), 0, 0])),
-    multiplyQuats(straight, quatFromEuler([angleBeside(shin, thigh), 0, 0])),
-  ];
-}
-
-function relative([x, y, z, w]: Quat, child: Quat): Quat {
-  return multiplyQuats([-x, -y, -z, w], child);
 }
 
 /** Never above the true minimum, and without its corners. */
