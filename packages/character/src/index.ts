@@ -1,4 +1,5 @@
 export * from "./bake-scales.ts";
+export * from "./blend.ts";
 export * from "./fit.ts";
 export * from "./gait.ts";
 export * from "./human/build-human.ts";

@@ -47,3 +47,8 @@ export function withShapes(skeleton: Skeleton, shapes: string[]): Skeleton {
   const more = Array.from({ length: Math.ceil(shapes.length / WEIGHTS_PER_TRANSFORM) }, () => makeTransform());
   return { ...skeleton, shapes, restPose: Float32Array.from([...skeleton.restPose, ...more.flat()]) };
 }
+
+/** From one time in a looping clip to the next, the short way round. */
+export function timeStep(from: number, to: number, duration: number): number {
+  return duration > 0 ? to - from - duration * Math.round((to - from) / duration) : 0;
+}

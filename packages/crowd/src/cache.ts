@@ -20,19 +20,21 @@ export interface Agents {
   attributes: { name: string; values: Float64Array | string[] }[];
   /** The names of the user's attributes that change from frame to frame. */
   frameAttributes: string[];
-  /** How many clips an agent can play at once. */
+  /** How many clips the solver has an agent play at once. A frame's stacks may be deeper: see `stackDepthOf`. */
   stackDepth: number;
   /** 1 for each agent that has full detail, its own animation and a prim of its own. */
   promoted?: Uint8Array;
   /** By character: a tint that is built into its materials, since a texture cannot take an agent's own. */
   paints?: (Vec3 | null)[];
+  /** Where a far body is drawn in place of each agent's own character: that character, whose colours it wears. */
+  wears?: Uint16Array;
 }
 
 /** An agent has a state from the frame before its birth to the frame after its death, for the shutter to reach. */
 export interface CrowdFrame {
   positions: Float32Array;
   orientations: Float32Array;
-  /** The stack, `stackDepth` entries an agent: an index into its character's clips, seconds into it, and a weight. */
+  /** The stacks, all of one depth: an index into its character's clips, seconds into it, and a weight. */
   clips: Uint16Array;
   /** Clips loop, so a time may lie past the end. */
   times: Float32Array;

@@ -1,5 +1,6 @@
 import { type Agents, type CrowdFrame, makeFrame } from "./cache.ts";
 import { FRAME_COLUMNS, selectRows } from "./rows.ts";
+import { stackDepthOf } from "./stack.ts";
 
 /** Consecutive frames of a cache as they are stored: only for agents with a state then, and only what changes. */
 export interface CrowdChunk {
@@ -20,7 +21,8 @@ export function packChunk(agents: Agents, first: number, last: number, frameAt: 
   for (let frame = first; frame <= last; frame++) {
     const state = frameAt(frame);
     const changed = FRAME_COLUMNS.map((name) => [name, packed(state[name])] as const).filter(
-      ([name, column]) => !latest[name]?.every((value, i) => value === column[i]),
+      ([name, column]) =>
+        latest[name]?.length !== column.length || latest[name].some((value, i) => value !== column[i]),
     );
     chunk.frames.push(Object.fromEntries(changed));
     Object.assign(latest, chunk.frames.at(-1));
@@ -32,7 +34,7 @@ export function packChunk(agents: Agents, first: number, last: number, frameAt: 
 export function unpackFrame(agents: Agents, { rows, frames }: CrowdChunk, index: number): CrowdFrame {
   const packed: CrowdFrame = Object.assign({}, ...frames.slice(0, index + 1));
   if (rows.length === agents.ids.length) return packed;
-  const frame = makeFrame(agents);
+  const frame = makeFrame({ ...agents, stackDepth: stackDepthOf(packed) || agents.stackDepth });
   for (const name of FRAME_COLUMNS) {
     const width = frame[name].length / agents.ids.length;
     packed[name].forEach((value, i) => {

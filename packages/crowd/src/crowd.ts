@@ -1,6 +1,8 @@
-import { type Clip, loopTime, type Model, type Pose, samplePose } from "@crowdfarm/character";
+import { type Clip, loopTime, type Model, type Pose, PoseBlend, samplePose } from "@crowdfarm/character";
 import { affineFromTransform, type Floats, mixTransforms, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
 import type { Agents, CrowdFrame } from "./cache.ts";
+import type { Modifiers, Moment } from "./modifiers.ts";
+import { mainEntry, stackDepthOf } from "./stack.ts";
 
 /**
  * One layer on some of a shot's frames: where each agent is and how it is posed. Every stage asks here, so they all
@@ -14,19 +16,28 @@ export class Crowd {
   readonly models: Model[];
   readonly #frames: ReadonlyMap<number, CrowdFrame>;
   readonly #timeOffset: number;
-  readonly #scratch: { clip: Pose; neighbour: Pose }[];
+  readonly #scratch: { blend: PoseBlend; neighbour: Pose }[];
+  readonly #modifiers: Modifiers[] | undefined;
+  readonly #moment = {} as Moment;
   readonly #transform = new Float64Array(TRANSFORM);
   readonly #neighbour = new Float64Array(TRANSFORM);
 
   /** `frames` holds each frame that will be asked about and its two neighbours. Simulated frame = frame + `timeOffset`. */
-  constructor(agents: Agents, models: Model[], frames: ReadonlyMap<number, CrowdFrame>, timeOffset: number) {
+  constructor(
+    agents: Agents,
+    models: Model[],
+    frames: ReadonlyMap<number, CrowdFrame>,
+    timeOffset: number,
+    modifiers?: Modifiers[],
+  ) {
+    this.#modifiers = modifiers;
     this.agents = agents;
     this.count = agents.ids.length;
     this.models = models;
     this.#frames = frames;
     this.#timeOffset = timeOffset;
-    this.#scratch = models.map(({ skeleton }) => ({
-      clip: skeleton.restPose.slice(),
+    this.#scratch = models.map(({ skeleton }, character) => ({
+      blend: new PoseBlend(skeleton, modifiers?.[character].blend ?? "local"),
       neighbour: skeleton.restPose.slice(),
     }));
   }
@@ -62,14 +73,14 @@ export class Crowd {
   /** Undefined for an agent in its rest pose. */
   mainClip(agent: number, frame: number): Clip | undefined {
     const { clips, weights } = this.frame(frame);
-    const main = this.#mainEntry(agent, weights);
+    const main = mainEntry(this.frame(frame), agent);
     return weights[main] > 0 ? this.modelOf(agent).clips[clips[main]] : undefined;
   }
 
   /** The clip that weighs most in an agent's pose, plus the share of it that has played: 2.5 is halfway through clip 2. */
   mainClipPhase(agent: number, frame: number): number {
-    const { clips, times, weights } = this.frame(frame);
-    const main = this.#mainEntry(agent, weights);
+    const { clips, times } = this.frame(frame);
+    const main = mainEntry(this.frame(frame), agent);
     const clip = this.modelOf(agent).clips.at(clips[main]);
     return clips[main] + (clip?.duration ? loopTime(clip, times[main]) / clip.duration : 0);
   }
@@ -88,13 +99,6 @@ export class Crowd {
     affineFromTransform(this.transform(agent, frame, offset), 0, out, at);
   }
 
-  #mainEntry(agent: number, weights: Float32Array): number {
-    const first = agent * this.agents.stackDepth;
-    let main = first;
-    for (let at = first + 1; at < first + this.agents.stackDepth; at++) if (weights[at] > weights[main]) main = at;
-    return main;
-  }
-
   #readTransform(agent: number, frame: number, out: Float64Array): void {
     const { positions, orientations } = this.frame(frame);
     for (let i = 0; i < 3; i++) out[i] = positions[3 * agent + i];
@@ -103,18 +107,28 @@ export class Crowd {
   }
 
   #blendStack(agent: number, frame: number, out: Pose): void {
-    const { clips, times, weights } = this.frame(frame);
-    const { stackDepth, character } = this.agents;
-    const model = this.modelOf(agent);
-    const sampled = this.#scratch[character[agent]].clip;
-    let total = 0;
-    for (let at = agent * stackDepth; at < (agent + 1) * stackDepth; at++) {
+    const state = this.frame(frame);
+    const { clips, times, weights } = state;
+    const character = this.agents.character[agent];
+    const { blend } = this.#scratch[character];
+    const modifiers = this.#modifiers?.[character];
+    const moment = this.#moment;
+    moment.agent = agent;
+    moment.scale = this.agents.scale[agent];
+    moment.frame = frame + this.#timeOffset;
+    moment.state = state;
+
+    const shift = modifiers?.timeShift(moment) ?? 0;
+    const depth = stackDepthOf(state);
+    let playing = 0;
+    for (let at = agent * depth; at < (agent + 1) * depth; at++) if (weights[at] > 0) playing++;
+    for (let at = agent * depth; at < (agent + 1) * depth; at++) {
       if (weights[at] <= 0) continue;
-      const clip = model.clips[clips[at]];
-      samplePose(clip, loopTime(clip, times[at]), total === 0 ? out : sampled);
-      if (total > 0) mixTransforms(out, 0, sampled, 0, weights[at] / (total + weights[at]), out);
-      total += weights[at];
+      const clip = this.models[character].clips[clips[at]];
+      samplePose(clip, loopTime(clip, times[at] + (clip.gait ? 0 : shift)), out);
+      if (playing > 1) blend.add(out, weights[at]);
     }
-    if (total === 0) out.set(model.skeleton.restPose);
+    if (playing !== 1) blend.finish(out);
+    modifiers?.apply(moment, out);
   }
 }

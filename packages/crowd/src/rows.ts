@@ -1,5 +1,6 @@
 // Taking some agents out of a cache, and putting two caches end to end.
 import type { Agents, CrowdFrame } from "./cache.ts";
+import { deepened, stackDepthOf } from "./stack.ts";
 
 type Column = Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Array | Uint8Array;
 
@@ -33,7 +34,9 @@ export function selectFrame(frame: CrowdFrame, rows: ArrayLike<number>): CrowdFr
 }
 
 export function joinFrames(first: CrowdFrame, second: CrowdFrame): CrowdFrame {
-  return frameOf((name) => joinRows(first[name], second[name]));
+  const depth = Math.max(stackDepthOf(first), stackDepthOf(second));
+  const [a, b] = [first, second].map((frame) => (stackDepthOf(frame) === depth ? frame : deepened(frame, depth)));
+  return frameOf((name) => joinRows(a[name], b[name]));
 }
 
 export function selectAgents(agents: Agents, rows: number[]): Agents {
@@ -64,6 +67,7 @@ export function joinAgents(first: Agents, second: Agents): Agents {
     born: joinRows(first.born, second.born),
     dies: joinRows(first.dies, second.dies),
     promoted: second.promoted && joinRows(new Uint8Array(first.ids.length), second.promoted),
+    wears: first.wears && joinRows(first.wears, second.wears ?? second.character),
     attributes: first.attributes.map(({ name, values }, i) => {
       const more = second.attributes[i].values;
       return {

@@ -1,9 +1,8 @@
 // What an agent plays once its clip, its character or its size has been changed.
-import { loopTime, type Model } from "@crowdfarm/character";
+import { loopTime, type Model, timeStep } from "@crowdfarm/character";
 import { quote, type Warn } from "@crowdfarm/common";
 import type { CrowdFrame } from "@crowdfarm/crowd";
-import { type CastClip, gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "@crowdfarm/solvers";
-import { timeStep } from "./track.ts";
+import { type CastClip, gaitsOf, Locomotion } from "@crowdfarm/solvers";
 
 /** A character that an edited agent may have. */
 export interface Role {
@@ -35,10 +34,10 @@ export interface Part {
 export type Player = (frame: CrowdFrame, time: number, metres: number) => void;
 
 export function playerOf(part: Part, warn: Warn): Player | undefined {
-  const { was, role, clip, travels, stackDepth, growth } = part;
+  const { was, role, clip, travels, growth } = part;
   if (clip || role !== was) {
     const clips = clip ? [clip] : [...role.clips.values()];
-    if (travels && stackDepth === LOCOMOTION_STACK_DEPTH && gaitsOf(clips).length > 0) return walking(part, clips);
+    if (travels && gaitsOf(clips).length > 0) return walking(part, clips);
     if (travels) warn(`${clip ? `the clip ${quote(clip.clip.name)}` : quote(role.name)} does not travel, so it slides`);
     return clip ? looping(part, clip) : recast(part, warn);
   }
@@ -49,10 +48,14 @@ function entriesOf({ row, stackDepth }: Part): number[] {
   return Array.from({ length: stackDepth }, (_, i) => row * stackDepth + i);
 }
 
-function walking({ row, phase, scale, fps }: Part, clips: CastClip[]): Player {
+function walking(part: Part, clips: CastClip[]): Player {
+  const { row, phase, scale, fps } = part;
   const idle = clips.find(({ gait }) => !gait);
   const locomotion = new Locomotion(idle, gaitsOf(clips), phase);
-  return (frame, _time, metres) => locomotion.step(1 / fps, metres / scale, (metres / scale) * fps, frame, row);
+  return (frame, _time, metres) => {
+    for (const at of entriesOf(part)) frame.weights[at] = 0;
+    locomotion.step(1 / fps, metres / scale, (metres / scale) * fps, frame, row);
+  };
 }
 
 function looping(part: Part, { index, clip }: CastClip): Player {

@@ -1,7 +1,15 @@
-import { quote, type Warn } from "@crowdfarm/common";
-import { type Agents, type CrowdFrame, makeFrame, rowsById, selectAgents } from "@crowdfarm/crowd";
+import { quote, type Random, type Warn } from "@crowdfarm/common";
+import {
+  type Agents,
+  type CrowdFrame,
+  deepened,
+  makeFrame,
+  rowsById,
+  selectAgents,
+  stackDepthOf,
+} from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
-import type { Random, Simulation } from "@crowdfarm/solvers";
+import { LOCOMOTION_STACK_DEPTH, type Simulation } from "@crowdfarm/solvers";
 import { type Change, Changed } from "./changes.ts";
 import { playerOf, type Role } from "./playing.ts";
 import { frameBefore, stateAt, writeState } from "./track.ts";
@@ -68,11 +76,16 @@ export class StandIns {
     return [...needed].sort((a, b) => a - b);
   }
 
-  /** `frames` hold only `rows`. The result is asked for the shown frames and their two neighbours, in turn. */
-  simulate(frames: ReadonlyMap<number, CrowdFrame>): Simulation {
+  /** The frames that are `given` hold only `rows`. The result is asked for the shown frames and their two neighbours, in turn. */
+  simulate(given: ReadonlyMap<number, CrowdFrame>): Simulation {
     const { roles, fps, random, warn } = this.#setting;
-    const source = this.#source;
-    const agents = this.#agents();
+    const stackDepth = [...given.values()].reduce(
+      (most, frame) => Math.max(most, stackDepthOf(frame)),
+      LOCOMOTION_STACK_DEPTH,
+    );
+    const frames = new Map([...given].map(([frame, state]) => [frame, deepened(state, stackDepth)]));
+    const source = { ...this.#source, stackDepth };
+    const agents = { ...this.#agents(), stackDepth };
     const phaseOf = random("phase");
     const actors = this.#changed.map((changed, row) => {
       const was = roles[source.character[row]];
@@ -84,7 +97,7 @@ export class StandIns {
       );
       const travels = places.some((place, i) => i > 0 && groundDistance(places[i - 1], place) * fps > LEAST_SPEED);
       if (travels) this.#checkReach(changed, row, born[row], dies[row]);
-      const size = { scale: agents.scale[row], growth: changed.scale, stackDepth: source.stackDepth };
+      const size = { scale: agents.scale[row], growth: changed.scale, stackDepth };
       const part = { row, was, role, travels, fps, ...size, phase: phaseOf(source.ids[row]) };
       const play = playerOf({ ...part, clip: this.#clipOf(changed, role) }, warn);
       return { changed, path, play, last: undefined as Vec3 | undefined };

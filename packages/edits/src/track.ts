@@ -1,4 +1,4 @@
-import type { Model } from "@crowdfarm/character";
+import { type Model, timeStep } from "@crowdfarm/character";
 import type { Agents, CrowdFrame } from "@crowdfarm/crowd";
 import { clamp, lerp, lerpVec3, type Quat, slerp, type Vec3, vec3At } from "@crowdfarm/geometry";
 
@@ -8,11 +8,6 @@ export interface State {
   orientation: Quat;
   stack: { clip: number; time: number; weight: number }[];
   attributes: number[];
-}
-
-/** From one time in a looping clip to the next, the short way round. */
-export function timeStep(from: number, to: number, duration: number): number {
-  return duration > 0 ? to - from - duration * Math.round((to - from) / duration) : 0;
 }
 
 /** The first of the two simulated frames that give an agent's state at a time. */
@@ -35,15 +30,17 @@ export function stateAt(
   const nearer = t < 0.5 ? a : b;
   const orientation: Quat = [0, 0, 0, 1];
   slerp(a.orientations, 4 * row, b.orientations, 4 * row, between, orientation, 0);
-  const isSameStack = range(agents.stackDepth, row).every((at) => a.clips[at] === b.clips[at]);
   return {
     position: lerpVec3(vec3At(a.positions, 3 * row), vec3At(b.positions, 3 * row), t),
     orientation,
     stack: range(agents.stackDepth, row).map((at) => {
-      const clip = nearer.clips[at];
-      if (!isSameStack) return { clip, time: nearer.times[at], weight: nearer.weights[at] };
-      const step = timeStep(a.times[at], b.times[at], clips.at(clip)?.duration ?? 0);
-      return { clip, time: a.times[at] + t * step, weight: lerp(a.weights[at], b.weights[at], between) };
+      const weight = lerp(a.weights[at], b.weights[at], between);
+      if (a.clips[at] !== b.clips[at] || a.weights[at] === 0 || b.weights[at] === 0) {
+        const playing = a.weights[at] === 0 ? b : b.weights[at] === 0 ? a : nearer;
+        return { clip: playing.clips[at], time: playing.times[at], weight };
+      }
+      const step = timeStep(a.times[at], b.times[at], clips.at(a.clips[at])?.duration ?? 0);
+      return { clip: a.clips[at], time: a.times[at] + t * step, weight };
     }),
     attributes: range(agents.frameAttributes.length, row).map((at) =>
       lerp(a.attributes[at], b.attributes[at], between),

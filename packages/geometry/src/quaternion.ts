@@ -7,12 +7,9 @@ export type RotationOrder = "XYZ" | "XZY" | "YXZ" | "YZX" | "ZXY" | "ZYX";
 
 /** The rotation `b`, then `a`. */
 export function multiplyQuats(a: Quat, b: Quat): Quat {
-  return [
-    a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
-    a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
-    a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
-    a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
-  ];
+  const product: Quat = [0, 0, 0, 1];
+  multiplyQuatsAt(a, 0, b, 0, product, 0);
+  return product;
 }
 
 export function rotated([x, y, z, w]: Quat, v: Vec3): Vec3 {
@@ -72,4 +69,69 @@ export function slerp(a: Floats, aAt: number, b: Floats, bAt: number, t: number,
   if (cosine < 0) toWeight = -toWeight;
   for (let i = 0; i < 4; i++) out[at + i] = fromWeight * a[aAt + i] + toWeight * b[bAt + i];
   normalizeQuat(out, at);
+}
+
+/** The rotation `b`, then `a`; or with a `power` of -1, then the inverse of `a`. `out` may be an input. */
+export function multiplyQuatsAt(
+  a: Floats,
+  aAt: number,
+  b: Floats,
+  bAt: number,
+  out: Floats,
+  at: number,
+  power: 1 | -1 = 1,
+): void {
+  const x = power * a[aAt];
+  const y = power * a[aAt + 1];
+  const z = power * a[aAt + 2];
+  const w = a[aAt + 3];
+  const bx = b[bAt];
+  const by = b[bAt + 1];
+  const bz = b[bAt + 2];
+  const bw = b[bAt + 3];
+  out[at] = w * bx + x * bw + y * bz - z * by;
+  out[at + 1] = w * by - x * bz + y * bw + z * bx;
+  out[at + 2] = w * bz + x * by - y * bx + z * bw;
+  out[at + 3] = w * bw - x * bx - y * by - z * bz;
+}
+
+/** By `q`; or with a `power` of -1, by its inverse. `out` may be `v`. */
+export function rotateVector(
+  q: Floats,
+  qAt: number,
+  v: Floats,
+  vAt: number,
+  out: Floats,
+  at: number,
+  power: 1 | -1 = 1,
+): void {
+  const x = power * q[qAt];
+  const y = power * q[qAt + 1];
+  const z = power * q[qAt + 2];
+  const w = q[qAt + 3];
+  const tx = 2 * (y * v[vAt + 2] - z * v[vAt + 1]);
+  const ty = 2 * (z * v[vAt] - x * v[vAt + 2]);
+  const tz = 2 * (x * v[vAt + 1] - y * v[vAt]);
+  out[at] = v[vAt] + w * tx + y * tz - z * ty;
+  out[at + 1] = v[vAt + 1] + w * ty + z * tx - x * tz;
+  out[at + 2] = v[vAt + 2] + w * tz + x * ty - y * tx;
+}
+
+/** Writes the rotation about X, Y or Z, by their numbers from 0. */
+export function turnAbout(axis: number, radians: number, out: Floats): Floats {
+  out.fill(0, 0, 3);
+  out[axis] = Math.sin(radians / 2);
+  out[3] = Math.cos(radians / 2);
+  return out;
+}
+
+/** Where a rotation takes +Z, in radians from +Z towards +X. */
+export function headingAt(q: Floats, at: number): number {
+  const [x, y, z, w] = [q[at], q[at + 1], q[at + 2], q[at + 3]];
+  return Math.atan2(2 * (x * z + w * y), w * w - x * x - y * y + z * z);
+}
+
+/** The same angle, between -π and π. */
+export function shortestTurn(radians: number): number {
+  return radians - 2 * Math.PI * Math.round(radians / (2 * Math.PI));
 }

@@ -1,3 +1,4 @@
+import { compareText } from "@crowdfarm/common";
 import { z } from "zod";
 
 // The kinds of value that specs are made of. Solvers and the shot schema share them.
@@ -36,6 +37,31 @@ export function spreadOf(value: z.ZodNumber) {
 
 export type Spread = number | [number, number];
 
+/** A list of names that are equally likely, or names with weights. A mapping has no order, so it is sorted. */
+export function choiceOf(name: z.ZodType<string>) {
+  const list = z
+    .array(name)
+    .min(1)
+    .refine(
+      (names) => new Set(names).size === names.length,
+      "names one twice. To favour it, use weights: { a: 2, b: 1 }",
+    )
+    .transform((names) => names.map((name) => ({ name, weight: 1 })));
+  const weights = z
+    .record(name, z.number().min(0).max(1e9))
+    .refine((weights) => Object.values(weights).some((weight) => weight > 0), "needs a weight above 0")
+    .transform((weights) =>
+      Object.entries(weights)
+        .map(([name, weight]) => ({ name, weight }))
+        .sort((a, b) => compareText(a.name, b.name)),
+    );
+  return z.union([list, weights], {
+    error: (issue) => (issue.input === undefined ? undefined : "must be a list of names, or names with weights"),
+  });
+}
+
+export type Choice = { name: string; weight: number }[];
+
 const channel = z.number().min(0).max(100);
 export const hexColorSchema = z.string().regex(/^#[0-9a-f]{6}$/i, 'must be like "#ff8800"');
 export const colorSchema = z.union([hexColorSchema, z.tuple([channel, channel, channel])], {
@@ -55,3 +81,14 @@ export const lookFields = {
 };
 
 export type Look = z.infer<z.ZodObject<typeof lookFields>>;
+
+/** The fields of a solver whose agents each loop one clip. */
+export const loopFields = {
+  phase: spreadOf(z.number().min(0).max(1)).default([0, 1]),
+  speed: spreadOf(z.number().min(0).max(100)).default([0.9, 1.1]),
+};
+
+export type Loops = z.infer<z.ZodObject<typeof loopFields>>;
+
+/** Attributes that any layer can have: metres a second over the ground, degrees a second to the left, and metres gone. */
+export const TRAVEL = ["speed", "turn", "distance"];

@@ -1,11 +1,13 @@
 import { particles } from "./particles/run.ts";
 import type { SolverName } from "./plan.ts";
 import type { Solver } from "./solver.ts";
+import { stadium } from "./stadium/run.ts";
 import { stand } from "./stand/run.ts";
 
 export { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "./locomotion.ts";
-export { makeRandom, type Random } from "./random.ts";
+export { withMotion } from "./sequencer/run.ts";
 export type * from "./solver.ts";
+export { withTravel } from "./travel.ts";
 
 /** Each takes the parameters that its plan's fields give. */
-export const solvers: Record<SolverName, Solver<never>> = { stand, particles };
+export const solvers: Record<SolverName, Solver<never>> = { stand, particles, stadium };

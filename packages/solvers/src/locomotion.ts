@@ -1,5 +1,5 @@
 import type { Gait } from "@crowdfarm/character";
-import type { CrowdFrame } from "@crowdfarm/crowd";
+import { type CrowdFrame, stackDepthOf } from "@crowdfarm/crowd";
 import { smoothstep } from "@crowdfarm/geometry";
 import type { CastClip } from "./solver.ts";
 
@@ -61,8 +61,9 @@ export class Locomotion {
     if (stride > 0) this.#strides += Math.min(distance / stride, most);
     this.#idleTime += seconds;
 
-    this.#write(slower, 1 - weight, frame, LOCOMOTION_STACK_DEPTH * agent);
-    this.#write(faster, weight, frame, LOCOMOTION_STACK_DEPTH * agent + 1);
+    const first = stackDepthOf(frame) * agent;
+    this.#write(slower, 1 - weight, frame, first);
+    this.#write(faster, weight, frame, first + 1);
   }
 
   #write(clip: CastClip | undefined, weight: number, { clips, times, weights }: CrowdFrame, at: number): void {

@@ -1,11 +1,13 @@
 import { particlesPlan } from "./particles/plan.ts";
 import type { SolverPlan } from "./solver-plan.ts";
+import { stadiumPlan } from "./stadium/plan.ts";
 import { standPlan } from "./stand/plan.ts";
 
 export * from "./fields.ts";
+export { clipsOfMotion, type Motion, motionSchema } from "./sequencer/plan.ts";
 export type * from "./solver-plan.ts";
 
-const plans = { stand: standPlan, particles: particlesPlan };
+const plans = { stand: standPlan, particles: particlesPlan, stadium: stadiumPlan };
 
 export type SolverName = keyof typeof plans;
 

@@ -12,6 +12,8 @@ export interface SolverPlan<
   fields: Fields;
   /** For a layer that names no clips: each pattern picks one from every character that has a match. */
   defaultClips: RegExp[];
+  /** What is wrong with its fields taken together, if anything. */
+  fault?(params: Partial<Params>): string | undefined;
   /** What the solver reads beside its cast. Fields are relative to the layer, and those at fault are left out of `params`. */
   needs(params: Partial<Params>): SolverNeeds;
   /** At most this many agents, for the memory that jobs ask for. */
@@ -21,6 +23,8 @@ export interface SolverPlan<
 export interface SolverNeeds {
   /** Still set pieces. */
   setPieces?: { field: string; name: string }[];
+  /** Of the layer's own. */
+  characters?: { field: string; name: string }[];
   curves?: { field: string; name: string }[];
   /** `fault` says what is wrong with a table, if anything. */
   tables?: { field: string; asset: string; fault(summary: TableSummary): string | undefined }[];

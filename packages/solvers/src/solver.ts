@@ -1,8 +1,7 @@
 import type { Clip, Gait, Model } from "@crowdfarm/character";
-import type { Warn } from "@crowdfarm/common";
+import type { Random, Warn } from "@crowdfarm/common";
 import type { Agents, CrowdFrame, SetPiece } from "@crowdfarm/crowd";
 import type { Table } from "@crowdfarm/importers";
-import type { Random } from "./random.ts";
 
 export interface CastClip {
   /** Into the model's clips. */
@@ -18,7 +17,11 @@ export interface CastMember {
   name: string;
   model: Model;
   clips: CastClip[];
+  /** Those that the layer's motion names. */
+  named: ReadonlyMap<string, CastClip>;
   weight: number;
+  /** The cast that it was drawn for. */
+  of?: string;
 }
 
 export interface Curve {

@@ -1,6 +1,7 @@
 import { isRecord, LIMITS, quote, suggest, theLimit } from "@crowdfarm/common";
 import type { AssetSummary, ModelSummary } from "@crowdfarm/importers/summary";
-import { isSolverName, solverPlans } from "@crowdfarm/solvers/plan";
+import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
+import { clipsOfMotion, isSolverName, solverPlans } from "@crowdfarm/solvers/plan";
 import type { z } from "zod";
 import { cameraSchema } from "./camera.ts";
 import { checkMembers, checkVariety, modelOf } from "./cast/check.ts";
@@ -137,9 +138,14 @@ function clipNames(file: ModelSummary): string[] {
 }
 
 function checkLayerCast(checker: Checker, index: number, spec: Record<string, unknown>, cast: Cast): void {
-  const { characters = [], clips = [] } = validFields(layerFields, spec);
-  const field = (list: string, i: number, name: string) =>
-    fieldName("layers", index, list, Array.isArray(spec[list]) ? i : name);
+  const { characters = [], clips: own = [], motion, modifiers = [] } = validFields(layerFields, spec);
+  const at = (...path: PropertyKey[]) => fieldName("layers", index, ...path);
+  const field = (list: string, i: number, name: string) => at(list, Array.isArray(spec[list]) ? i : name);
+  const clips = [
+    ...own.map(({ name }, j) => ({ name, where: field("clips", j, name) })),
+    ...(motion ? clipsOfMotion(motion) : []).map(({ name, path }) => ({ name, where: at("motion", ...path) })),
+    ...clipsOfModifiers(modifiers).map(({ name, path }) => ({ name, where: at("modifiers", ...path) })),
+  ];
   characters.forEach(({ name: character }, i) => {
     const member = cast.get(character);
     if (!member) {
@@ -149,10 +155,10 @@ function checkLayerCast(checker: Checker, index: number, spec: Record<string, un
     }
     const { file, aliases } = member;
     if (!file || !aliases) return;
-    clips.forEach(({ name }, j) => {
+    clips.forEach(({ name, where }) => {
       if (Object.hasOwn(aliases, name) || findClip(aliases, file, name)) return;
       const advice = suggest(name, [...Object.keys(aliases), ...clipNames(file)]);
-      checker.fault(field("clips", j, name), `${quote(character)} has no clip ${quote(name)}. ${advice}`);
+      checker.fault(where, `${quote(character)} has no clip ${quote(name)}. ${advice}`);
     });
   });
 }
@@ -166,7 +172,16 @@ function checkSolverNeeds(
 ): void {
   if (!isSolverName(spec.solver)) return;
   const plan = solverPlans[spec.solver];
-  const { setPieces = [], curves: guides = [], tables = [] } = plan.needs(validFields(plan.fields, spec));
+  const params = validFields(plan.fields, spec);
+  const { setPieces = [], curves: guides = [], tables = [], characters = [] } = plan.needs(params);
+  const isWhole = Object.keys(params).length === Object.keys(plan.fields).length;
+  const fault = isWhole && plan.fault?.(params);
+  if (fault) checker.fault(field, fault);
+  const cast = validFields(layerFields, spec).characters?.map(({ name }) => name);
+  for (const { field: own, name } of characters) {
+    if (cast && !cast.includes(name))
+      checker.fault(`${field}.${own}`, `${quote(name)} is not among the layer's characters. ${suggest(name, cast)}`);
+  }
   for (const { field: own, name } of setPieces) {
     const piece = set.get(name);
     if (!piece) {

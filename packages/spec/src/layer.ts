@@ -1,7 +1,7 @@
 import { isRecord, quote, suggest } from "@crowdfarm/common";
-import { labelSchema, nameSchema, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
+import { modifierSchema } from "@crowdfarm/modifiers/plan";
+import { choiceOf, labelSchema, motionSchema, nameSchema, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
-import { choiceOf } from "./choice.ts";
 import { optimizeSchema } from "./optimize.ts";
 import { frameRangeSchema, frameSchema } from "./time.ts";
 
@@ -16,6 +16,9 @@ export const layerFields = {
   clips: choiceOf(labelSchema).optional(),
   seed: z.int().optional(),
   time: z.strictObject({ range: unbrokenRange.optional(), offset: frameSchema.default(0) }).prefault({}),
+  motion: motionSchema.optional(),
+  modifiers: z.array(modifierSchema).max(32).default([]),
+  blend: z.enum(["local", "object"]).default("local"),
   optimize: optimizeSchema.prefault({}),
 };
 
@@ -38,9 +41,11 @@ export const layerSchema = z
       return `${cause} ${suggest(name, Object.keys(solverPlans))}`;
     },
   })
-  .transform(({ name, solver, characters, clips, seed, time, optimize, ...params }): LayerSpec => {
-    return { name, solver, characters, clips, seed, time, optimize, params };
-  });
+  .transform(
+    ({ name, solver, characters, clips, seed, time, motion, modifiers, blend, optimize, ...params }): LayerSpec => {
+      return { name, solver, characters, clips, seed, time, motion, modifiers, blend, optimize, params };
+    },
+  );
 
 /** The first and last frame that a layer simulates. Its frames are the shot's, plus its offset. */
 export function simulatedRange({ range, offset }: LayerSpec["time"], frames: number[]): [first: number, last: number] {

@@ -1,4 +1,4 @@
-import { clamp, DEGREES } from "@crowdfarm/geometry";
+import { clamp, DEGREES, shortestTurn } from "@crowdfarm/geometry";
 import { type Particles, type Track, valueAt } from "./tracks.ts";
 
 /** Seconds on each side of a frame over which velocity is steadied. */
@@ -64,10 +64,6 @@ export class Motion {
     this.speed = Math.hypot(alongX, alongZ) / (2 * STEADYING);
     this.#direction = Math.atan2(alongX, alongZ);
   }
-}
-
-function shortestTurn(radians: number): number {
-  return radians - 2 * Math.PI * Math.round(radians / (2 * Math.PI));
 }
 
 function mixDegrees(from: number, to: number, t: number): number {

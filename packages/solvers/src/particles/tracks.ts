@@ -1,6 +1,7 @@
-import { InputError, quote, suggest } from "@crowdfarm/common";
+import { quote, suggest } from "@crowdfarm/common";
 import { lastAtOrBefore, lerp } from "@crowdfarm/geometry";
 import type { Table } from "@crowdfarm/importers";
+import { cellsOf } from "../cells.ts";
 import { FARTHEST } from "../fields.ts";
 import { findColumns } from "./plan.ts";
 
@@ -26,19 +27,9 @@ export interface Particles {
   attributes: { name: string; values: Column | string[] }[];
 }
 
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-
 export function readParticles(table: Table, characters: string[]): Particles {
   const columns = findColumns(table.columns);
-  const fault = (row: number, cause: string) =>
-    new InputError(`${quote(table.file)}, line ${table.lines[row]}: ${cause}`);
-  const numbers = (column: number, kind: string, accepts: (value: number) => boolean) =>
-    Float64Array.from(table.rows, (cells, row) => {
-      if (NUMBER.test(cells[column]) && accepts(Number(cells[column]))) return Number(cells[column]);
-      throw fault(row, `${table.columns[column]} must be ${kind}, not ${quote(cells[column])}`);
-    });
-  const coordinates = (column: number) =>
-    numbers(column, `a number from -${FARTHEST} to ${FARTHEST}`, (value) => Math.abs(value) <= FARTHEST);
+  const { fault, numbers, coordinates, attributes } = cellsOf(table);
   const characterOf = (cells: string[], row: number) => {
     const cell = cells[columns.character];
     // An export puts a ' before a name that a spreadsheet would take for a formula.
@@ -61,26 +52,14 @@ export function readParticles(table: Table, characters: string[]): Particles {
     track.rows.push(row);
   }
 
-  const known = Object.values(columns);
   return {
     tracks,
     position: [coordinates(columns.x), coordinates(columns.y), coordinates(columns.z)],
     heading: columns.heading < 0 ? undefined : coordinates(columns.heading),
     scale: columns.scale < 0 ? undefined : numbers(columns.scale, "a number above 0", (s) => s > 0 && s <= FARTHEST),
     character: columns.character < 0 ? undefined : Float64Array.from(table.rows, characterOf),
-    attributes: table.columns.flatMap((name, column) => {
-      if (known.includes(column)) return [];
-      const cells = table.rows.map((row) => row[column]);
-      // A gap in a column of numbers is a fault, not a reason to make it text.
-      const isNumeric = cells.some(isQuantity) && cells.every((cell) => cell === "" || isQuantity(cell));
-      return [{ name, values: isNumeric ? numbers(column, "a number, as on other lines", () => true) : cells }];
-    }),
+    attributes: attributes(Object.values(columns)),
   };
-}
-
-/** A code such as 007 is text. */
-function isQuantity(cell: string): boolean {
-  return NUMBER.test(cell) && !/^0\d/.test(cell) && Math.abs(Number(cell)) <= Number.MAX_SAFE_INTEGER;
 }
 
 /** A column's value on any frame: on straight lines between rows, which carry on past both ends. */

@@ -1,35 +1,13 @@
 import { LIMITS, theLimit } from "@crowdfarm/common";
 import { z } from "zod";
-import { coordinate, lookFields, nameSchema, positive, spreadOf, vec3 } from "../fields.ts";
+import { coordinate, lookFields, loopFields, nameSchema, positive, vec3 } from "../fields.ts";
+import { centerIsUsed, outlines, shapeFields, shapeSchema, UNUSED_CENTER } from "../shapes.ts";
 import type { SolverPlan } from "../solver-plan.ts";
-
-const groundPoint = z.union([z.tuple([coordinate, coordinate]), vec3], { error: "must be [x, z] or [x, y, z]" });
-
-const shapeFields = {
-  center: groundPoint.optional(),
-  size: z.tuple([positive, positive], { error: "must be two numbers: [width, depth]" }).optional(),
-  radius: positive.optional(),
-  polygon: z.array(groundPoint).min(3).optional(),
-};
-
-export type Shape = z.infer<z.ZodObject<typeof shapeFields>>;
-
-function outlines(shape: Shape): number {
-  return [shape.size, shape.radius, shape.polygon].filter((outline) => outline !== undefined).length;
-}
-
-const centerIsUsed = ({ center, size, radius }: Shape) => !center || size !== undefined || radius !== undefined;
-const UNUSED_CENTER = { path: ["center"], message: "goes only with a size or a radius" };
-
-const excluded = z
-  .strictObject(shapeFields)
-  .refine((shape) => outlines(shape) === 1, "needs one of size, radius or polygon")
-  .refine(centerIsUsed, UNUSED_CENTER);
 
 const area = z
   .strictObject({
     ...shapeFields,
-    exclude: z.array(excluded).default([]),
+    exclude: z.array(shapeSchema).default([]),
     ground: nameSchema.optional(),
     along: nameSchema.optional(),
     width: positive.optional(),
@@ -55,8 +33,7 @@ const fields = {
     })
     .default(0),
   facingJitter: z.number().min(0).max(180).default(25),
-  phase: spreadOf(z.number().min(0).max(1)).default([0, 1]),
-  speed: spreadOf(z.number().min(0).max(100)).default([0.9, 1.1]),
+  ...loopFields,
   ...lookFields,
 };
 

@@ -1,8 +1,9 @@
-import { loopTime, restSize } from "@crowdfarm/character";
+import { restSize } from "@crowdfarm/character";
 import { makeFrame } from "@crowdfarm/crowd";
 import { DEGREES } from "@crowdfarm/geometry";
 import { drawAgents, setHeading } from "../agents.ts";
-import { drawFrom, drawWeighted } from "../random.ts";
+import { looping } from "../looping.ts";
+import { drawFrom } from "../random.ts";
 import type { Solver, SolverInput } from "../solver.ts";
 import { bandRegion } from "./band.ts";
 import { groundRegion } from "./ground.ts";
@@ -16,7 +17,7 @@ const LEAST_SPACING = 0.05;
 
 /** Agents that stay where they are scattered, each looping one clip. */
 export const stand: Solver<StandParams> = async (input) => {
-  const { params, cast, random, fps } = input;
+  const { params, random } = input;
   const agents = drawAgents(
     input,
     Float64Array.from({ length: params.count }, (_, id) => id),
@@ -25,32 +26,11 @@ export const stand: Solver<StandParams> = async (input) => {
   const state = makeFrame(agents);
   state.positions = scatter(standingRegion(input), params.count, spacingOf(input), random("position"));
 
-  const [clipOf, phaseOf, speedOf, facingOf] = ["clip", "phase", "speed", "facing"].map(random);
-  const startTimes = new Float64Array(params.count);
-  const speeds = new Float64Array(params.count);
+  const facingOf = random("facing");
   agents.ids.forEach((id, agent) => {
     setHeading(state, agent, heading(params, state.positions[3 * agent], state.positions[3 * agent + 2], facingOf(id)));
-    const { clips } = cast[agents.character[agent]];
-    if (clips.length === 0) return;
-    const { index, clip } = clips[drawWeighted(clips, clipOf(id))];
-    state.clips[agent] = index;
-    state.weights[agent] = 1;
-    startTimes[agent] = drawFrom(params.phase, phaseOf(id)) * clip.duration;
-    speeds[agent] = drawFrom(params.speed, speedOf(id));
   });
-
-  return {
-    agents,
-    frameAt(frame) {
-      const seconds = frame / fps;
-      for (let agent = 0; agent < params.count; agent++) {
-        // Wrapped here, in double precision, since frame numbers can be large.
-        const clip = cast[agents.character[agent]].model.clips.at(state.clips[agent]);
-        if (clip) state.times[agent] = loopTime(clip, startTimes[agent] + speeds[agent] * seconds);
-      }
-      return state;
-    },
-  };
+  return looping(input, agents, state);
 };
 
 /** In radians. */

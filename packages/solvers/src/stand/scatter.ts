@@ -1,6 +1,6 @@
+import type { Stream } from "@crowdfarm/common";
 import { InputError } from "@crowdfarm/common";
 import { lerp, PointGrid } from "@crowdfarm/geometry";
-import type { Stream } from "../random.ts";
 import type { Region } from "./shape.ts";
 
 export interface Spacing {

@@ -1,4 +1,4 @@
-import type { Shape } from "./plan.ts";
+import type { Shape } from "../shapes.ts";
 
 /** A part of the ground plane. */
 export interface Region {

@@ -1,5 +1,6 @@
 import type { Spread } from "@crowdfarm/solvers/plan";
-import { drawFrom, drawWeighted, makeRandom, type Stream } from "@crowdfarm/solvers/random";
+import { makeRandom, type Stream } from "@crowdfarm/common";
+import { drawFrom, drawWeighted } from "@crowdfarm/solvers/random";
 
 export type Choices = readonly { name: string; weight: number }[];
 

@@ -1,12 +1,12 @@
 // A layer as every stage after pose reuse sees it: with its edits.
-import { Crowd, joinFrames, joinRows } from "@crowdfarm/crowd";
+import { joinFrames, joinRows } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { addPointsToBounds } from "@crowdfarm/geometry";
 import { NO_LEADER, type PoseSharing, type SharedLayer } from "@crowdfarm/optimize";
 import { readData } from "../data.ts";
 import { role } from "../roles.ts";
 import { openCache } from "../simulate/cache.ts";
-import { loadCast, loadFrames, type OpenLayer } from "../simulate/load.ts";
+import { layerOf, loadFrames, type OpenLayer } from "../simulate/load.ts";
 import { loadRoster, type Roster } from "./roster.ts";
 
 export const posesOutput = (chunk: number) => `poses/${chunk}`;
@@ -19,20 +19,18 @@ export interface EditedLayer extends OpenLayer, Roster {
 /** Reads the inputs that `editedInputs` names. */
 export async function openEditedLayer(context: JobContext, layer = 0): Promise<EditedLayer> {
   const roster = await loadRoster(context, layer);
-  const { agents } = roster;
-  const models = await loadCast(context, layer, agents);
   const simulation = await openCache(context, role.crowd(layer));
   const standIns = context.inputs[role.edits(layer)] && (await openCache(context, role.edits(layer)));
+  async function statesOn(frames: number[], timeOffset: number) {
+    const states = await loadFrames(simulation, frames, timeOffset);
+    for (const [frame, more] of standIns ? await loadFrames(standIns, frames, timeOffset) : []) {
+      states.set(frame, joinFrames(states.get(frame) as typeof more, more));
+    }
+    return states;
+  }
   return {
     ...roster,
-    models,
-    async load(frames, timeOffset) {
-      const states = await loadFrames(simulation, frames, timeOffset);
-      for (const [frame, more] of standIns ? await loadFrames(standIns, frames, timeOffset) : []) {
-        states.set(frame, joinFrames(states.get(frame) as typeof more, more));
-      }
-      return new Crowd(agents, models, states, timeOffset);
-    },
+    ...(await layerOf(context, layer, roster.agents, roster, statesOn)),
     async poses(chunk, slot) {
       const sharing = await readData<PoseSharing>(context, role.poses(layer, slot), "poses");
       if (!standIns) return sharing;

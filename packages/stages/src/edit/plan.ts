@@ -2,9 +2,7 @@ import type { Change } from "@crowdfarm/edits";
 import { linearColor } from "@crowdfarm/solvers/color";
 import {
   appliedEdits,
-  type ClipChoice,
   type Edit,
-  findClip,
   formatFrames,
   type LayerSpec,
   simulatedRange,
@@ -15,12 +13,10 @@ import { POSE_REUSE_VERSION } from "../pose-reuse/plan.ts";
 import type { Prepared } from "../prepare/plan.ts";
 import { crowdInputs, role } from "../roles.ts";
 import { crowdMemoryMb, type PlannedEdits, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
-import { clipsOf } from "../simulate/plan.ts";
+import { clipsOf, type NamedClips, namedClips } from "../simulate/plan.ts";
 
 /** It picks levels of detail and shares poses as those stages do. */
 export const EDIT_VERSION = `1+lod.${LOD_VERSION}+pose-reuse.${POSE_REUSE_VERSION}`;
-
-type NamedClips = [name: string, clip: ClipChoice][];
 
 /** Makes the layer's stand-ins: a cache, `lod` and `poses/CHUNK` as a layer has them, `removed` and `problems`. */
 export interface ApplyPart extends LodParams {
@@ -58,7 +54,7 @@ export function planEdits(
   if (edits.length === 0) return undefined;
   const cast = [...new Set([...spec.characters.map(({ name }) => name), ...swappedCharacters(edits)])];
   const characters = cast.flatMap((name) => prepared.characters.get(name) ?? []);
-  const clipNames = [...new Set(edits.flatMap((edit) => (edit.op === "clip" ? edit.clip : [])))];
+  const clipNames = edits.flatMap((edit) => (edit.op === "clip" ? { name: edit.clip } : []));
   const simulated = simulatedRange(spec.time, shot.frames);
   const agentCount = new Set(edits.flatMap(({ ids }) => ids)).size;
   const span = shot.frames[shot.frames.length - 1] - shot.frames[0];
@@ -68,7 +64,7 @@ export function planEdits(
     ...stage,
     params: {
       part: "apply",
-      ...lodParams(plan, layer),
+      ...lodParams(plan, layer, cast),
       layer: spec.name,
       seed: spec.seed ?? shot.seed,
       fps: shot.fps,
@@ -92,8 +88,12 @@ export function planEdits(
 }
 
 /** One that lacks some of the layer's clips has its solver's usual ones too. */
-function roleOf(plan: ShotPlan, spec: LayerSpec, name: string, clipNames: string[]): ApplyPart["roles"][number] {
-  const { asset, clips: aliases } = plan.shot.characters[name];
+function roleOf(
+  plan: ShotPlan,
+  spec: LayerSpec,
+  name: string,
+  clipNames: { name: string }[],
+): ApplyPart["roles"][number] {
   const own = clipsOf(plan, spec, name);
   const isWhole = own.length >= (spec.clips?.filter(({ weight }) => weight > 0).length ?? 0);
   const usual = isWhole ? [] : clipsOf(plan, { ...spec, clips: undefined }, name);
@@ -101,10 +101,7 @@ function roleOf(plan: ShotPlan, spec: LayerSpec, name: string, clipNames: string
   return {
     name,
     clips: [...own, ...more].map(({ asked, clip }) => [asked, clip]),
-    named: clipNames.flatMap((asked): NamedClips => {
-      const clip = findClip(aliases, plan.summary(asset, "model"), asked);
-      return clip ? [[asked, clip]] : [];
-    }),
+    named: namedClips(plan, name, clipNames),
   };
 }
 

@@ -27,6 +27,7 @@ export async function loadRoster(source: Source, layer: number): Promise<Roster>
   const more = await readData<LodResult>(source, edits, "lod");
   const roster: Roster = {
     ...counts,
+    modifiers: more.modifiers,
     removed: await readData(source, edits, "removed"),
     agents: joinAgents(agents, (await openCache(source, edits)).agents),
     levels: joinRows(lod.levels, more.levels),

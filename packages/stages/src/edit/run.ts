@@ -1,8 +1,8 @@
+import { makeRandom } from "@crowdfarm/common";
 import { type CrowdFrame, selectFrame } from "@crowdfarm/crowd";
 import { checkPlaces, type Role, StandIns } from "@crowdfarm/edits";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { sharePoses } from "@crowdfarm/optimize";
-import { makeRandom } from "@crowdfarm/solvers";
 import { parseFrames } from "@crowdfarm/spec";
 import { paintedMaterials } from "@crowdfarm/usd";
 import { gatherWarnings, writeData } from "../data.ts";
@@ -10,7 +10,7 @@ import { measureLayer } from "../lod/run.ts";
 import { loadCamera, loadModel } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { openCache } from "../simulate/cache.ts";
-import { castClip } from "../simulate/cast.ts";
+import { castNamed } from "../simulate/cast.ts";
 import { openLayer } from "../simulate/load.ts";
 import { writeCache } from "../simulate/write.ts";
 import { posesOutput } from "./load.ts";
@@ -41,7 +41,7 @@ async function apply(context: JobContext, params: ApplyPart): Promise<Outputs> {
   const outputs = await writeCache(context, standIns.simulate(states), ...shown);
   for (const problem of standIns.problems) if (problem) warn(problem);
 
-  const layer = await openLayer({ ...context, inputs: { ...context.inputs, [role.crowd(0)]: outputs } });
+  const layer = await openLayer({ ...context, inputs: { ...context.inputs, [role.crowd(0)]: outputs } }, params);
   const camera = await loadCamera(context);
   const lod = await measureLayer(layer, camera, params);
   for (const [chunk, range] of params.chunks.entries()) {
@@ -63,8 +63,7 @@ async function apply(context: JobContext, params: ApplyPart): Promise<Outputs> {
 async function loadRole(context: JobContext, { roles }: ApplyPart, character: number): Promise<Role> {
   const { name, clips, named } = roles[character];
   const model = await loadModel(context, role.character(0, character));
-  const cast = (list: typeof clips) => new Map(list.map(([as, clip]) => [as, castClip(model, { ...clip, weight: 1 })]));
-  return { name, model, clips: cast(clips), named: cast(named) };
+  return { name, model, clips: castNamed(model, clips), named: castNamed(model, named) };
 }
 
 async function check(context: JobContext, { simulated, edits }: CheckPart): Promise<Outputs> {

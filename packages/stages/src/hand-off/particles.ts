@@ -1,6 +1,6 @@
 import { type Agents, type CrowdChunk, type CrowdFrame, unpackFrame } from "@crowdfarm/crowd";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
-import { DEGREES } from "@crowdfarm/geometry";
+import { DEGREES, headingAt } from "@crowdfarm/geometry";
 import { stringify } from "csv-stringify/sync";
 import { readData } from "../data.ts";
 import { type CacheHeader, chunkOutput } from "../simulate/cache.ts";
@@ -27,7 +27,7 @@ export async function* particlesCsv(outputs: Outputs, read: JobContext["read"]):
         const character = characters[agents.character[agent]];
         const place = [
           ...state.positions.subarray(3 * agent, 3 * agent + 3),
-          headingOf(state, agent),
+          Math.fround(headingAt(state.orientations, 4 * agent) / DEGREES),
           agents.scale[agent],
         ];
         lines.push(
@@ -42,12 +42,6 @@ export async function* particlesCsv(outputs: Outputs, read: JobContext["read"]):
     }
   }
   if (lines.length > 0) yield `${lines.join("\n")}\n`;
-}
-
-/** Where the agent's +Z points, in degrees about Y. */
-function headingOf({ orientations }: CrowdFrame, agent: number): number {
-  const [x, y, z, w] = orientations.subarray(4 * agent, 4 * agent + 4);
-  return Math.fround(Math.atan2(2 * (x * z + w * y), w * w - x * x - y * y + z * z) / DEGREES);
 }
 
 function attributesOf({ attributes, frameAttributes: { length } }: Agents, state: CrowdFrame, agent: number) {

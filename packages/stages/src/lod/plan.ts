@@ -1,16 +1,26 @@
+import type { ModifierStack } from "@crowdfarm/modifiers";
+import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
 import type { ScreenSizes } from "@crowdfarm/optimize";
 import { formatFrames } from "@crowdfarm/spec";
 import type { Prepared } from "../prepare/plan.ts";
 import { crowdInputs, role } from "../roles.ts";
 import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
-import { CACHE_CHUNK } from "../simulate/plan.ts";
+import { CACHE_CHUNK, namedClips } from "../simulate/plan.ts";
 
-export const LOD_VERSION = "3";
+export const LOD_VERSION = "4";
 
 /** Whatever the cull keeps, those this near the picture get the detail that they would have in it. */
 const LEAST_MARGIN = 0.1;
 
-export interface LodParams {
+/**
+ * What every later stage must add to the simulation. It travels with the levels of detail, which they all read, so
+ * that a change to it simulates nothing.
+ */
+export interface Finish {
+  modifiers?: ModifierStack;
+}
+
+export interface LodParams extends Finish {
   frames: string;
   timeOffset: number;
   pixels: number[];
@@ -18,10 +28,25 @@ export interface LodParams {
 }
 
 /** The output `lod`. Each array has an entry for every agent. */
-export type LodResult = { levels: Uint8Array } & Pick<ScreenSizes, "lives" | "inCamera" | "tallest">;
+export type LodResult = Finish & { levels: Uint8Array } & Pick<ScreenSizes, "lives" | "inCamera" | "tallest">;
 
-export function lodParams({ shot }: ShotPlan, { spec, optimize: { lodPixels, cull } }: PlannedLayer): LodParams {
+export function lodParams(
+  plan: ShotPlan,
+  { spec, optimize: { lodPixels, cull } }: PlannedLayer,
+  cast: string[],
+): LodParams {
+  const { shot } = plan;
+  const { modifiers, blend, name: layer, seed = shot.seed } = spec;
+  const clipsOf = (character: string) =>
+    namedClips(plan, character, clipsOfModifiers(modifiers)).map(([asked, clip]): [string, string] => [
+      asked,
+      clip.name,
+    ]);
+  const isPlain = modifiers.length === 0 && blend === "local";
   return {
+    modifiers: isPlain
+      ? undefined
+      : { modifiers, blend, layer, seed, fps: shot.fps, clips: cast.map((name) => [name, clipsOf(name)]) },
     frames: formatFrames(shot.frames),
     timeOffset: spec.time.offset,
     pixels: lodPixels,
@@ -33,7 +58,11 @@ export function planLod(plan: ShotPlan, layer: PlannedLayer, { camera }: Prepare
   return plan.add<LodParams>(layer.spec.name, {
     stage: "lod",
     version: LOD_VERSION,
-    params: lodParams(plan, layer),
+    params: lodParams(
+      plan,
+      layer,
+      layer.spec.characters.map(({ name }) => name),
+    ),
     inputs: { ...crowdInputs(layer), [role.camera]: camera },
     memoryMb: crowdMemoryMb([layer], CACHE_CHUNK),
   });

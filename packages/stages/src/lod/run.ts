@@ -9,7 +9,11 @@ import { CACHE_CHUNK } from "../simulate/plan.ts";
 import type { LodParams, LodResult } from "./plan.ts";
 
 export async function lod(context: JobContext<LodParams>): Promise<Outputs> {
-  const result = await measureLayer(await openLayer(context), await loadCamera(context), context.params);
+  const result = await measureLayer(
+    await openLayer(context, context.params),
+    await loadCamera(context),
+    context.params,
+  );
   context.log(`${result.inCamera.filter(Boolean).length} of ${result.levels.length} agents enter the picture`);
   return { lod: await writeData(context, result) };
 }
@@ -22,5 +26,5 @@ export async function measureLayer(layer: OpenLayer, camera: Camera, params: Lod
     for (const frame of chunk) sizes.measure(crowd, frame);
   }
   const { lives, inCamera, tallest } = sizes;
-  return { levels: sizes.levels(pixels), lives, inCamera, tallest };
+  return { levels: sizes.levels(pixels), lives, inCamera, tallest, modifiers: params.modifiers };
 }

@@ -11,9 +11,9 @@ import type { PoseReuseParams } from "./plan.ts";
 export async function poseReuse(context: JobContext<PoseReuseParams>): Promise<Outputs> {
   const { timeOffset, poseErrorPx } = context.params;
   const frames = parseFrames(context.params.frames);
-  const crowd = await (await openLayer(context)).load(frames, timeOffset);
-  const { levels } = await readData<LodResult>(context, role.lod(0), "lod");
-  const sharing = sharePoses(crowd, levels, await loadCamera(context), frames, poseErrorPx);
+  const lod = await readData<LodResult>(context, role.lod(0), "lod");
+  const crowd = await (await openLayer(context, lod)).load(frames, timeOffset);
+  const sharing = sharePoses(crowd, lod.levels, await loadCamera(context), frames, poseErrorPx);
   const leading = sharing.leaders.map(([, leaders]) => leaders.filter((leader, agent) => leader === agent).length);
   context.log(`${crowd.count} agents take at most ${leading.reduce((a, b) => Math.max(a, b))} poses a frame`);
   return { poses: await writeData(context, sharing) };

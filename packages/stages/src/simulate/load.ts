@@ -2,7 +2,9 @@ import type { Model } from "@crowdfarm/character";
 import { type Agents, Crowd, type CrowdFrame } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { withNeighbours } from "@crowdfarm/geometry";
+import { compileModifiers } from "@crowdfarm/modifiers";
 import { paintedMaterials, withTint } from "@crowdfarm/usd";
+import type { Finish } from "../lod/plan.ts";
 import { loadModel } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { type OpenCache, openCache } from "./cache.ts";
@@ -15,19 +17,29 @@ export interface OpenLayer {
 }
 
 /** Reads the inputs that `crowdInputs` names. */
-export async function openLayer(context: JobContext, layer = 0): Promise<OpenLayer> {
-  const cache = await openCache(context, role.crowd(layer));
-  const { agents } = cache;
+export async function openLayer(context: JobContext, finish: Finish): Promise<OpenLayer> {
+  const cache = await openCache(context, role.crowd(0));
+  return layerOf(context, 0, cache.agents, finish, (frames, timeOffset) => loadFrames(cache, frames, timeOffset));
+}
+
+export async function layerOf(
+  context: JobContext,
+  layer: number,
+  agents: Agents,
+  finish: Finish,
+  statesOn: (frames: number[], timeOffset: number) => Promise<Map<number, CrowdFrame>>,
+): Promise<OpenLayer> {
   const models = await loadCast(context, layer, agents);
+  const modifiers = finish.modifiers && compileModifiers(finish.modifiers, agents, models);
   return {
     agents,
     models,
-    load: async (frames, offset) => new Crowd(agents, models, await loadFrames(cache, frames, offset), offset),
+    load: async (frames, offset) => new Crowd(agents, models, await statesOn(frames, offset), offset, modifiers),
   };
 }
 
 /** A painted character has the name, and the input, of the one that it is a copy of. */
-export async function loadCast(context: JobContext, layer: number, { characters, paints }: Agents): Promise<Model[]> {
+async function loadCast(context: JobContext, layer: number, { characters, paints }: Agents): Promise<Model[]> {
   const names = [...new Set(characters)];
   const models = await Promise.all(names.map((_, i) => loadModel(context, role.character(layer, i))));
   return characters.map((name, character) => {

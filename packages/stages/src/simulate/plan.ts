@@ -1,4 +1,12 @@
-import { isSolverName, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
+import { attributesOf } from "@crowdfarm/modifiers/plan";
+import {
+  clipsOfMotion,
+  isSolverName,
+  type Motion,
+  type SolverName,
+  solverPlans,
+  TRAVEL,
+} from "@crowdfarm/solvers/plan";
 import { type ClipChoice, findClip, type LayerSpec, resolveOptimize, type Shot, simulatedRange } from "@crowdfarm/spec";
 import type { PieceUse, Prepared } from "../prepare/plan.ts";
 import { numbered, role } from "../roles.ts";
@@ -9,6 +17,8 @@ const SIMULATE_VERSION = 1;
 /** Frames to a stored chunk of the crowd cache. It is no shot's own, since shots share a simulation. */
 export const CACHE_CHUNK = 16;
 
+export type NamedClips = [asked: string, clip: ClipChoice][];
+
 export interface SimulateParams {
   solver: SolverName;
   params: Record<string, unknown>;
@@ -18,7 +28,10 @@ export interface SimulateParams {
   fps: number;
   first: number;
   last: number;
-  cast: { name: string; weight: number; clips: (ClipChoice & { weight: number })[] }[];
+  cast: { name: string; of?: string; weight: number; clips: (ClipChoice & { weight: number })[]; named?: NamedClips }[];
+  motion?: Motion;
+  /** Whether to measure how agents travel, for the modifiers. */
+  travel?: true;
   set: { name: string; use: PieceUse }[];
   curves: Shot["curves"];
 }
@@ -31,6 +44,7 @@ export const SIMULATE_VERSIONS = Object.keys(solverPlans).filter(isSolverName).m
 
 export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared): PlannedLayer {
   const { shot } = plan;
+  const { motion } = spec;
   const solver = solverPlans[spec.solver];
   const { setPieces: needed = [], curves = [] } = solver.needs(spec.params);
   const set = prepared.set.filter((piece) => needed.some(({ name }) => name === piece.name));
@@ -59,7 +73,10 @@ export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared
         name,
         weight,
         clips: clipsOf(plan, spec, name).map(({ clip, weight }) => ({ ...clip, weight })),
+        named: motion && namedClips(plan, name, clipsOfMotion(motion)),
       })),
+      motion,
+      travel: attributesOf(spec.modifiers).some((name) => TRAVEL.includes(name)) || undefined,
       set: set.map(({ name, use }) => ({ name, use: { placement: use.placement } })),
       curves: shot.curves.filter((curve) => curves.some(({ name }) => name === curve.name)),
     },
@@ -84,6 +101,15 @@ export function clipsOf(plan: ShotPlan, spec: LayerSpec, character: string) {
   return choices.flatMap(({ name, weight }) => {
     const clip = findClip(aliases, file, name);
     return clip && weight > 0 ? [{ asked: name, clip, weight }] : [];
+  });
+}
+
+/** Those of some clips that a character has, each once. */
+export function namedClips(plan: ShotPlan, character: string, wanted: { name: string }[]): NamedClips {
+  const { asset, clips: aliases } = plan.shot.characters[character];
+  return [...new Set(wanted.map(({ name }) => name))].flatMap((asked): NamedClips => {
+    const clip = findClip(aliases, plan.summary(asset, "model"), asked);
+    return clip ? [[asked, clip]] : [];
   });
 }
 

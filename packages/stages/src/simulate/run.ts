@@ -1,31 +1,31 @@
 import { whichLoop } from "@crowdfarm/character";
-import { quote, type Warn } from "@crowdfarm/common";
+import { makeRandom, quote, type Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { readTable } from "@crowdfarm/importers";
-import { type CastMember, makeRandom, solvers } from "@crowdfarm/solvers";
+import { type CastMember, type SolverInput, solvers, withMotion, withTravel } from "@crowdfarm/solvers";
 import { tintedMaterials } from "@crowdfarm/usd";
 import { loadAsset } from "../assets.ts";
 import { gatherWarnings } from "../data.ts";
 import { loadModel, loadSet } from "../prepare/load.ts";
 import { role } from "../roles.ts";
-import { castClip } from "./cast.ts";
+import { castClip, castNamed } from "./cast.ts";
 import type { SimulateParams } from "./plan.ts";
 import { writeCache } from "./write.ts";
 
 export async function simulate(context: JobContext<SimulateParams>): Promise<Outputs> {
-  const { solver, params, layer, seed, fps, first, last, cast, set, curves } = context.params;
+  const { solver, params, layer, seed, fps, first, last, cast, set, curves, motion, travel } = context.params;
   const warnings = gatherWarnings(context);
   const pieces = await loadSet(
     context,
     set.map(({ use }) => use),
   );
   const models = await Promise.all(cast.map((_, character) => loadModel(context, role.character(0, character))));
-  const members = cast.map(({ name, weight, clips }, character) => {
+  const members = cast.map(({ clips, named, ...member }, character) => {
     const model = models[character];
-    return { name, weight, model, clips: clips.map((clip) => castClip(model, clip)) };
+    return { ...member, model, clips: clips.map((clip) => castClip(model, clip)), named: castNamed(model, named) };
   });
   for (const member of members) checkMember(member, params.tint !== undefined, warnings.warn);
-  const simulation = await solvers[solver]({
+  const input: SolverInput<never> = {
     // The solver's own schema parsed these before the shot was planned.
     params: params as never,
     cast: members,
@@ -37,7 +37,10 @@ export async function simulate(context: JobContext<SimulateParams>): Promise<Out
     curve: (name) => curves[curves.findIndex((curve) => curve.name === name)],
     table: async (asset) => readTable(await loadAsset(context, asset)),
     warn: warnings.warn,
-  });
+  };
+  const solved = await solvers[solver](input);
+  const sequenced = motion ? withMotion(solved, motion, input) : solved;
+  const simulation = travel ? withTravel(sequenced, fps) : sequenced;
 
   const outputs = await writeCache(context, simulation, first, last);
   context.log(`${simulation.agents.ids.length} agents over frames ${first} to ${last}`);

@@ -14,7 +14,10 @@ import {
   withTint,
   writePromoted,
 } from "@crowdfarm/usd";
+import { readData } from "../data.ts";
+import type { LodResult } from "../lod/plan.ts";
 import { loadCamera } from "../prepare/load.ts";
+import { role } from "../roles.ts";
 import { openLayer } from "../simulate/load.ts";
 import { timelineOf } from "./layer.ts";
 import type { PromotedPart } from "./plan.ts";
@@ -23,7 +26,8 @@ import type { PromotedPart } from "./plan.ts";
 export async function unrollPromoted(context: JobContext, params: PromotedPart): Promise<Files> {
   const { name, fps, timeOffset } = params;
   const frames = parseFrames(params.frames);
-  const crowd = await (await openLayer(context)).load(frames, timeOffset);
+  const lod = await readData<LodResult>(context, role.crowd(0), "lod");
+  const crowd = await (await openLayer(context, lod)).load(frames, timeOffset);
   const { agents, models } = crowd;
   const boxes = models.map((model) => new JointBoxes([model]));
   const promoted = [...agents.ids.keys()]

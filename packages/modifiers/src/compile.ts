@@ -1,0 +1,110 @@
+// The rig prims of Yen et al. (2018): a few small nodes in place of a full rig, run only when a pose is asked for.
+import type { Model } from "@crowdfarm/character";
+import { InputError, makeRandom, quote, suggest } from "@crowdfarm/common";
+import { type Agents, type Modifiers, type Moment, stackDepthOf } from "@crowdfarm/crowd";
+import { clamp, lerp } from "@crowdfarm/geometry";
+import { additive } from "./additive.ts";
+import { bend } from "./bend.ts";
+import { expression } from "./expression.ts";
+import { lookAt } from "./look-at.ts";
+import type { Input, Node, Setting } from "./node.ts";
+import type { Modifier, Value } from "./plan.ts";
+import { swing } from "./swing.ts";
+
+/** A layer's modifiers as plain data, with all that they depend on. */
+export interface ModifierStack {
+  modifiers: Modifier[];
+  blend: Modifiers["blend"];
+  layer: string;
+  seed: number;
+  fps: number;
+  /** By character, the file's own name for each clip that the modifiers name and it has. */
+  clips: [character: string, names: [asked: string, own: string][]][];
+}
+
+function nodeOf(modifier: Modifier, setting: Setting): Node | undefined {
+  switch (modifier.type) {
+    case "lookAt":
+      return lookAt(modifier, setting);
+    case "additive":
+      return additive(modifier, setting);
+    case "swing":
+      return swing(modifier, setting);
+    case "bend":
+      return bend(modifier, setting);
+    case "expression":
+      return expression(modifier, setting);
+    case "timeWarp":
+      return undefined;
+  }
+}
+
+/** One for each character. Throws an `InputError` that names the modifier which does not fit one. */
+export function compileModifiers(stack: ModifierStack, agents: Agents, models: Model[]): Modifiers[] {
+  const random = makeRandom(stack.seed, stack.layer);
+  const clipNames = new Map(stack.clips);
+  return models.map((model, character) => {
+    const name = agents.characters[character];
+    const ownNames = new Map(clipNames.get(name));
+    const clip = (asked: string) => {
+      const index = model.clips.findIndex((own) => own.name === ownNames.get(asked));
+      return index < 0 ? undefined : index;
+    };
+    const compiled = stack.modifiers.map((modifier, place) => {
+      const input = (value: Value, purpose: string) => inputOf(value, agents, random(`modifier ${place} ${purpose}`));
+      try {
+        const weight = gated(input(modifier.weight, "weight"), modifier.with?.map(clip));
+        const seconds = modifier.type === "timeWarp" ? input(modifier.seconds, "seconds") : undefined;
+        return { weight, seconds, node: nodeOf(modifier, { model, fps: stack.fps, input, clip }) };
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        throw new InputError(`modifiers[${place}] of ${quote(stack.layer)}: ${quote(name)} ${error.message}`);
+      }
+    });
+    return {
+      blend: stack.blend,
+      timeShift(moment) {
+        let shift = 0;
+        for (const { weight, seconds } of compiled) if (seconds) shift += weight(moment) * seconds(moment);
+        return shift;
+      },
+      apply(moment, pose) {
+        for (const { weight, node } of compiled) {
+          const amount = node ? weight(moment) : 0;
+          if (amount !== 0) node?.(moment, amount, pose);
+        }
+      },
+    };
+  });
+}
+
+function inputOf(value: Value, agents: Agents, draw: (id: number) => number): Input {
+  if (typeof value === "number") return () => value;
+  if (Array.isArray(value)) return ({ agent }) => lerp(value[0], value[1], draw(agents.ids[agent]));
+  const { attribute, times, plus, limits: [low, high] = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY] } = value;
+  const read = attributeOf(agents, attribute);
+  return (moment) => clamp(read(moment) * times + plus, low, high);
+}
+
+function attributeOf({ attributes, frameAttributes }: Agents, name: string): Input {
+  const index = frameAttributes.indexOf(name);
+  if (index >= 0) return ({ agent, state }) => state.attributes[agent * frameAttributes.length + index];
+  const numeric = attributes.filter(({ values }) => !Array.isArray(values));
+  const values = numeric.find((attribute) => attribute.name === name)?.values;
+  if (values) return ({ agent }) => values[agent] as number;
+  const known = [...numeric.map((attribute) => attribute.name), ...frameAttributes];
+  throw new InputError(`has no attribute ${quote(name)} that is a number. ${suggest(name, known)}`);
+}
+
+/** Times the share of the pose that some clips have. */
+function gated(weight: Input, clips: (number | undefined)[] | undefined): Input {
+  if (!clips) return weight;
+  return (moment: Moment) => {
+    const { state, agent } = moment;
+    const depth = stackDepthOf(state);
+    let share = 0;
+    for (let at = agent * depth; at < (agent + 1) * depth; at++)
+      if (clips.includes(state.clips[at])) share += state.weights[at];
+    return share === 0 ? 0 : share * weight(moment);
+  };
+}

@@ -1,0 +1,1 @@
+export { compileModifiers, type ModifierStack } from "./compile.ts";

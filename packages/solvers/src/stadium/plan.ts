@@ -1,0 +1,99 @@
+import { LIMITS, theLimit } from "@crowdfarm/common";
+import { z } from "zod";
+import { POSITION_COLUMNS, tableOf } from "../columns.ts";
+import {
+  assetSchema,
+  choiceOf,
+  colorSchema,
+  coordinate,
+  lookFields,
+  loopFields,
+  nameSchema,
+  positive,
+  vec3,
+} from "../fields.ts";
+import type { SolverPlan } from "../solver-plan.ts";
+import { bowlFault, seatCount } from "./tiers.ts";
+
+export const { findColumns, missingColumns } = tableOf(
+  { id: ["id"], ...POSITION_COLUMNS, heading: ["heading"], section: ["section"] },
+  ["x", "y", "z"],
+);
+
+const length = z.number().min(0).max(10_000);
+const share = z.number().min(0).max(1);
+const arc = z.tuple([coordinate, coordinate], { error: "must be two angles: [from, to]" });
+
+const tier = z.strictObject({
+  rows: z.int().min(1).max(200),
+  rise: length.default(0.4),
+  depth: positive.max(100).default(0.85),
+  setback: coordinate.default(0).describe("From the back of the tier before, or from the field."),
+  lift: coordinate.default(0).describe("Above the top of the tier before, or the field."),
+  arc: arc.optional(),
+});
+
+const bowl = z
+  .strictObject({
+    center: vec3.default([0, 0, 0]),
+    field: z.tuple([length, length], { error: "must be two numbers: [width, depth]" }),
+    corner: length.default(10),
+    seat: z.number().min(0.1).max(100).default(0.55),
+    aisle: z.strictObject({ every: z.int().min(1).default(24), width: length.default(1.2) }).prefault({}),
+    tiers: z.array(tier).min(1).max(16),
+  })
+  .superRefine(
+    (shape, context) => {
+      const message = bowlFault(shape);
+      if (message) context.addIssue({ code: "custom", message });
+    },
+    { when: ({ issues }) => issues.length === 0 },
+  );
+
+const section = z.strictObject({
+  name: nameSchema,
+  arc: arc.optional(),
+  tiers: z.array(z.int().min(0)).min(1).optional(),
+  characters: choiceOf(nameSchema).optional(),
+  tint: z.array(colorSchema).min(1).optional(),
+  tintShare: share.default(1),
+  occupancy: share.optional(),
+});
+
+const fields = {
+  bowl: bowl.optional(),
+  asset: assetSchema.optional(),
+  target: vec3.optional().describe("What seats from a table face, where it has no headings."),
+  occupancy: share.default(1),
+  count: z
+    .int()
+    .min(0)
+    .max(LIMITS.agents, `is over ${theLimit("agents", "agents")}`)
+    .optional(),
+  sections: z.array(section).max(1000).default([]),
+  facingJitter: z.number().min(0).max(180).default(4),
+  ...loopFields,
+  ...lookFields,
+};
+
+export type StadiumParams = z.infer<z.ZodObject<typeof fields>>;
+export type Bowl = z.infer<typeof bowl>;
+export type Section = z.infer<typeof section>;
+
+export const stadiumPlan: SolverPlan<typeof fields> = {
+  version: 1,
+  fields,
+  defaultClips: [/^sit$|sit.*idle/i],
+  fault: ({ bowl, asset }) =>
+    (bowl === undefined) === (asset === undefined) ? "needs either a bowl, or an asset with its seats" : undefined,
+  needs: ({ asset, sections = [] }) => ({
+    tables: asset === undefined ? [] : [{ field: "asset", asset, fault: missingColumns }],
+    characters: sections.flatMap(({ characters = [] }, i) =>
+      characters.map(({ name }) => ({ field: `sections[${i}].characters`, name })),
+    ),
+  }),
+  agentCount: ({ bowl, asset, count }, table) => {
+    const seats = bowl ? seatCount(bowl) : table(asset as string).rows;
+    return bowl && seats > LIMITS.agents ? seats : Math.min(seats, count ?? seats);
+  },
+};
