@@ -1,6 +1,6 @@
 import { identityAffine, makeTransform, type Vec3 } from "@crowdfarm/geometry";
 import { normalizeNormals, rigidWeights, vertexCount } from "./mesh.ts";
-import { type Mesh, type Model, makeMaterial, type Skeleton } from "./model.ts";
+import { type Material, type Mesh, type Model, makeMaterial, type Skeleton } from "./model.ts";
 import { withNormals } from "./normals.ts";
 import { skinNormals, skinningMatrices, skinPositions } from "./skin.ts";
 
@@ -46,6 +46,10 @@ export function boxModel(size: Vec3): Model {
     indices: Uint32Array.from(BOX_FACES.flatMap(([a, b, c, d]) => [a, b, c, a, c, d])),
     ...rigidWeights(corners.length),
   });
-  const materials = [makeMaterial("default", { tinted: false })];
-  return { skeleton: stillSkeleton(), clips: [], lods: [[mesh]], materials, textures: [] };
+  return staticModel([mesh], [makeMaterial("default", { tinted: false })]);
+}
+
+/** Of meshes that have rigid weights. */
+export function staticModel(meshes: Mesh[], materials: Material[]): Model {
+  return { skeleton: stillSkeleton(), clips: [], lods: [meshes], materials, textures: [] };
 }

@@ -26,7 +26,7 @@ export interface Agents {
   promoted?: Uint8Array;
   /** By character: a tint that is built into its materials, since a texture cannot take an agent's own. */
   paints?: (Vec3 | null)[];
-  /** Where a far body is drawn in place of each agent's own character: that character, whose colours it wears. */
+  /** In a layer that has far bodies: each agent's own character, whose colours it wears. */
   wears?: Uint16Array;
 }
 

@@ -67,7 +67,6 @@ export function joinAgents(first: Agents, second: Agents): Agents {
     born: joinRows(first.born, second.born),
     dies: joinRows(first.dies, second.dies),
     promoted: second.promoted && joinRows(new Uint8Array(first.ids.length), second.promoted),
-    wears: first.wears && joinRows(first.wears, second.wears ?? second.character),
     attributes: first.attributes.map(({ name, values }, i) => {
       const more = second.attributes[i].values;
       return {

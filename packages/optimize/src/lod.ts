@@ -62,6 +62,11 @@ export class ScreenSizes {
     }
   }
 
+  /** 1 for each agent that is never as large as this, unless it is promoted. */
+  below(pixels: number): Uint8Array {
+    return Uint8Array.from(this.largest, (size, agent) => Number(size < pixels && !this.#agents.promoted?.[agent]));
+  }
+
   /** Each agent's level: one coarser for each of the descending `pixels` that it stays below. */
   levels(pixels: number[]): Uint8Array {
     return Uint8Array.from(this.largest, (size, agent) => {

@@ -6,6 +6,7 @@ import { standPlan } from "./stand/plan.ts";
 export * from "./fields.ts";
 export { clipsOfMotion, type Motion, motionSchema } from "./sequencer/plan.ts";
 export type * from "./solver-plan.ts";
+export { bowlSchema } from "./stadium/plan.ts";
 
 const plans = { stand: standPlan, particles: particlesPlan, stadium: stadiumPlan };
 

@@ -1,5 +1,5 @@
 import type { ModelSummary } from "@crowdfarm/importers/summary";
-import { assetSchema, colorSchema, labelSchema, nameSchema, positive, vec3 } from "@crowdfarm/solvers/plan";
+import { assetSchema, bowlSchema, colorSchema, labelSchema, nameSchema, positive, vec3 } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { frameSchema, keysOf } from "./time.ts";
 
@@ -18,6 +18,7 @@ export const setPieceSchema = z
     name: nameSchema,
     asset: assetSchema.optional(),
     box: size.optional(),
+    bowl: bowlSchema.optional(),
     position: vec3.default([0, 0, 0]),
     rotation: vec3.default([0, 0, 0]),
     scale: scale.default(1),
@@ -27,7 +28,10 @@ export const setPieceSchema = z
     animation: z.union([labelSchema, z.literal(false)], { error: "must be an animation's name, or false" }).optional(),
     startFrame: frameSchema.optional(),
   })
-  .refine((piece) => (piece.asset === undefined) !== (piece.box === undefined), "needs either an asset or a box");
+  .refine(
+    ({ asset, box, bowl }) => [asset, box, bowl].filter((shape) => shape !== undefined).length === 1,
+    "needs either an asset, a box or a bowl",
+  );
 
 export type SetPieceSpec = z.infer<typeof setPieceSchema>;
 

@@ -7,6 +7,7 @@ export const role = {
   camera: "camera",
   setPiece: (piece: number) => `set${piece}`,
   character: (layer: number, character: number) => `layer${layer}/character${character}`,
+  farBody: (layer: number, body: number) => `layer${layer}/far${body}`,
   crowd: (layer: number) => `layer${layer}/crowd`,
   lod: (layer: number) => `layer${layer}/lod`,
   edits: (layer: number) => `layer${layer}/edits`,
@@ -20,15 +21,19 @@ export function numbered(jobs: string[], roleOf: (index: number) => string): Inp
 }
 
 /** What `openLayer` reads. */
-export function crowdInputs({ characters, simulate }: PlannedLayer, layer = 0): Inputs {
-  return { ...numbered(characters, (character) => role.character(layer, character)), [role.crowd(layer)]: simulate };
+export function crowdInputs({ characters, farBodies, simulate }: PlannedLayer, layer = 0): Inputs {
+  return {
+    ...numbered(characters, (character) => role.character(layer, character)),
+    ...numbered(farBodies, (body) => role.farBody(layer, body)),
+    [role.crowd(layer)]: simulate,
+  };
 }
 
 /** What `openEditedLayer` reads, but for the poses. */
 export function editedInputs(plan: SharedLayerPlan, layer = 0): Inputs {
-  const { edits, lod, characters } = plan;
+  const { edits, lod } = plan;
   return {
-    ...crowdInputs({ ...plan, characters: edits?.characters ?? characters }, layer),
+    ...crowdInputs({ ...plan, ...edits?.cast }, layer),
     [role.lod(layer)]: lod,
     ...(edits && { [role.edits(layer)]: edits.apply }),
   };

@@ -1,7 +1,18 @@
+import type { FarBodies } from "@crowdfarm/crowd";
 import type { GraphJob } from "@crowdfarm/farm/graph";
-import type { AssetSummary, CheckedShot, LayerSpec, Optimize, Shot, Stage } from "@crowdfarm/spec";
+import {
+  type AssetSummary,
+  type CharacterSpec,
+  type CheckedShot,
+  type LayerSpec,
+  type Optimize,
+  resolveOptimize,
+  type Shot,
+  type Stage,
+} from "@crowdfarm/spec";
 import { GraphSize } from "./graph-size.ts";
 import { needsOf } from "./needs.ts";
+import { type FarCharacter, farCharacters } from "./prepare/far-bodies.ts";
 
 /** For each stage that has been forced to run again, a text that no earlier run has had. */
 export type Salts = Partial<Record<Stage, string>>;
@@ -18,11 +29,32 @@ export class ShotPlan {
   readonly jobs: GraphJob[] = [];
   readonly #size = new GraphSize();
   readonly #salts: Salts;
+  /** By the member that each stands for. */
+  readonly #far: ReadonlyMap<string, FarCharacter>;
+  readonly #characters: ReadonlyMap<string, CharacterSpec>;
 
   constructor(checked: CheckedShot, salts: Salts) {
     this.#salts = salts;
     this.checked = checked;
     this.shot = checked.shot;
+    this.#far = farCharacters(this.shot);
+    const far = [...this.#far.values()].map(({ name, character }) => [name, character] as const);
+    this.#characters = new Map([...Object.entries(this.shot.characters), ...far]);
+  }
+
+  /** One of the shot's own, or a far body. */
+  character(name: string): CharacterSpec {
+    const character = this.#characters.get(name);
+    if (!character) throw new Error(`the shot has no character ${name}`);
+    return character;
+  }
+
+  /** Those of a longer cast begin with those of a shorter one. */
+  farBodies(layer: LayerSpec, cast: string[]): FarBodies {
+    const isOn = resolveOptimize(this.shot.optimize, layer.optimize).farBodyPx > 0;
+    const bodies = cast.map((name) => (isOn ? this.#far.get(name) : undefined));
+    const names = [...new Set(bodies.flatMap((far) => far?.name ?? []))];
+    return { names, of: bodies.map((far) => (far ? { body: names.indexOf(far.name), scale: far.scale } : null)) };
   }
 
   /** Returns the job's name: its stage, then `label`. */
@@ -42,16 +74,20 @@ export class ShotPlan {
   }
 }
 
+/** The `prepare` jobs of some characters, in their order, and of their far bodies. */
+export interface CastJobs {
+  characters: string[];
+  farBodies: string[];
+}
+
 /** A layer, with the jobs that make it. */
-export interface PlannedLayer {
+export interface PlannedLayer extends CastJobs {
   spec: LayerSpec;
   optimize: Optimize;
   /** At most. */
   agentCount: number;
   /** Of its largest skeleton. */
   joints: number;
-  /** In the order of the layer's cast. */
-  characters: string[];
   simulate: string;
 }
 
@@ -65,8 +101,8 @@ export interface SharedLayerPlan extends PlannedLayer {
 export interface PlannedEdits {
   apply: string;
   check: string;
-  /** The layer's, then those that agents are swapped for. */
-  characters: string[];
+  /** The layer's characters, then those that agents are swapped for. */
+  cast: CastJobs;
   /** How many agents, at most. */
   promoted: number;
 }
@@ -78,10 +114,14 @@ export function chunkLabel(frames: number[]): string {
 /** What a stage's process needs before it holds any crowd. */
 export const BASE_MEMORY_MB = 400;
 
+/** What a built-in human takes, with its clips. */
+const MODEL_MB = 2;
+
 /** For a job that holds some layers on some frames. */
-export function crowdMemoryMb(layers: { agentCount: number }[], frames: number): number {
+export function crowdMemoryMb(layers: ({ agentCount: number } & Partial<CastJobs>)[], frames: number): number {
   const agents = layers.reduce((sum, { agentCount }) => sum + agentCount, 0);
-  return BASE_MEMORY_MB + (agents * (200 + 60 * (frames + 2))) / 2 ** 20;
+  const models = layers.reduce((sum, { characters = [] }) => sum + characters.length, 0);
+  return BASE_MEMORY_MB + MODEL_MB * models + (agents * (200 + 60 * (frames + 2))) / 2 ** 20;
 }
 
 /** With any tolerance, a layer's leaders level off near this many. */

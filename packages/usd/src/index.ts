@@ -1,3 +1,4 @@
+export { agentColor } from "./agent-primvars.ts";
 export { writeCharacter } from "./character.ts";
 export { prototypePaths, writeInstancer } from "./instancer.ts";
 export { writeClip } from "./instancer-clip.ts";

@@ -33,7 +33,7 @@ const tier = z.strictObject({
   arc: arc.optional(),
 });
 
-const bowl = z
+export const bowlSchema = z
   .strictObject({
     center: vec3.default([0, 0, 0]),
     field: z.tuple([length, length], { error: "must be two numbers: [width, depth]" }),
@@ -61,7 +61,7 @@ const section = z.strictObject({
 });
 
 const fields = {
-  bowl: bowl.optional(),
+  bowl: bowlSchema.optional(),
   asset: assetSchema.optional(),
   target: vec3.optional().describe("What seats from a table face, where it has no headings."),
   occupancy: share.default(1),
@@ -77,7 +77,7 @@ const fields = {
 };
 
 export type StadiumParams = z.infer<z.ZodObject<typeof fields>>;
-export type Bowl = z.infer<typeof bowl>;
+export type Bowl = z.infer<typeof bowlSchema>;
 export type Section = z.infer<typeof section>;
 
 export const stadiumPlan: SolverPlan<typeof fields> = {

@@ -1,7 +1,7 @@
 import { boxModel } from "@crowdfarm/character";
+import { makeRandom } from "@crowdfarm/common";
 import { SetPiece } from "@crowdfarm/crowd";
 import { expect, it } from "vitest";
-import { makeRandom } from "@crowdfarm/common";
 import { member, simulate } from "../testing/simulate.ts";
 
 const area = { center: [10, 2, -5], size: [20, 10] };

@@ -1,5 +1,5 @@
-import type { Spread } from "@crowdfarm/solvers/plan";
 import { makeRandom, type Stream } from "@crowdfarm/common";
+import type { Spread } from "@crowdfarm/solvers/plan";
 import { drawFrom, drawWeighted } from "@crowdfarm/solvers/random";
 
 export type Choices = readonly { name: string; weight: number }[];

@@ -8,9 +8,8 @@ import {
   WARDROBE_PARTS,
 } from "@crowdfarm/character/recipe";
 import { LIMITS, quote, suggest } from "@crowdfarm/common";
-import { colorSchema, hexColorSchema, labelSchema, positive, spreadOf } from "@crowdfarm/solvers/plan";
+import { choiceOf, colorSchema, hexColorSchema, labelSchema, positive, spreadOf } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
-import { choiceOf } from "@crowdfarm/solvers/plan";
 import { sliderSchema, someOf } from "../recipe.ts";
 
 /** The most meshes, groups, materials or shapes that a cast may vary, since each is drawn for every member. */

@@ -1,5 +1,5 @@
 // A layer as every stage after pose reuse sees it: with its edits.
-import { joinFrames, joinRows } from "@crowdfarm/crowd";
+import { type Agents, joinFrames, joinRows } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { addPointsToBounds } from "@crowdfarm/geometry";
 import { NO_LEADER, type PoseSharing, type SharedLayer } from "@crowdfarm/optimize";
@@ -34,12 +34,22 @@ export async function openEditedLayer(context: JobContext, layer = 0): Promise<E
     async poses(chunk, slot) {
       const sharing = await readData<PoseSharing>(context, role.poses(layer, slot), "poses");
       if (!standIns) return sharing;
-      return joinSharing(roster, sharing, await readData(context, role.edits(layer), posesOutput(chunk)));
+      return joinSharing(
+        roster,
+        simulation.agents,
+        sharing,
+        await readData(context, role.edits(layer), posesOutput(chunk)),
+      );
     },
   };
 }
 
-function joinSharing({ simulatedCount, removed }: Roster, sharing: PoseSharing, more: PoseSharing): PoseSharing {
+function joinSharing(
+  { agents, simulatedCount, removed }: Roster,
+  { characters }: Agents,
+  sharing: PoseSharing,
+  more: PoseSharing,
+): PoseSharing {
   const leaders = sharing.leaders.map(([frame, own], i): [number, Int32Array] => {
     const shifted = more.leaders[i][1].map((leader) => (leader === NO_LEADER ? leader : leader + simulatedCount));
     const joined = joinRows(own, shifted);
@@ -48,7 +58,9 @@ function joinSharing({ simulatedCount, removed }: Roster, sharing: PoseSharing, 
   });
   const bounds = more.bounds.map((own) => own.slice());
   sharing.bounds.forEach((posed, character) => {
-    if (Number.isFinite(posed[0])) addPointsToBounds(posed, bounds[character]);
+    // The characters that edits add stand between the simulation's and the far bodies.
+    const added = character < characters.length ? 0 : agents.characters.length - characters.length;
+    if (Number.isFinite(posed[0])) addPointsToBounds(posed, bounds[character + added]);
   });
   return { leaders, bounds, maxErrorPx: Math.max(sharing.maxErrorPx, more.maxErrorPx) };
 }

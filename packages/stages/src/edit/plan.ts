@@ -1,16 +1,9 @@
 import type { Change } from "@crowdfarm/edits";
 import { linearColor } from "@crowdfarm/solvers/color";
-import {
-  appliedEdits,
-  type Edit,
-  formatFrames,
-  type LayerSpec,
-  simulatedRange,
-  swappedCharacters,
-} from "@crowdfarm/spec";
+import { appliedEdits, type Edit, formatFrames, type LayerSpec, simulatedRange } from "@crowdfarm/spec";
 import { LOD_VERSION, type LodParams, lodParams } from "../lod/plan.ts";
 import { POSE_REUSE_VERSION } from "../pose-reuse/plan.ts";
-import type { Prepared } from "../prepare/plan.ts";
+import { castJobs, editedCast, type Prepared } from "../prepare/plan.ts";
 import { crowdInputs, role } from "../roles.ts";
 import { crowdMemoryMb, type PlannedEdits, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
 import { clipsOf, type NamedClips, namedClips } from "../simulate/plan.ts";
@@ -52,8 +45,8 @@ export function planEdits(
   const { spec } = layer;
   const edits = appliedEdits(plan.checked, spec.name).map(({ edit }) => edit);
   if (edits.length === 0) return undefined;
-  const cast = [...new Set([...spec.characters.map(({ name }) => name), ...swappedCharacters(edits)])];
-  const characters = cast.flatMap((name) => prepared.characters.get(name) ?? []);
+  const cast = editedCast(plan, spec);
+  const jobs = castJobs(plan, spec, cast, prepared);
   const clipNames = edits.flatMap((edit) => (edit.op === "clip" ? { name: edit.clip } : []));
   const simulated = simulatedRange(spec.time, shot.frames);
   const agentCount = new Set(edits.flatMap(({ ids }) => ids)).size;
@@ -74,7 +67,7 @@ export function planEdits(
       roles: cast.map((name) => roleOf(plan, spec, name, clipNames)),
       changes: edits.map((edit) => changeOf(edit, cast, shot.frames[0] + spec.time.offset)),
     },
-    inputs: { ...crowdInputs({ ...layer, characters }), [role.camera]: prepared.camera },
+    inputs: { ...crowdInputs({ ...layer, ...jobs }), [role.camera]: prepared.camera },
     memoryMb: crowdMemoryMb([layer], 16) + crowdMemoryMb([{ agentCount }], 3 * span),
   });
   const check = plan.add<CheckPart>(`check/${spec.name}`, {
@@ -84,7 +77,7 @@ export function planEdits(
     memoryMb: crowdMemoryMb([layer], 16),
   });
   const promoted = new Set(edits.flatMap(({ op, ids }) => (op === "promote" ? ids : []))).size;
-  return { apply, check, characters, promoted };
+  return { apply, check, cast: jobs, promoted };
 }
 
 /** One that lacks some of the layer's clips has its solver's usual ones too. */

@@ -28,6 +28,10 @@ export async function loadRoster(source: Source, layer: number): Promise<Roster>
   const roster: Roster = {
     ...counts,
     modifiers: more.modifiers,
+    far: more.far && {
+      bodies: more.far.bodies,
+      isFar: joinRows(lod.far?.isFar ?? new Uint8Array(agents.ids.length), more.far.isFar),
+    },
     removed: await readData(source, edits, "removed"),
     agents: joinAgents(agents, (await openCache(source, edits)).agents),
     levels: joinRows(lod.levels, more.levels),

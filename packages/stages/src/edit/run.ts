@@ -41,9 +41,10 @@ async function apply(context: JobContext, params: ApplyPart): Promise<Outputs> {
   const outputs = await writeCache(context, standIns.simulate(states), ...shown);
   for (const problem of standIns.problems) if (problem) warn(problem);
 
-  const layer = await openLayer({ ...context, inputs: { ...context.inputs, [role.crowd(0)]: outputs } }, params);
+  const own = { ...context, inputs: { ...context.inputs, [role.crowd(0)]: outputs } };
   const camera = await loadCamera(context);
-  const lod = await measureLayer(layer, camera, params);
+  const lod = await measureLayer(own, camera, params);
+  const layer = await openLayer(own, lod);
   for (const [chunk, range] of params.chunks.entries()) {
     const some = parseFrames(range);
     const sharing = sharePoses(await layer.load(some, timeOffset), lod.levels, camera, some, params.poseErrorPx);

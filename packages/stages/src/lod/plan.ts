@@ -1,3 +1,4 @@
+import type { FarBodies } from "@crowdfarm/crowd";
 import type { ModifierStack } from "@crowdfarm/modifiers";
 import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
 import type { ScreenSizes } from "@crowdfarm/optimize";
@@ -18,9 +19,11 @@ const LEAST_MARGIN = 0.1;
  */
 export interface Finish {
   modifiers?: ModifierStack;
+  far?: { bodies: FarBodies; isFar: Uint8Array };
 }
 
-export interface LodParams extends Finish {
+export interface LodParams extends Pick<Finish, "modifiers"> {
+  farBodies?: { bodies: FarBodies; belowPx: number };
   frames: string;
   timeOffset: number;
   pixels: number[];
@@ -32,7 +35,7 @@ export type LodResult = Finish & { levels: Uint8Array } & Pick<ScreenSizes, "liv
 
 export function lodParams(
   plan: ShotPlan,
-  { spec, optimize: { lodPixels, cull } }: PlannedLayer,
+  { spec, optimize: { lodPixels, farBodyPx, cull } }: PlannedLayer,
   cast: string[],
 ): LodParams {
   const { shot } = plan;
@@ -43,10 +46,13 @@ export function lodParams(
       clip.name,
     ]);
   const isPlain = modifiers.length === 0 && blend === "local";
+  const bodies = plan.farBodies(spec, cast);
+  const drawn = [...cast, ...bodies.names];
   return {
+    farBodies: bodies.names.length > 0 ? { bodies, belowPx: farBodyPx } : undefined,
     modifiers: isPlain
       ? undefined
-      : { modifiers, blend, layer, seed, fps: shot.fps, clips: cast.map((name) => [name, clipsOf(name)]) },
+      : { modifiers, blend, layer, seed, fps: shot.fps, clips: drawn.map((name) => [name, clipsOf(name)]) },
     frames: formatFrames(shot.frames),
     timeOffset: spec.time.offset,
     pixels: lodPixels,

@@ -6,16 +6,17 @@ import {
   type CameraSpec,
   type CharacterSpec,
   formatFrames,
+  type LayerSpec,
   playingClips,
   type SetPieceSpec,
   swappedCharacters,
 } from "@crowdfarm/spec";
-import { BASE_MEMORY_MB, type ShotPlan } from "../shot-plan.ts";
+import { BASE_MEMORY_MB, type CastJobs, type ShotPlan } from "../shot-plan.ts";
 
 export const PREPARE_VERSION = "4";
 
 export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of">;
-export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "animation">;
+export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "bowl" | "animation">;
 /** For a camera from a file, `startFrame` is settled. */
 export type CameraParams = { kind: "camera"; camera: CameraSpec; frames: string; fps: number };
 export type PrepareParams = CharacterParams | SetPieceParams | CameraParams;
@@ -36,7 +37,7 @@ export interface PreparedPiece {
 export interface Prepared {
   camera: string;
   set: PreparedPiece[];
-  /** The jobs of those that some layer or edit casts, by name. */
+  /** The jobs of those that some layer or edit casts, and of their far bodies, by name. */
   characters: ReadonlyMap<string, string>;
 }
 
@@ -51,12 +52,12 @@ export function planPrepare(plan: ShotPlan): Prepared {
     return plan.add(label, { stage: "prepare", version: PREPARE_VERSION, params, inputs: {}, memoryMb });
   };
 
-  const cast = new Set([
-    ...shot.layers.flatMap((layer) => layer.characters.map(({ name }) => name)),
-    ...swappedCharacters(appliedEdits(plan.checked).map(({ edit }) => edit)),
-  ]);
-  const characters = [...cast].sort().map((name): [string, string] => {
-    const { clips: _aliases, of: _cast, ...character } = shot.characters[name];
+  const cast = shot.layers.flatMap((layer) => {
+    const names = editedCast(plan, layer);
+    return [...names, ...plan.farBodies(layer, names).names];
+  });
+  const characters = [...new Set(cast)].sort().map((name): [string, string] => {
+    const { clips: _aliases, of: _cast, ...character } = plan.character(name);
     return [name, add(`character/${name}`, { kind: "character", ...character }, character.asset)];
   });
   const camera = { ...shot.camera, startFrame: cameraStart(plan) };
@@ -64,11 +65,22 @@ export function planPrepare(plan: ShotPlan): Prepared {
     characters: new Map(characters),
     camera: add("camera", { kind: "camera", camera, frames: formatFrames(shot.frames), fps: shot.fps }, camera.asset),
     set: shot.set.map((piece) => {
-      const { name, asset, box, animation, color, opacity } = piece;
-      const job = add(`set/${name}`, { kind: "set", asset, box, animation }, asset);
+      const { name, asset, box, bowl, animation, color, opacity } = piece;
+      const job = add(`set/${name}`, { kind: "set", asset, box, bowl, animation }, asset);
       return { name, job, use: { placement: placementOf(plan, piece), color, opacity } };
     }),
   };
+}
+
+/** A layer's own characters, then those that its edits swap agents for. */
+export function editedCast(plan: ShotPlan, { name, characters }: LayerSpec): string[] {
+  const edits = appliedEdits(plan.checked, name).map(({ edit }) => edit);
+  return [...new Set([...characters.map((choice) => choice.name), ...swappedCharacters(edits)])];
+}
+
+export function castJobs(plan: ShotPlan, layer: LayerSpec, cast: string[], { characters }: Prepared): CastJobs {
+  const jobsOf = (names: string[]) => names.flatMap((name) => characters.get(name) ?? []);
+  return { characters: jobsOf(cast), farBodies: jobsOf(plan.farBodies(layer, cast).names) };
 }
 
 function cameraStart(plan: ShotPlan): number | undefined {

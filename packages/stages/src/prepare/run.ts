@@ -2,6 +2,7 @@ import { boxModel, type Model, mirrorModel, triangleCount } from "@crowdfarm/cha
 import type { Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { builtinCharacter, importCharacter, importSetPiece } from "@crowdfarm/importers";
+import { standsModel } from "@crowdfarm/solvers/stands";
 import { loadAsset } from "../assets.ts";
 import { gatherWarnings, writeData } from "../data.ts";
 import { prepareCamera } from "./camera.ts";
@@ -29,8 +30,10 @@ async function character(context: JobContext, params: CharacterParams, warn: War
   return importCharacter(await loadAsset(context, asset), { ...options, lods, sequence: params.sequence }, warn);
 }
 
-async function setPiece(context: JobContext, { asset, box, animation }: SetPieceParams, warn: Warn): Promise<Model> {
+async function setPiece(context: JobContext, params: SetPieceParams, warn: Warn): Promise<Model> {
+  const { asset, box, bowl, animation } = params;
   if (asset !== undefined) return importSetPiece(await loadAsset(context, asset), { animation }, warn);
-  if (!box) throw new Error("a set piece has neither an asset nor a box");
+  if (bowl) return standsModel(bowl);
+  if (!box) throw new Error("a set piece has no shape");
   return boxModel(box);
 }

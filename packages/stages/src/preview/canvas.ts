@@ -20,7 +20,8 @@ export interface Surface {
   normals: Float32Array;
   material: Material;
   colorMap: ColorMap | undefined;
-  tint: Vec3;
+  /** In place of the material's. */
+  color: Vec3;
   /** What the id image shows for it; `NOTHING` for the set. */
   owner: number;
 }
@@ -114,12 +115,17 @@ export class Canvas {
     );
   }
 
-  #shade({ mesh, positions, normals, material, colorMap, tint, owner }: Surface, first: number, x: number, y: number) {
+  #shade(
+    { mesh, positions, normals, material, colorMap, color: base, owner }: Surface,
+    first: number,
+    x: number,
+    y: number,
+  ) {
     const facing = this.#weigh(positions, mesh.indices, first, x + 0.5, y + 0.5);
     const color = this.#color;
     for (let channel = 0; channel < 3; channel++) {
       const own = mesh.colors && !colorMap ? this.#mix(mesh.colors, 3, channel, mesh.indices, first) : 1;
-      color[channel] = material.color[channel] * tint[channel] * own;
+      color[channel] = base[channel] * own;
     }
     color[3] = material.opacity;
     if (mesh.uvs)

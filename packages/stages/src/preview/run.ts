@@ -20,7 +20,7 @@ import {
   viewAt,
 } from "@crowdfarm/geometry";
 import { PosedLayer } from "@crowdfarm/optimize";
-import { tintedMaterials } from "@crowdfarm/usd";
+import { agentColor, tintedMaterials } from "@crowdfarm/usd";
 import sharp from "sharp";
 import { writeData, writeFiles } from "../data.ts";
 import { loadSharedLayer } from "../edit/load.ts";
@@ -36,7 +36,8 @@ interface Subject {
   meshes: Mesh[];
   /** From the bind pose to the world. */
   skinning(): Float64Array;
-  tint: Vec3;
+  /** Of a material that takes its colour from the agent, by its index. */
+  colorOf?(material: number): Vec3;
   agent?: Shown[number] & { id: number };
 }
 
@@ -46,8 +47,6 @@ interface Look {
   /** The same as in the USD scene. */
   tinted: Material[];
 }
-
-const WHITE: Vec3 = [1, 1, 1];
 
 /** One frame as it will be delivered, shaded, and an image that says which agent is at each pixel. */
 export async function preview(context: JobContext<PreviewParams>): Promise<Outputs> {
@@ -91,7 +90,7 @@ async function lookOf(model: Model): Promise<Look> {
 async function pieceSubject(piece: SetPiece, frame: number, view: View): Promise<Subject> {
   const skinning = piece.skinning(frame, 0);
   const [, , depth] = transformPoint(view.toScreen, 0, transformPoint(skinning, 0, [0, 0, 0]));
-  return { depth, look: await lookOf(piece.model), meshes: piece.model.lods[0], skinning: () => skinning, tint: WHITE };
+  return { depth, look: await lookOf(piece.model), meshes: piece.model.lods[0], skinning: () => skinning };
 }
 
 async function agentSubjects(
@@ -116,7 +115,7 @@ async function agentSubjects(
       look: looks[crowd.agents.character[agent]],
       meshes,
       skinning: () => skinningMatrices(crowd.modelOf(agent).skeleton, pose, toWorld),
-      tint: vec3At(crowd.agents.tint, 3 * agent),
+      colorOf: (material: number) => agentColor(crowd.agents, crowd.models, agent, material),
       agent: {
         layer: index,
         row: agent,
@@ -128,7 +127,12 @@ async function agentSubjects(
   });
 }
 
-function paint(canvas: Canvas, { look, meshes, skinning, tint, agent }: Subject, index: number, opaque: boolean): void {
+function paint(
+  canvas: Canvas,
+  { look, meshes, skinning, colorOf, agent }: Subject,
+  index: number,
+  opaque: boolean,
+): void {
   const chosen = meshes.filter((mesh) => (look.materials[mesh.material].alphaMode === "opaque") === opaque);
   if (chosen.length === 0) return;
   const matrices = skinning();
@@ -140,7 +144,7 @@ function paint(canvas: Canvas, { look, meshes, skinning, tint, agent }: Subject,
       normals: skinNormals(mesh, matrices),
       material,
       colorMap: look.colorMaps[mesh.material],
-      tint: look.tinted.includes(material) ? tint : WHITE,
+      color: (look.tinted.includes(material) && colorOf?.(mesh.material)) || material.color,
       owner: agent ? index : NOTHING,
     });
   }

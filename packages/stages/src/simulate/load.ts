@@ -1,5 +1,5 @@
 import type { Model } from "@crowdfarm/character";
-import { type Agents, Crowd, type CrowdFrame } from "@crowdfarm/crowd";
+import { type Agents, Crowd, type CrowdFrame, withFarBodies } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { withNeighbours } from "@crowdfarm/geometry";
 import { compileModifiers } from "@crowdfarm/modifiers";
@@ -25,12 +25,14 @@ export async function openLayer(context: JobContext, finish: Finish): Promise<Op
 export async function layerOf(
   context: JobContext,
   layer: number,
-  agents: Agents,
-  finish: Finish,
+  simulated: Agents,
+  { far, modifiers: stack }: Finish,
   statesOn: (frames: number[], timeOffset: number) => Promise<Map<number, CrowdFrame>>,
 ): Promise<OpenLayer> {
-  const models = await loadCast(context, layer, agents);
-  const modifiers = finish.modifiers && compileModifiers(finish.modifiers, agents, models);
+  const agents = far ? withFarBodies(simulated, far.bodies, far.isFar) : simulated;
+  const farModels = far?.bodies.names.map((_, body) => loadModel(context, role.farBody(layer, body))) ?? [];
+  const models = (await Promise.all([loadCast(context, layer, simulated), ...farModels])).flat();
+  const modifiers = stack && compileModifiers(stack, agents, models);
   return {
     agents,
     models,

@@ -8,7 +8,7 @@ import {
   TRAVEL,
 } from "@crowdfarm/solvers/plan";
 import { type ClipChoice, findClip, type LayerSpec, resolveOptimize, type Shot, simulatedRange } from "@crowdfarm/spec";
-import type { PieceUse, Prepared } from "../prepare/plan.ts";
+import { castJobs, type PieceUse, type Prepared } from "../prepare/plan.ts";
 import { numbered, role } from "../roles.ts";
 import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
 
@@ -56,7 +56,12 @@ export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared
     joints: Math.max(
       ...spec.characters.map(({ name }) => plan.summary(shot.characters[name].asset, "model").joints.length),
     ),
-    characters: spec.characters.flatMap(({ name }) => prepared.characters.get(name) ?? []),
+    ...castJobs(
+      plan,
+      spec,
+      spec.characters.map(({ name }) => name),
+      prepared,
+    ),
   };
   const simulate = plan.add<SimulateParams>(spec.name, {
     stage: "simulate",
@@ -71,6 +76,7 @@ export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared
       last,
       cast: spec.characters.map(({ name, weight }) => ({
         name,
+        of: shot.characters[name].of,
         weight,
         clips: clipsOf(plan, spec, name).map(({ clip, weight }) => ({ ...clip, weight })),
         named: motion && namedClips(plan, name, clipsOfMotion(motion)),
@@ -106,7 +112,7 @@ export function clipsOf(plan: ShotPlan, spec: LayerSpec, character: string) {
 
 /** Those of some clips that a character has, each once. */
 export function namedClips(plan: ShotPlan, character: string, wanted: { name: string }[]): NamedClips {
-  const { asset, clips: aliases } = plan.shot.characters[character];
+  const { asset, clips: aliases } = plan.character(character);
   return [...new Set(wanted.map(({ name }) => name))].flatMap((asked): NamedClips => {
     const clip = findClip(aliases, plan.summary(asset, "model"), asked);
     return clip ? [[asked, clip]] : [];

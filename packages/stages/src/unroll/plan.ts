@@ -116,7 +116,7 @@ export function planUnroll(
     const { edits } = layer;
     const hasPromoted = Boolean(edits?.promoted);
     if (edits && hasPromoted) {
-      const standIns = crowdInputs({ ...layer, characters: edits.characters, simulate: edits.apply });
+      const standIns = crowdInputs({ ...layer, ...edits.cast, simulate: edits.apply });
       const samples = edits.promoted * layer.joints * plan.shot.frames.length;
       add(
         `promoted/${name}`,
