@@ -9,7 +9,6 @@ export * from "./mirror.ts";
 export * from "./model.ts";
 export * from "./normals.ts";
 export * from "./pose.ts";
-export * from "./recipe/index.ts";
 export * from "./skin.ts";
 export * from "./still.ts";
 export { weld } from "./weld.ts";

@@ -1,12 +1,12 @@
 import {
   groundSpeeds,
   type Model,
-  type Recipe,
   restSize,
   transformModel,
   withGaits,
   withLods,
 } from "@crowdfarm/character";
+import type { Recipe } from "@crowdfarm/character/recipe";
 import type { Warn } from "@crowdfarm/common";
 import { matchesPattern, quote, suggest } from "@crowdfarm/common";
 import { quatFromEuler, type Vec3 } from "@crowdfarm/geometry";
