@@ -1,11 +1,4 @@
-import {
-  groundSpeeds,
-  type Model,
-  restSize,
-  transformModel,
-  withGaits,
-  withLods,
-} from "@crowdfarm/character";
+import { groundSpeeds, type Model, restSize, transformModel, withGaits, withLods } from "@crowdfarm/character";
 import type { Recipe } from "@crowdfarm/character/recipe";
 import type { Warn } from "@crowdfarm/common";
 import { matchesPattern, quote, suggest } from "@crowdfarm/common";

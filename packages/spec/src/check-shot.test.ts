@@ -128,6 +128,7 @@ it("lets a layer override only what it names", () => {
   const shot = { lod: { pixels: [50] }, poseErrorPx: 2, cull: { margin: 0.3 } };
   expect(resolveOptimize(shot, { cull: { keepNear: 0 } })).toEqual({
     lodPixels: [50],
+    farBodyPx: 80,
     poseErrorPx: 2,
     cull: { margin: 0.3, keepNear: 0 },
   });
