@@ -3,6 +3,7 @@ export * from "./blend.ts";
 export * from "./fit.ts";
 export * from "./gait.ts";
 export * from "./human/build-human.ts";
+export * from "./human/secondary.ts";
 export * from "./lods.ts";
 export * from "./mesh.ts";
 export * from "./mirror.ts";

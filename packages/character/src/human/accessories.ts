@@ -75,14 +75,14 @@ function scarf(fitter: Fitter): Shape[] {
   if (recipe.scarf === "none") return [];
   const surface = surfaceOf(recipe, "scarf");
   // A torus about the neck, which sags at the front.
-  const turns = around([6, 4, 3, 3][level], (turn) => {
-    const radius = body.neckRadius + 0.026 + 0.024 * Math.cos(turn);
+  const turns = around([8, 4, 3, 3][level], (turn) => {
+    const radius = body.neckRadius + 0.02 + 0.024 * Math.cos(turn);
     return [body.neck + 0.008 + 0.032 * Math.sin(turn), radius * 1.05, radius * 1.1, radius] satisfies Section;
   });
   const wrap = mapRings(loft([...turns, turns[0]], [14, 9, 6, 4][level]), ([x, y, z]) => [x, y - 0.28 * z - 0.01, z]);
   if (level === 3) return [fitter.shape(surface, wrap)];
   const steps = [8, 6, 3][level];
-  const end = fitter.band([0.06, body.waist + 0.05], [0.035, body.neck - 0.03], 1, 0.038, 0.016, steps);
+  const end = fitter.band([0.06, body.waist + 0.05], [0.02, body.neck - 0.035], 1, 0.038, 0.016, steps);
   const isStriped = recipe.scarf === "striped" && level < 2;
   const lengths = end.slice(1).map((ring, i) => fitter.shape(isStriped && i % 2 ? "white" : surface, [end[i], ring]));
   return [fitter.shape(surface, wrap), ...lengths];
@@ -91,12 +91,12 @@ function scarf(fitter: Fitter): Shape[] {
 function hood(fitter: Fitter): Shape[] {
   const { recipe, body, level } = fitter.figure;
   if (recipe.top !== "hoodie" || level === 3) return [];
-  const centre: Vec3 = [0, body.neck - 0.025, fitter.depth([0, body.neck - 0.03], -1)];
-  const rings = ellipsoid(centre, [body.neckRadius + 0.055, 0.055, 0.05], [10, 6, 4][level]);
+  const centre: Vec3 = [0, body.neck - 0.035, fitter.depth([0, body.neck - 0.03], -1) + 0.005];
+  const rings = ellipsoid(centre, [body.neckRadius + 0.05, 0.06, 0.045], [12, 6, 4][level]);
   return [
     fitter.shape(
       "shirt",
-      mapRings(rings, ([x, y, z]) => [x, y + 2.5 * x * x, z + 5 * x * x]),
+      mapRings(rings, ([x, y, z]) => [x, y + 1.2 * x * x, z + 3.5 * x * x]),
     ),
   ];
 }

@@ -12,7 +12,7 @@ export function armShapes(figure: Figure): Shape[] {
   const { shoulder, upperArm, forearm, hand, armRadius: radius } = body;
   const elbow = shoulder - upperArm;
   const wrist = elbow - forearm;
-  const top = shoulder + 0.02 + radius * 0.65;
+  const top = shoulder + 0.02 + radius * 0.55;
   const { heights, sectionAt } = outlineOf(level, [
     [3, level === 0 ? round(wrist - hand * 0.56, 0, -0.004) : round(wrist - hand * 0.95, 0, -0.03)],
     [

@@ -10,7 +10,7 @@ const AT_REST = {
   mouthWidth: 22,
   mouthOpen: 1.8,
   /** How far the mouth's corners are above its middle. */
-  corners: 2,
+  corners: 3.5,
   teeth: 0,
   eyesShut: 0,
   browRaise: 0,
@@ -60,10 +60,10 @@ export function featureShapes(skull: Skull): Shape[] {
 
   const eyes = [1, -1].flatMap((side) => {
     const white = ({ eyesShut: shut }: Face) =>
-      lens([32 * side, 116], [14, lerp(7.5, 0.3, shut)], [0.4, lerp(2.2, 0.6, shut)], segments);
+      lens([32 * side, 116], [13.5, lerp(6.8, 0.3, shut)], [0.4, lerp(2.2, 0.6, shut)], segments);
     // Shut, it is the line of the lashes.
     const pupil = ({ eyesShut: shut }: Face) =>
-      lens([31.5 * side, 116.3], [lerp(6.6, 14, shut ** 2), lerp(6.8, 1.3, shut)], [2.2, 3.2], segments);
+      lens([31.5 * side, 116.6], [lerp(7, 14, shut ** 2), lerp(7, 1.3, shut)], [2.2, 3.2], segments);
     const brow = ({ browRaise, browKnit }: Face) =>
       bent(
         lens([33 * side, 137 + browRaise], [19, 3.6], [0.8, 3.5], segments),

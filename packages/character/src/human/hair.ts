@@ -27,7 +27,7 @@ const LOOSE = { roots: FRAMING, depths: [13, 13, 13], fringe: 3 } satisfies Part
 const STYLES: Record<Exclude<Wardrobe["hair"], "bald">, Style> = {
   short: { roots: BARBERED, depths: [4, 8, DRAWN_HEIGHT - SKULL_TOP], fringe: 8, sweep: 22 },
   cropped: { roots: BARBERED, depths: [2, 2.5, 5], fringe: 0, sweep: 0 },
-  curly: { roots: DRAWN_BACK, depths: [16, 32, 36], fringe: 0, sweep: 0 },
+  curly: { roots: DRAWN_BACK, depths: [14, 27, 32], fringe: 0, sweep: 0 },
   bob: { ...LOOSE, sweep: -20, ends: lineOf({ 0: 174, 30: 164, 45: 140, 60: 34, 75: 22, 180: 20 }) },
   long: { ...LOOSE, sweep: 16, ends: lineOf({ 0: 174, 30: 164, 45: 140, 60: 20, 105: -14, 135: -120, 180: -150 }) },
   ponytail: TIED,
@@ -65,7 +65,7 @@ export function hairShapes(skull: Skull): Shape[] {
     const y = lerp(end, hat(angle), style.ends ? 1 - (1 - along) ** 1.35 : along);
     const fringe = style.fringe * Math.max(0, Math.cos(angle)) ** 2 * (1 - along);
     const curls = recipe.hair === "curly" && level === 0 ? 3 * Math.cos(6 * angle + 40 * along) * (1 - along ** 8) : 0;
-    const own = (spline([50, 130, SKULL_TOP], style.depths, y) + fringe + curls) * (along < 0.1 ? 0.7 : 1);
+    const own = (spline([50, 130, SKULL_TOP], style.depths, y) + fringe + curls) * lerp(0.55, 1, smoothstep(0, 0.3, along));
     const depth = recipe.hat === "none" ? own : lerp(own, Math.min(own, UNDER_HAT), smoothstep(-50, 0, y - hat(angle)));
     if (!style.ends || y >= WIDEST) return skull.pointAt(y, angle, depth);
     const [x, , z] = skull.pointAt(WIDEST, angle, depth);
@@ -79,7 +79,8 @@ export function hairShapes(skull: Skull): Shape[] {
     [3, 0.7],
     [0, 0.83],
     [2, 0.92],
-    [0, 0.975],
+    [1, 0.975],
+    [0, 0.994],
     [3, 1],
   ]);
   const rings = [skull.ringOn(roots), ...alongs.map((along) => skull.ring((angle) => pointAt(along, angle)))];

@@ -7,7 +7,7 @@ import { hatShapes } from "./hats.ts";
 import { around, ellipsoid, loft, mapRings, paired, type Section, type Shape } from "./loft.ts";
 import { type Line, lineOf, Skull } from "./skull.ts";
 
-const BEARD_LINE = lineOf({ 0: 31, 15: 34, 30: 54, 45: 68, 60: 80, 75: 108, 90: 76, 105: 30, 135: 0, 180: 0 });
+const BEARD_LINE = lineOf({ 0: 31, 15: 34, 30: 54, 45: 68, 60: 100, 75: 120, 90: 78, 105: 30, 135: 0, 180: 0 });
 
 export function headShapes(figure: Figure): Shape[] {
   const skull = new Skull(figure);

@@ -1,7 +1,7 @@
 import { lerp, smoothstep } from "@crowdfarm/geometry";
 import type { Figure } from "./figure.ts";
 import { surfaceOf } from "./materials.ts";
-import type { Layer } from "./tube.ts";
+import { type Layer, layersAt } from "./tube.ts";
 
 // What a recipe's clothes cover, innermost first. Eases are in metres.
 
@@ -32,7 +32,7 @@ export function trunkLayers(figure: Figure): Layer[] {
   const { recipe, body, level } = figure;
   const { hip, waist, chest, neck } = body;
   const shirt: Layer = { surface: "shirt", to: neck, ease: shirtEase(figure) };
-  const coat: Layer = { surface: surfaceOf(recipe, "coat"), to: neck + (level < 2 ? 0.012 : 0), ease: COAT_EASE };
+  const coat: Layer = { surface: surfaceOf(recipe, "coat"), to: neck, ease: COAT_EASE };
   const hasBand = recipe.top === "jersey" && level < 3;
   return worn(
     SKIN,
@@ -59,7 +59,9 @@ export function armLayers(figure: Figure): Layer[] {
   );
 }
 
-export function legLayers({ recipe, body, level }: Figure): Layer[] {
+export function legLayers(figure: Figure): Layer[] {
+  const { recipe, body, level } = figure;
+  const hem = skirtHem(figure);
   const { ankle, knee, hip } = body;
   const hanging = (most: number, from: number) => (y: number) => lerp(most, TROUSERS_EASE, smoothstep(from, hip, y));
   const isBare = recipe.bottom !== "trousers";
@@ -69,5 +71,7 @@ export function legLayers({ recipe, body, level }: Figure): Layer[] {
     recipe.bottom === "trousers" && { surface: "trousers", ease: hanging(0.013, ankle) },
     recipe.bottom === "shorts" && { surface: "trousers", from: knee + 0.07, ease: hanging(0.014, knee) },
     recipe.shoes === "boots" && { surface: "shoes", to: lerp(ankle, knee, 0.5), ease: isBare ? 0.008 : 0.016 },
+    // What is inside a skirt is of its cloth, so a knee that presses through it does not show.
+    hem !== undefined && { surface: layersAt(trunkLayers(figure), hem).at(-1)?.surface ?? "shirt", from: hem, ease: 0 },
   );
 }

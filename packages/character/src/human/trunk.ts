@@ -1,4 +1,4 @@
-import { lerp, smoothstep, type Vec3 } from "@crowdfarm/geometry";
+import { clamp, lerp, smoothstep, type Vec3 } from "@crowdfarm/geometry";
 import type { Figure, Ranked } from "./figure.ts";
 import { blend, chain, grown, pointOn, round, type Section, type Shape, type Weights } from "./loft.ts";
 import { buttonHeight, skirtHem, TROUSERS_EASE, trunkLayers } from "./outfit.ts";
@@ -47,8 +47,10 @@ export function trunkShapes(figure: Figure, trunk: Trunk): Shape[] {
 function openingAt(figure: Figure, y: number): number | undefined {
   const { recipe, body } = figure;
   if (recipe.coat === "none") return undefined;
-  if (recipe.coat === "jacket") return lerp(0.24, 0.6, smoothstep(body.chest, body.neck, y));
-  return lerp(0.03, 0.6, Math.min(1, Math.max(0, y - buttonHeight(figure)) / (body.neck - buttonHeight(figure))));
+  // The trunk narrows to the neck, where the same opening takes a wider angle.
+  const collar = 0.75 * smoothstep(body.shoulder, body.neck + 0.01, y);
+  if (recipe.coat === "jacket") return 0.3 + 0.15 * smoothstep(body.chest, body.shoulder, y) + collar;
+  return 0.03 + 0.45 * clamp((y - buttonHeight(figure)) / (body.shoulder - buttonHeight(figure)), 0, 1) + collar;
 }
 
 function skirtSections(figure: Figure): Ranked<Section>[] {
@@ -86,8 +88,8 @@ function trunkSections(body: Proportions): Ranked<Section>[] {
     [0, cut(lerp(waist, chest, 0.75), ribs(0.7), depth * 1.05 + belly * 0.35 + bust * 0.85, depth * 0.93 + hump * 0.6)],
     [2, cut(chest, chestWidth, depth * 1.08 + belly * 0.1 + bust, depth + hump * 0.85)],
     [1, cut(lerp(chest, shoulder, 0.55), shoulderSpan * 0.99, depth + bust * 0.35, depth + hump)],
-    [3, cut(shoulder, shoulderSpan * 1.06, depth * 0.79, depth * 0.91 + hump)],
-    [2, cut(lerp(shoulder, neck, 0.48), shoulderSpan * 0.93, depth * 0.62, depth * 0.78 + hump * 0.8)],
+    [3, cut(shoulder, shoulderSpan * 1.04, depth * 0.79, depth * 0.91 + hump)],
+    [2, cut(lerp(shoulder, neck, 0.48), shoulderSpan * 0.9, depth * 0.62, depth * 0.78 + hump * 0.8)],
     [1, cut(lerp(shoulder, neck, 0.8), shoulderSpan * 0.6, neckRadius * 1.2, depth * 0.68 + hump * 0.4)],
     [3, [neck, neckRadius * 1.15, neckRadius * 0.98, neckRadius * 1.2]],
     [0, round(chin + 0.005, neckRadius * 0.97, 0, -0.003)],
