@@ -20,7 +20,7 @@ const { outputFiles } = await build({
     cli: "services/cli/src/main.ts",
     client: "packages/client/src/index.ts",
     "stage-process": "services/cli/src/stage-process.ts",
-    "probe-process": "services/cli/src/probe-process.ts",
+    "errand-process": "services/cli/src/errand-process.ts",
     "pglite-thread": "packages/database/src/pglite-thread.js",
   },
   outdir: dist,

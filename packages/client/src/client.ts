@@ -1,6 +1,7 @@
 import type * as api from "@crowdfarm/spec/api";
 import { ApiError } from "./errors.ts";
 import { readEvents, type WatchOptions } from "./events.ts";
+import { Recipes } from "./recipes.ts";
 import { Repository, Rigs } from "./repository.ts";
 import { Review } from "./review.ts";
 import { postSubmission, type SubmitOptions, type Submitted } from "./submission.ts";
@@ -19,12 +20,14 @@ export type Control = "cancel" | "retry" | "pause" | "resume" | "approve";
 export class Client {
   readonly #http: Transport;
   readonly review: Review;
+  readonly recipes: Recipes;
   readonly rigs: Rigs;
   readonly library: Repository<api.LibraryRequest, api.LibraryVersion>;
 
   constructor(service: { url: string; token?: string }) {
     this.#http = new Transport(service);
     this.review = new Review(this.#http);
+    this.recipes = new Recipes(this.#http);
     this.rigs = new Rigs(this.#http);
     this.library = new Repository(this.#http, "library");
   }

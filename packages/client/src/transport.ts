@@ -35,8 +35,8 @@ export class Transport {
     });
   }
 
-  async bytes(route: string[]): Promise<Uint8Array> {
-    const response = await this.#send(route);
+  async bytes(route: string[], request?: Request): Promise<Uint8Array> {
+    const response = await this.#send(route, request);
     return new Uint8Array(await this.#reach(response.arrayBuffer()));
   }
 

@@ -7,6 +7,8 @@ export const LIMITS = {
   bodyBytes: 64 * KIB,
   /** The default. Nearly five times what asking after each of 104 shots once a second takes. */
   requestsPerMinute: 30_000,
+  /** Pictures and glTF files of recipes, which one API process makes one at a time. */
+  waitingRecipes: 32,
 
   /** As it is written, and again with its aliases expanded. */
   specBytes: 4 * MIB,

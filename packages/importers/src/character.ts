@@ -10,8 +10,9 @@ import { fileFault } from "./faults.ts";
 import type { SequenceOptions } from "./obj/sequence.ts";
 import { readScene } from "./read-scene.ts";
 import type { Part } from "./scene.ts";
+import { type Variation, vary } from "./vary.ts";
 
-export interface CharacterOptions {
+export interface CharacterOptions extends Variation {
   /** Of the visible rest pose, in metres. */
   height?: number;
   /** Degrees about X, then Y, then Z. */
@@ -59,10 +60,11 @@ function shownParts(file: string, parts: Part[], hide: string[] = []): Part[] {
   throw fileFault(file, parts.length > 0 ? `"hide" hides every mesh. Leave at least one.` : "it has no meshes.");
 }
 
-/** Applies `rotation`, `height` and `tintMaterials`. */
+/** Applies `tints`, `shapes`, `rotation`, `height` and `tintMaterials`. */
 export function fit(file: string, model: Model, options: CharacterOptions, warn: Warn): Model {
   const { rotation, height, tintMaterials } = options;
-  let fitted = rotation ? transformModel(model, quatFromEuler(rotation), 1) : model;
+  let fitted = vary(model, options);
+  if (rotation) fitted = transformModel(fitted, quatFromEuler(rotation), 1);
   if (height !== undefined) {
     const size = restSize(fitted);
     if (size[1] <= 1e-5 * Math.max(...size)) {

@@ -1,4 +1,4 @@
-import type { PartialRecipe } from "@crowdfarm/character/recipe";
+import { EXPRESSIONS, type PartialRecipe } from "@crowdfarm/character/recipe";
 import { z } from "zod";
 
 // What is known of an asset from its upload on. Shots are checked and planned from summaries alone, so this module
@@ -129,6 +129,7 @@ export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map([
       })),
       meshes: Object.entries(HUMAN_TRIANGLES).map(([name, triangles]) => ({ names: [name], triangles })),
       materials: Object.keys(HUMAN_TRIANGLES),
+      shapes: [...EXPRESSIONS],
       cameras: [],
       size: [0.62, 1.75, 0.32],
       units: "metres",

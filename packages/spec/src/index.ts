@@ -1,13 +1,16 @@
+export type { PartialRecipe } from "@crowdfarm/character/recipe";
 export {
   type AssetSummary,
   assetSummarySchema,
   builtinSummaries,
+  HUMAN,
   type ModelSummary,
 } from "@crowdfarm/importers/summary";
 export { nameSchema } from "@crowdfarm/solvers/plan";
 export * from "./asset-fields.ts";
 export type { CameraSpec } from "./camera.ts";
 export { checkMembers, checkVariety, modelOf } from "./cast/check.ts";
+export { randomRecipe } from "./cast/draw-recipe.ts";
 export { expandCharacters, expandChoices } from "./cast/expand.ts";
 export { type CharacterSpec, characterSchema, type WrittenCharacter } from "./character.ts";
 export { appliedEdits, editFaults, swappedCharacters } from "./check-edits.ts";

@@ -17,6 +17,7 @@ import { exportRoutes } from "./routes/exports.ts";
 import { gcRoutes } from "./routes/gc.ts";
 import { libraryRoutes } from "./routes/library.ts";
 import { operationRoutes } from "./routes/operations.ts";
+import { recipeRoutes } from "./routes/recipes.ts";
 import { reportRoutes } from "./routes/reports.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { reviewRoutes } from "./routes/review.ts";
@@ -53,6 +54,7 @@ const VERSIONED_ROUTES = [
   controlRoutes,
   rigRoutes,
   libraryRoutes,
+  recipeRoutes,
   batchRoutes,
   reportRoutes,
   workerRoutes,

@@ -9,7 +9,7 @@ import { type BlobStore, openStore } from "@crowdfarm/storage";
 import { startWorker } from "@crowdfarm/worker";
 import pino, { type Logger } from "pino";
 import { stageEntry, version } from "./installation.ts";
-import { Prober } from "./prober.ts";
+import { Errands } from "./errands.ts";
 import { hidingSecrets } from "./secrets.ts";
 import { homeFolder, logLevel, type Profile, renderersFile, requestsPerMinute } from "./settings.ts";
 import { keepMarked } from "./storage-mark.ts";
@@ -81,10 +81,12 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
     if (api && roles.api) {
       const { access, ...address } = roles.api;
       if (profile.name === "farm") closers.push(keepMarked(store, log));
-      const prober = new Prober();
-      closers.push(() => prober.close());
+      // Apart, so that a big upload holds up no picture. Each stays for the next file of a spec, or the next slider.
+      const prober = new Errands({ idleMs: 3000 });
+      const recipes = new Errands({ idleMs: 120_000 });
+      closers.push(() => prober.close(), () => recipes.close());
       const app = await api.buildApp({
-        studio: { db, farm, store, prober },
+        studio: { db, farm, store, prober, recipes },
         access,
         log,
         version,

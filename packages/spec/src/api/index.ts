@@ -8,6 +8,7 @@ export * from "./edits.ts";
 export * from "./exports.ts";
 export * from "./gc.ts";
 export * from "./jobs.ts";
+export * from "./recipes.ts";
 export * from "./report.ts";
 export * from "./repository.ts";
 export * from "./review.ts";

@@ -2,6 +2,7 @@ import {
   COLOR_SLOTS,
   GREY_HAIR,
   PALETTES,
+  type PaletteName,
   type PartialRecipe,
   type Recipe,
   SLIDERS,
@@ -11,7 +12,7 @@ import {
   WARDROBE_PARTS,
   type Wardrobe,
 } from "@crowdfarm/character/recipe";
-import { type Choices, type Dice, rounded } from "./dice.ts";
+import { type Choices, type Dice, diceOf, rounded } from "./dice.ts";
 import type { CastSpec } from "./schema.ts";
 import { USUAL_BODIES, USUAL_WARDROBES } from "./usual.ts";
 
@@ -47,6 +48,10 @@ export function drawRecipe(cast: Partial<CastSpec>, fixed: PartialRecipe, dice: 
     ...(wardrobe as Wardrobe),
     colors: drawColors(cast, fixed, body, dice),
   });
+}
+
+export function randomRecipe(seed: number, palette?: PaletteName): Recipe {
+  return drawRecipe({ palette }, {}, diceOf(seed, "")(0));
 }
 
 /** Mostly one type, and partly another. Children are not mixed with adults. */

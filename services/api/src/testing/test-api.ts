@@ -2,6 +2,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { openDatabase } from "@crowdfarm/database";
 import { Farm, openQueue } from "@crowdfarm/farm";
+import * as recipes from "@crowdfarm/stages/portrait";
 import { probeAsset } from "@crowdfarm/stages/probe";
 import { openStore } from "@crowdfarm/storage";
 import pino from "pino";
@@ -20,6 +21,7 @@ export async function openTestApi() {
   const studio = {
     db,
     store,
+    recipes,
     prober: { probe: probeAsset },
     farm: new Farm({ db, queue, log, timing: { leaseMs: 3_600_000 } }),
   };

@@ -1,7 +1,5 @@
-import { InputError, quote, suggest } from "@crowdfarm/common";
-import { type AssetSummary, builtinSummaries, type ModelSummary, toYaml } from "@crowdfarm/spec";
-import { withConnection } from "../connection.ts";
-import { readAsset } from "../local-files.ts";
+import { type AssetSummary, type ModelSummary, toYaml } from "@crowdfarm/spec";
+import { summarise } from "../summarise.ts";
 import { print, printJson } from "../terminal/print.ts";
 import { counted, table } from "../terminal/words.ts";
 
@@ -9,21 +7,6 @@ export async function inspect(asset: string, { json }: { json?: boolean }): Prom
   const summary = await summarise(asset);
   if (json) printJson(summary);
   else print(...describe(summary));
-}
-
-async function summarise(asset: string): Promise<AssetSummary> {
-  if (asset.startsWith("builtin:")) {
-    const builtin = builtinSummaries.get(asset);
-    if (!builtin) throw new InputError(`There is no ${quote(asset)}. ${suggest(asset, [...builtinSummaries.keys()])}`);
-    return builtin;
-  }
-  if (asset.startsWith("sha256:")) {
-    const uploaded = await withConnection((connection) => connection.call((client) => client.findAsset(asset)));
-    if (!uploaded) throw new InputError(`${quote(asset)} has not been uploaded.`);
-    return uploaded.summary;
-  }
-  const files = await readAsset(asset);
-  return (await import("@crowdfarm/stages/probe")).probeAsset(files);
 }
 
 function describe(summary: AssetSummary): string[] {

@@ -26,4 +26,9 @@ export function addExportCommands(group: Command): void {
     .command("particles <run> <layer>")
     .description("print a layer's particles as CSV")
     .action(async (run, layer) => (await exporter()).printExport(run, { format: "particles", layer }));
+  group
+    .command("gltf <recipe>")
+    .description("write a recipe as glTF, with its clips: a file, lib:NAME or builtin:human")
+    .requiredOption("--out <file>", "the .glb file to write")
+    .action(async (recipe, options) => (await import("../commands/export-gltf.ts")).exportGltf(recipe, options));
 }
