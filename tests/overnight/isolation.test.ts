@@ -114,6 +114,10 @@ const CASES = {
   "POST /v1/shows/:show/shots/:shot/edits/copy": (it) => [post(`${shotOf(it)}/edits/copy`, { shots: [it.rigged] })],
   "POST /v1/shows/:show/shots/:shot/edits/undo": (it) =>
     ["*", '"9"'].map((tag) => ({ ...post(`${shotOf(it)}/edits/undo?supersede=false`), headers: { "if-match": tag } })),
+  // These hold nothing of any show.
+  "POST /v1/recipes/picture": () => [post("/v1/recipes/picture", { resolution: [16, 16] })],
+  "POST /v1/recipes/gltf": () => [post("/v1/recipes/gltf")],
+  "GET /v1/recipes/random": () => [get("/v1/recipes/random?seed=1")],
   "GET /v1/me": () => [get("/v1/me")],
   "GET /v1/workers": () => [get("/v1/workers")],
   "GET /v1/audit": (it) =>

@@ -96,7 +96,7 @@ const HUMAN_CLIPS: Record<string, [duration: number, speed?: number]> = {
 };
 const HUMAN_TRIANGLES = {
   skin: 1258,
-  hair: 432,
+  hair: 480,
   shirt: 888,
   trousers: 704,
   shoes: 336,

@@ -12,5 +12,8 @@ export interface Studio {
   store: BlobStore;
   /** Throws `InputError` for files that cannot be imported. */
   prober: { probe(files: AssetFiles): Promise<AssetSummary> };
-  recipes: { drawPortrait(portrait: Portrait): Promise<Uint8Array>; recipeGltf(request: RecipeGltf): Promise<Uint8Array> };
+  recipes: {
+    drawPortrait(portrait: Portrait): Promise<Uint8Array>;
+    recipeGltf(request: RecipeGltf): Promise<Uint8Array>;
+  };
 }

@@ -105,7 +105,9 @@ export function buildProgram(): Command {
   command("fetch <run>", "write a succeeded run's files", out().makeOptionMandatory(), json()).action(
     async (run, options) => (await import("./commands/run.ts")).fetchFiles(run, options),
   );
-  addExportCommands(program.command("export").description("give a run as a job for another farm, a layer as CSV, or a recipe as glTF"));
+  addExportCommands(
+    program.command("export").description("give a run as a job for another farm, a layer as CSV, or a recipe as glTF"),
+  );
 
   command(
     "upload <file>",

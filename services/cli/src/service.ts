@@ -8,8 +8,8 @@ import { findRenderers, rendererVersions, STAGE_VERSIONS } from "@crowdfarm/stag
 import { type BlobStore, openStore } from "@crowdfarm/storage";
 import { startWorker } from "@crowdfarm/worker";
 import pino, { type Logger } from "pino";
-import { stageEntry, version } from "./installation.ts";
 import { Errands } from "./errands.ts";
+import { stageEntry, version } from "./installation.ts";
 import { hidingSecrets } from "./secrets.ts";
 import { homeFolder, logLevel, type Profile, renderersFile, requestsPerMinute } from "./settings.ts";
 import { keepMarked } from "./storage-mark.ts";
@@ -84,7 +84,10 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
       // Apart, so that a big upload holds up no picture. Each stays for the next file of a spec, or the next slider.
       const prober = new Errands({ idleMs: 3000 });
       const recipes = new Errands({ idleMs: 120_000 });
-      closers.push(() => prober.close(), () => recipes.close());
+      closers.push(
+        () => prober.close(),
+        () => recipes.close(),
+      );
       const app = await api.buildApp({
         studio: { db, farm, store, prober, recipes },
         access,

@@ -65,7 +65,8 @@ export function hairShapes(skull: Skull): Shape[] {
     const y = lerp(end, hat(angle), style.ends ? 1 - (1 - along) ** 1.35 : along);
     const fringe = style.fringe * Math.max(0, Math.cos(angle)) ** 2 * (1 - along);
     const curls = recipe.hair === "curly" && level === 0 ? 3 * Math.cos(6 * angle + 40 * along) * (1 - along ** 8) : 0;
-    const own = (spline([50, 130, SKULL_TOP], style.depths, y) + fringe + curls) * lerp(0.55, 1, smoothstep(0, 0.3, along));
+    const own =
+      (spline([50, 130, SKULL_TOP], style.depths, y) + fringe + curls) * lerp(0.55, 1, smoothstep(0, 0.3, along));
     const depth = recipe.hat === "none" ? own : lerp(own, Math.min(own, UNDER_HAT), smoothstep(-50, 0, y - hat(angle)));
     if (!style.ends || y >= WIDEST) return skull.pointAt(y, angle, depth);
     const [x, , z] = skull.pointAt(WIDEST, angle, depth);

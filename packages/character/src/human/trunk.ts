@@ -58,11 +58,12 @@ function skirtSections(figure: Figure): Ranked<Section>[] {
   if (hem === undefined) return [];
   const { hip, hipWidth, hipSpan, thighRadius, torsoDepth, belly, seat } = figure.body;
   const width = Math.max(hipWidth, hipSpan + thighRadius);
+  // It lies close to the thighs in front, so that it does not stand up like a hoop when they sit.
   const cut = (down: number): Section => [
     lerp(hip, hem, down),
-    width * (1.02 + 0.13 * down),
-    torsoDepth * (0.96 + 0.1 * down) + 0.3 * belly,
-    torsoDepth * (1.06 + 0.06 * down) + seat,
+    width * (1.02 + 0.05 * down),
+    lerp(torsoDepth * 0.92 + 0.3 * belly, thighRadius * 0.86, Math.sqrt(down)),
+    lerp(torsoDepth * 1.04 + seat, thighRadius * 1.02, down ** 1.5),
   ];
   return [
     [3, cut(1)],

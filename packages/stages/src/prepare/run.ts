@@ -1,8 +1,9 @@
-import { boxModel, type Model, mirrorModel, triangleCount } from "@crowdfarm/character";
+import { boxModel, type Model, mirrorModel, triangleCount, withSecondaryMotion } from "@crowdfarm/character";
 import type { Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { builtinCharacter, importCharacter, importSetPiece } from "@crowdfarm/importers";
 import { standsModel } from "@crowdfarm/solvers/stands";
+import { linearColor } from "@crowdfarm/solvers/color";
 import { loadAsset } from "../assets.ts";
 import { gatherWarnings, writeData } from "../data.ts";
 import { prepareCamera } from "./camera.ts";
@@ -14,17 +15,22 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
   if (params.kind === "camera") {
     return { camera: await writeData(context, await prepareCamera(context, params, warn)), warnings: await write() };
   }
-  const model = await (params.kind === "character"
+  const posed = await (params.kind === "character"
     ? character(context, params, warn).then((built) => (params.mirror ? mirrorModel(built) : built))
     : setPiece(context, params, warn));
+  // Last, so that hair and coat tails swing in every clip, wherever it came from.
+  const model = params.kind === "character" && params.recipe ? withSecondaryMotion(posed) : posed;
   const triangles = model.lods.map(triangleCount).join(", ");
   context.log(`${model.skeleton.joints.length} joints, ${model.clips.length} clips, ${triangles} triangles`);
   return { model: await writeData(context, model), warnings: await write() };
 }
 
 async function character(context: JobContext, params: CharacterParams, warn: Warn): Promise<Model> {
-  const { asset, height, rotation, hide, tintMaterials, recipe } = params;
-  const options = { height, rotation, hide, tintMaterials, recipe };
+  const { asset, height, rotation, hide, tintMaterials, recipe, shapes } = params;
+  const tints = Object.fromEntries(
+    Object.entries(params.tints ?? {}).map(([name, color]) => [name, linearColor(color)]),
+  );
+  const options = { height, rotation, hide, tintMaterials, recipe, shapes, tints };
   if (asset.startsWith("builtin:")) return builtinCharacter(asset, options, warn);
   const lods = params.lods && (await Promise.all(params.lods.map((lod) => loadAsset(context, lod))));
   return importCharacter(await loadAsset(context, asset), { ...options, lods, sequence: params.sequence }, warn);

@@ -12,7 +12,10 @@ export async function exportGltf(asset: string, { out }: { out: string }): Promi
   if (summary.kind !== "recipe" && !isBuiltin) {
     throw new InputError(`${quote(summary.file)} is not a recipe. Give a .recipe.yaml file, or builtin:human.`);
   }
-  const bytes = await recipeGltf({ name: path.parse(out).name, recipe: summary.kind === "recipe" ? summary.recipe : {} });
+  const bytes = await recipeGltf({
+    name: path.parse(out).name,
+    recipe: summary.kind === "recipe" ? summary.recipe : {},
+  });
   await writeFile(out, bytes).catch((error: unknown) => {
     throw new InputError(`${out} cannot be written: ${messageOf(error)}`);
   });

@@ -8,7 +8,7 @@ export function blobOf(parts: Uint8Array[], type = "application/octet-stream"): 
 
 /** A picture that never changes under its key. `url` is undefined until it has come. */
 export function usePicture(key: unknown[], type: string, read: () => Promise<Uint8Array>, { enabled = true } = {}) {
-  const { data, error } = useQuery({
+  const { data, error, isPending } = useQuery({
     queryKey: ["picture", ...key],
     queryFn: async () => blobOf([await read()], type),
     enabled,
@@ -23,7 +23,7 @@ export function usePicture(key: unknown[], type: string, read: () => Promise<Uin
       if (made) URL.revokeObjectURL(made);
     };
   }, [data]);
-  return { url, error };
+  return { url, error, isPending };
 }
 
 /** Long enough for the browser to have begun writing the file. */

@@ -4,6 +4,7 @@ import { Link, Route, Switch, useLocation } from "wouter";
 import { useIsOnline } from "../api/queries.ts";
 import { BatchPage } from "../batches/batch-page.tsx";
 import { BatchesPage } from "../batches/batches-page.tsx";
+import { CharactersPage } from "../characters/characters-page.tsx";
 import { EntriesPage } from "../rigs/entries-page.tsx";
 import { RunPage } from "../run/run-page.tsx";
 import { ShotsPage } from "../shots/shots-page.tsx";
@@ -48,6 +49,7 @@ function Views() {
       <Route path="/ui/library">
         <EntriesPage key="library" kind="library" />
       </Route>
+      <Route path="/ui/characters" component={CharactersPage} />
       <Route path="/ui/batches" component={BatchesPage} />
       <Route path="/ui/batches/:id/:tab?">{({ id, tab }) => <BatchPage key={id} id={id} tab={tab} />}</Route>
       <Route path="/ui/workers" component={WorkersPage} />

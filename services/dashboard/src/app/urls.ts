@@ -17,6 +17,8 @@ export const urls = {
   shots: (filter?: Params) => withParams("/", filter),
   run: (id: string, tab?: string, params?: Params) => withParams(`/ui/runs/${id}${tab ? `/${tab}` : ""}`, params),
   entry: (kind: "rigs" | "library", params?: Params) => withParams(`/ui/${kind}`, params),
+  /** With a library asset's name, version and show, to open that recipe. */
+  characters: (params?: Params) => withParams("/ui/characters", params),
   batches: () => "/ui/batches",
   batch: (id: string, tab?: string) => `/ui/batches/${id}${tab ? `/${tab}` : ""}`,
   workers: () => "/ui/workers",

@@ -21,7 +21,13 @@ export function BodyControls({ recipe, change }: RecipeProps) {
       </section>
       <section aria-label="Proportions">
         <h3>Proportions</h3>
-        <Slider label="Height" unit=" m" value={recipe.height} range={HEIGHT_RANGE} onChange={(height) => change({ height })} />
+        <Slider
+          label="Height"
+          unit=" m"
+          value={recipe.height}
+          range={HEIGHT_RANGE}
+          onChange={(height) => change({ height })}
+        />
         {SLIDERS.map((slider) => (
           <Slider
             key={slider}

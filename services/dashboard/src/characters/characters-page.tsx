@@ -38,7 +38,9 @@ export function CharactersPage() {
   return (
     <>
       <title>Characters · crowdfarm</title>
-      <Loaded query={query}>{(recipe) => <Editor key={JSON.stringify(source)} source={source} opened={recipe} />}</Loaded>
+      <Loaded query={query}>
+        {(recipe) => <Editor key={JSON.stringify(source)} source={source} opened={recipe} />}
+      </Loaded>
     </>
   );
 }
@@ -55,7 +57,9 @@ function Editor({ source, opened }: { source?: Source; opened: Recipe }) {
     () => client.recipes.random({ seed: Math.floor(Math.random() * 2 ** 31), palette }),
     (drawn) => setRecipe(settleRecipe(drawn)),
   );
-  const saveGltf = useAction(async () => saveFile(`${name}.glb`, blobOf([await client.recipes.gltf({ name, recipe })])));
+  const saveGltf = useAction(async () =>
+    saveFile(`${name}.glb`, blobOf([await client.recipes.gltf({ name, recipe })])),
+  );
   const saveRecipe = () => {
     const { main, bytes } = recipeFile(name, recipe);
     void saveFile(main, blobOf([bytes]));

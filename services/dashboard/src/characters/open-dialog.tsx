@@ -41,7 +41,12 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
           ))}
         </select>
       </Field>
-      <Choice label="Version" value={version ?? 0} options={versions.data?.map((one) => one.version) ?? []} onChange={setPicked} />
+      <Choice
+        label="Version"
+        value={version ?? 0}
+        options={versions.data?.map((one) => one.version) ?? []}
+        onChange={setPicked}
+      />
     </>
   );
   return (

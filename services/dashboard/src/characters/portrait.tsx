@@ -20,7 +20,9 @@ function useLivePicture(wanted: PortraitRequest) {
   const text = JSON.stringify(wanted);
   const [asked, setAsked] = useState(text);
   const [shown, setShown] = useState<string>();
-  const { url, error, isPending } = usePicture(["recipe", asked], "image/png", () => client.recipes.picture(JSON.parse(asked)));
+  const { url, error, isPending } = usePicture(["recipe", asked], "image/png", () =>
+    client.recipes.picture(JSON.parse(asked)),
+  );
   useEffect(() => {
     if (!isPending) setAsked(text);
   }, [isPending, text]);
@@ -60,9 +62,21 @@ export function Portrait({ recipe }: { recipe: Recipe }) {
             onChange={(name) => look({ expression: name === "none" ? undefined : name })}
           />
           <Choice label="Level of detail" value={view.lod} options={[0, 1, 2, 3]} onChange={(lod) => look({ lod })} />
-          <Choice label="Framing" value={view.framing} options={["body", "face"]} onChange={(framing) => look({ framing })} />
+          <Choice
+            label="Framing"
+            value={view.framing}
+            options={["body", "face"]}
+            onChange={(framing) => look({ framing })}
+          />
         </div>
-        <Slider label="Turn" unit="°" places={0} value={view.turn} range={[-180, 180]} onChange={(turn) => look({ turn })} />
+        <Slider
+          label="Turn"
+          unit="°"
+          places={0}
+          value={view.turn}
+          range={[-180, 180]}
+          onChange={(turn) => look({ turn })}
+        />
         <Slider label="Phase" value={view.phase} range={[0, 1]} onChange={(phase) => look({ phase })} />
       </section>
     </div>

@@ -25,7 +25,9 @@ export function WardrobeControls({ recipe, change }: RecipeProps) {
               type="checkbox"
               checked={matchShirt.includes(part)}
               onChange={({ target }) =>
-                change({ matchShirt: MATCHABLE.filter((one) => (one === part ? target.checked : matchShirt.includes(one))) })
+                change({
+                  matchShirt: MATCHABLE.filter((one) => (one === part ? target.checked : matchShirt.includes(one))),
+                })
               }
             />
             {part}
