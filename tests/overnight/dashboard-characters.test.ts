@@ -1,8 +1,9 @@
 // Making a character in Chromium, against a running service.
-import { Client } from "@crowdfarm/client";
+import { readFileSync } from "node:fs";
+import path from "node:path";
 import sharp from "sharp";
 import { expect, it } from "vitest";
-import { cliJson, scratchFolder, startService } from "../support/cli.ts";
+import { cli, cliJson, scratchFolder, startService } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
 import { button, downloaded, eventually, useBrowser } from "./testing/browser.ts";
 
@@ -47,6 +48,8 @@ describeWith(["chromium"], "the Characters page", () => {
 
     const { name, bytes } = await downloaded(page, () => button(page, "glTF").click());
     expect(name).toBe("ada.glb");
-    expect(bytes.equals(await new Client({ url }).recipes.gltf({ name: "ada", recipe }))).toBe(true);
+    const out = path.join(home, "ada.glb");
+    await cli(["export", "gltf", "lib:ada@1", "--out", out], { home });
+    expect(bytes.equals(readFileSync(out))).toBe(true);
   });
 });

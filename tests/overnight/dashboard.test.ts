@@ -343,21 +343,34 @@ describeWith(["chromium", ...NEEDS], "the dashboard, on the farm profile", () =>
 
   it.each([
     ["read", undefined, []],
-    ["admin", ["demo"], ["Submit", "Approve", "Edit spec", "Redistribute"]],
-    ["admin", undefined, ["Submit", "Approve", "Edit spec", "Bless", "Redistribute", "Drain"]],
+    ["admin", ["demo"], ["Submit", "Approve", "Edit spec", "Redistribute", "Publish"]],
+    ["admin", undefined, ["Submit", "Approve", "Edit spec", "Bless", "Redistribute", "Publish", "Drain"]],
   ])("shows the role %s, for the shows %s, only its own controls", async (role, shows, controls) => {
     const page = await open(`${farm.url}/ui/runs/${run.id}/results`, await tokenFor(role, shows));
     const seen = new Set();
     for (const [section, sign] of [
       [undefined, "Download all"],
       ["Rigs", "plaza@1"],
+      ["Characters", "New character"],
       ["Workers", "w1"],
     ]) {
       if (section) await link(page, section).click();
       await sees(page, sign);
       for (const label of await page.locator("button, .button, .top-bar nav a").allInnerTexts()) seen.add(label.trim());
     }
-    const forAll = ["", "Shots", "Rigs", "Batches", "Workers", "Download all"];
+    const forAll = [
+      "",
+      "Shots",
+      "Rigs",
+      "Batches",
+      "Workers",
+      "Download all",
+      "Characters",
+      "Random",
+      "Open",
+      "Recipe",
+      "glTF",
+    ];
     expect([...seen].filter((label) => !forAll.includes(label))).toEqual(controls);
   });
 });

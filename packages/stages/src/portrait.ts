@@ -1,17 +1,15 @@
 // A recipe by itself, outside any shot: its picture, and its glTF.
 import {
   buildHuman,
-  EXPRESSIONS,
   type Model,
-  type PartialRecipe,
   samplePose,
-  settleRecipe,
   skinNormals,
   skinningMatrices,
   skinPositions,
   weightAt,
   withSecondaryMotion,
 } from "@crowdfarm/character";
+import { EXPRESSIONS, type PartialRecipe, settleRecipe } from "@crowdfarm/character/recipe";
 import { canonicalJson } from "@crowdfarm/common";
 import { writeGlb } from "@crowdfarm/exporters";
 import {
@@ -78,7 +76,7 @@ export function drawPortrait(portrait: Portrait): Promise<Uint8Array> {
   for (const mesh of lods[lod]) {
     const [positions, normals] = [skinPositions(mesh, skinning), skinNormals(mesh, skinning)];
     const material = materials[mesh.material];
-    canvas.paint({ mesh, positions, normals, material, colorMap: undefined, tint: [1, 1, 1], owner: NOTHING });
+    canvas.paint({ mesh, positions, normals, material, colorMap: undefined, color: material.color, owner: NOTHING });
   }
   const [width, height] = resolution;
   return sharp(canvas.picture(), { raw: { width, height, channels: 3 } })

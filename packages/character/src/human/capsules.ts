@@ -36,6 +36,7 @@ export function capsulesOf(body: Proportions, joints: string[]): Capsule[] {
     across("Spine", lerp(waist, chest, 0.1), body.waistWidth, depth * 0.97 + body.belly, depth * 0.85),
     across("Chest", chest, body.chestWidth, depth * 1.08 + body.bust, depth + body.hump),
     capsule("Head", [0, chin + head, head * 0.15], [0, crown - head * 1.1, 0], head),
+    capsule("Neck", [0, shoulder + body.neckRadius, 0], [0, chin, 0], body.neckRadius * 1.1),
     ...limbs,
   ];
 }

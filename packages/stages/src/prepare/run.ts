@@ -2,8 +2,8 @@ import { boxModel, type Model, mirrorModel, triangleCount, withSecondaryMotion }
 import type { Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { builtinCharacter, importCharacter, importSetPiece } from "@crowdfarm/importers";
-import { standsModel } from "@crowdfarm/solvers/stands";
 import { linearColor } from "@crowdfarm/solvers/color";
+import { standsModel } from "@crowdfarm/solvers/stands";
 import { loadAsset } from "../assets.ts";
 import { gatherWarnings, writeData } from "../data.ts";
 import { prepareCamera } from "./camera.ts";
