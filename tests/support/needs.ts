@@ -32,6 +32,7 @@ const NEEDS = {
   openusd: { met: () => onPath("usdchecker"), what: "OpenUSD on the PATH" },
   chromium: { met: () => onPath("chromium"), what: "Chromium" },
   xvfb: { met: () => onPath("xvfb-run"), what: "xvfb-run" },
+  assimp: { met: () => onPath("assimp"), what: "assimp" },
   ffmpeg: { met: () => onPath("ffmpeg"), what: "ffmpeg" },
   postgres: { met: () => findServer("postgres"), what: "PostgreSQL" },
   redis: { met: () => findServer("redis"), what: "Redis" },

@@ -10,6 +10,7 @@ export * from "./mirror.ts";
 export * from "./model.ts";
 export * from "./normals.ts";
 export * from "./pose.ts";
+export * from "./probes.ts";
 export * from "./skin.ts";
 export * from "./still.ts";
 export { weld } from "./weld.ts";

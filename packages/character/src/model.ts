@@ -44,6 +44,8 @@ export interface Skeleton {
   inverseBinds: Float32Array;
   /** The names of the blend shapes. */
   shapes?: string[];
+  /** The joints that the user named for humanoid roles, such as `leftHand`. */
+  roles?: Partial<Record<string, string>>;
 }
 
 export interface Clip {

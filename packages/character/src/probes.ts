@@ -60,7 +60,7 @@ function thinOut(vertices: number[]): number[] {
   return Array.from({ length: count }, (_, i) => vertices[Math.floor((i * vertices.length) / count)]);
 }
 
-function heaviestJoint({ influences, joints, weights }: Mesh, vertex: number): number {
+export function heaviestJoint({ influences, joints, weights }: Mesh, vertex: number): number {
   const own = weights.subarray(vertex * influences, (vertex + 1) * influences);
   return joints[vertex * influences + own.indexOf(Math.max(...own))];
 }

@@ -10,10 +10,15 @@ import {
 import { Binder } from "./binding.ts";
 import { fileFault } from "./faults.ts";
 import { JointTree } from "./joint-tree.ts";
-import type { Animation, Part, Scene } from "./scene.ts";
+import type { Animation, Bind, Part, Scene } from "./scene.ts";
 
-/** The model that some parts and animations of a scene make. `levels` holds the parts of each LOD. */
-export function assemble(scene: Scene, levels: readonly Part[][], animations: readonly Animation[]): Model {
+/** The model that some parts and animations of a scene make. `levels` holds the parts of each LOD, and `kept` further nodes. */
+export function assemble(
+  scene: Scene,
+  levels: readonly Part[][],
+  animations: readonly Animation[],
+  kept: Bind[] = [],
+): Model {
   const animated = new Set(animations.flatMap(({ channels }) => channels.map(({ node }) => node)));
   const moves = (node: number) => scene.nodes[node].isJoint || animated.has(node);
 
@@ -21,7 +26,7 @@ export function assemble(scene: Scene, levels: readonly Part[][], animations: re
   const binder = new Binder(scene.nodes, moves);
   const ordered = [true, false].flatMap((skinned) => levels.flat().filter((part) => part.skinned === skinned));
   const bound = new Map(ordered.map((part) => [part, binder.bind(part)]));
-  const tree = new JointTree(scene, binder.binds, moves);
+  const tree = new JointTree(scene, [...binder.binds, ...kept], moves);
 
   const lods = levels.map((parts) =>
     combineByMaterial(parts.flatMap((part) => bound.get(part) ?? [])).map((mesh) => ({

@@ -3,12 +3,13 @@ import { LIMITS, theLimit } from "@crowdfarm/common";
 import type { AssetFiles } from "./asset-files.ts";
 import { fileFault } from "./faults.ts";
 
-export type Format = "gltf" | "obj" | "chan" | "table";
+export type Format = "gltf" | "obj" | "bvh" | "chan" | "table";
 
 const FORMATS = new Map<string, Format>([
   [".gltf", "gltf"],
   [".glb", "gltf"],
   [".obj", "obj"],
+  [".bvh", "bvh"],
   [".chan", "chan"],
   [".csv", "table"],
   [".tsv", "table"],

@@ -9,3 +9,4 @@ export { probeAsset } from "./probe.ts";
 export { importSetPiece, type SetPieceOptions } from "./set-piece.ts";
 export { readTable, type Table } from "./table.ts";
 export { vary } from "./vary.ts";
+export { importTakes } from "./take.ts";

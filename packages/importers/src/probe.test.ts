@@ -14,6 +14,7 @@ it("summarises a model", async () => {
     format: "gltf",
     skinned: true,
     joints: ["hip", "knee"],
+    parents: [-1, 0],
     clips: [{ name: "bend", start: 0.5, duration: 1.5, speed: 0, movesMeshes: true }],
     meshes: [{ names: ["Body"], triangles: 4 }],
     materials: ["default"],

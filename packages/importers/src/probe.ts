@@ -2,6 +2,7 @@ import { groundSpeeds, restSize, triangleCount } from "@crowdfarm/character";
 import { quote } from "@crowdfarm/common";
 import { assemble } from "./assemble.ts";
 import type { AssetFiles } from "./asset-files.ts";
+import { summarizeBvh } from "./bvh/summarize.ts";
 import { motionOf } from "./camera.ts";
 import { readChan } from "./chan.ts";
 import { formatOf } from "./formats.ts";
@@ -21,6 +22,7 @@ export async function probeAsset(files: AssetFiles): Promise<AssetSummary> {
     const ids = id < 0 ? 0 : new Set(rows.map((cells) => cells[id])).size;
     return { kind: "table", file, columns, rows: rows.length, ids };
   }
+  if (format === "bvh") return summarizeBvh(files);
   if (format === "chan") {
     const keys = readChan(files);
     const frames: [number, number] = [keys[0].frame, keys[keys.length - 1].frame];
@@ -43,7 +45,7 @@ function summarize(scene: Scene, format: ModelSummary["format"]): ModelSummary {
     file,
     format,
     skinned,
-    joints: scene.nodes.filter((node) => node.isJoint).map((node) => node.name),
+    ...jointsOf(scene),
     clips: animations.map(({ name, start, end }, i) => ({
       name,
       start,
@@ -65,6 +67,22 @@ function summarize(scene: Scene, format: ModelSummary["format"]): ModelSummary {
       ...orthographic.map(({ name }) => `Camera ${quote(name)} is orthographic, and cannot be used.`),
     ],
   };
+}
+
+/** The joints of the skins. In a file of clips with no mesh, any node may be one. */
+function jointsOf({ nodes, parts, animations }: Scene): Pick<ModelSummary, "joints" | "parents"> {
+  const isBare = parts.length === 0 && animations.length > 0;
+  const joints: string[] = [];
+  const parents: number[] = [];
+  const nearestJoint: number[] = [];
+  for (const { name, parent, isJoint } of nodes) {
+    const above = nearestJoint[parent] ?? -1;
+    nearestJoint.push(isJoint || isBare ? joints.length : above);
+    if (!isJoint && !isBare) continue;
+    joints.push(name);
+    parents.push(above);
+  }
+  return { joints, parents };
 }
 
 /** Characters are about as tall as people. A set piece 100 units tall may be a tower or a table. */

@@ -11,6 +11,8 @@ const modelSummary = z.object({
   format: z.enum(["gltf", "obj", "builtin"]),
   skinned: z.boolean(),
   joints: z.array(z.string()),
+  /** The joint above each joint, or -1. */
+  parents: z.array(z.number()).optional(),
   /** `start` is the time of the first key in the file, and `speed` the ground speed in its units a second. */
   clips: z.array(
     z.object({
@@ -33,6 +35,20 @@ const modelSummary = z.object({
   /** A guess from the size. */
   units: z.enum(["metres", "centimetres", "unknown"]),
   /** What the file holds that crowdfarm does not carry over. */
+  warnings: z.array(z.string()),
+});
+
+const motionSummary = z.object({
+  kind: z.literal("motion"),
+  file: z.string(),
+  joints: z.array(z.string()),
+  parents: z.array(z.number()),
+  /** One, named as the file is. */
+  clips: z.array(z.object({ name: z.string(), duration: z.number() })),
+  frames: z.number(),
+  /** Worked out from the legs and the motion of a humanoid. `up` is an axis, such as `+Z`, or `unknown`. */
+  units: z.enum(["metres", "centimetres", "millimetres", "inches", "cmu", "unknown"]),
+  up: z.string(),
   warnings: z.array(z.string()),
 });
 
@@ -61,6 +77,7 @@ const recipeSummary = z.object({
 
 export const assetSummarySchema = z.discriminatedUnion("kind", [
   modelSummary,
+  motionSummary,
   chanSummary,
   tableSummary,
   recipeSummary,
@@ -68,13 +85,13 @@ export const assetSummarySchema = z.discriminatedUnion("kind", [
 
 export type AssetSummary = z.infer<typeof assetSummarySchema>;
 export type ModelSummary = z.infer<typeof modelSummary>;
+export type MotionSummary = z.infer<typeof motionSummary>;
 export type ChanSummary = z.infer<typeof chanSummary>;
 export type TableSummary = z.infer<typeof tableSummary>;
 
 export const HUMAN = "builtin:human";
 
 const HUMAN_LIMB_JOINTS = ["Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes"];
-/** Of the default recipe, which has no coat and nothing in the accent colour. */
 /** Seconds, and metres a second. */
 const HUMAN_CLIPS: Record<string, [duration: number, speed?: number]> = {
   idle: [6],
@@ -94,6 +111,7 @@ const HUMAN_CLIPS: Record<string, [duration: number, speed?: number]> = {
   sit_cheer: [2.4],
   sit_fidget: [32],
 };
+/** Of the default recipe, which has no coat and nothing in the accent colour. */
 const HUMAN_TRIANGLES = {
   skin: 1258,
   hair: 480,

@@ -1,1 +1,11 @@
+export { mirrorClip } from "./edit/mirror.ts";
+export { KeyReducer } from "./edit/reduce.ts";
+export * from "./faults.ts";
 export * from "./humanoid/humanoid.ts";
+export * from "./make-clip.ts";
+export * from "./pack.ts";
+export * from "./retarget/retargeter.ts";
+export { copyClip } from "./retarget/same-skeleton.ts";
+export { capsulesOf, fitCapsules, posedCapsules } from "./rig/capsules.ts";
+export { orientationOf } from "./source/orientation.ts";
+export type { Performance } from "./source/performance.ts";

@@ -9,7 +9,14 @@ export interface AssetField {
 }
 
 /** `*` stands for every entry of a list or a mapping. */
-const ASSET_PATHS = ["camera.asset", "set.*.asset", "characters.*.asset", "characters.*.lods.*", "layers.*.asset"];
+const ASSET_PATHS = [
+  "camera.asset",
+  "set.*.asset",
+  "characters.*.asset",
+  "characters.*.lods.*",
+  "characters.*.clips.*.asset",
+  "layers.*.asset",
+];
 
 /** Every place where a spec, checked or not, names an asset. */
 export function assetFields(spec: unknown): AssetField[] {

@@ -2,7 +2,7 @@ import type { Recipe } from "@crowdfarm/character/recipe";
 import { assetSchema, colorSchema, labelSchema, positive, vec3 } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { byLabel, castSchema, shapeWeightSchema } from "./cast/schema.ts";
-import { clipsSchema } from "./clips.ts";
+import { clipsSchema, jointMapSchema } from "./clips.ts";
 import { recipeSchema } from "./recipe.ts";
 import { fpsSchema } from "./time.ts";
 
@@ -19,6 +19,7 @@ export const characterSchema = z.strictObject({
   lods: z.array(assetSchema).max(7).optional(),
   mirror: z.boolean().optional(),
   sequence: z.strictObject({ fps: fpsSchema.optional(), tolerance: z.number().min(0).max(1).optional() }).optional(),
+  map: jointMapSchema.optional(),
   clips: clipsSchema,
 });
 

@@ -5,7 +5,7 @@ import type { Checker } from "./checker.ts";
 export function checkName(
   checker: Checker,
   field: string,
-  file: ModelSummary,
+  file: { file: string },
   kind: string,
   name: string,
   known: string[],

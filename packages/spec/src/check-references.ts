@@ -6,9 +6,10 @@ import type { z } from "zod";
 import { cameraSchema } from "./camera.ts";
 import { checkMembers, checkVariety, modelOf } from "./cast/check.ts";
 import { type CharacterSpec, characterSchema } from "./character.ts";
+import { checkClips } from "./check-clips.ts";
 import { checkName, checkPatterns } from "./check-names.ts";
 import { Checker, validFields } from "./checker.ts";
-import { findClip, findOwnClip } from "./clips.ts";
+import { findClip } from "./clips.ts";
 import { curveSchema } from "./curve.ts";
 import { fieldName } from "./faults.ts";
 import { formatFrames } from "./frames.ts";
@@ -110,7 +111,7 @@ function checkCharacters(checker: Checker, specs: Record<string, unknown>): Cast
   const cast: Cast = new Map();
   for (const [name, spec] of Object.entries(specs)) {
     const field = (...path: PropertyKey[]) => fieldName("characters", name, ...path);
-    const { asset, lods, hide, tintMaterials, clips } = validFields(characterSchema.shape, spec);
+    const { asset, lods, hide, tintMaterials, clips, map } = validFields(characterSchema.shape, spec);
     const file = modelOf(checker, field("asset"), asset);
     cast.set(name, { file, aliases: clips });
     for (const [i, lod] of lods?.entries() ?? []) {
@@ -122,10 +123,7 @@ function checkCharacters(checker: Checker, specs: Record<string, unknown>): Cast
     const meshes = file.meshes.flatMap((mesh) => mesh.names);
     checkPatterns(checker, (i) => field("hide", i), file, "mesh", hide, meshes);
     checkPatterns(checker, (i) => field("tintMaterials", i), file, "material", tintMaterials, file.materials);
-    for (const [alias, { name: clip = alias }] of Object.entries(clips ?? {})) {
-      if (findOwnClip(file, clip) !== undefined) continue;
-      checkName(checker, field("clips", alias), file, "clip", clip, clipNames(file));
-    }
+    checkClips(checker, name, file, { clips, map });
   }
   for (const [name, members] of checkMembers(checker, specs)) {
     for (const member of members) cast.set(member, cast.get(name) ?? {});

@@ -5,6 +5,7 @@ import type { Fault } from "./faults.ts";
 
 const KIND_WORDS: Record<AssetSummary["kind"], string> = {
   model: "a glTF or OBJ file",
+  motion: "a BVH clip",
   chan: "a .chan camera",
   recipe: "a recipe",
   table: "a CSV table",

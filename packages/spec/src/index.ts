@@ -15,7 +15,7 @@ export { expandCharacters, expandChoices } from "./cast/expand.ts";
 export { type CharacterSpec, characterSchema, type WrittenCharacter } from "./character.ts";
 export { appliedEdits, editFaults, swappedCharacters } from "./check-edits.ts";
 export * from "./check-shot.ts";
-export { type ClipChoice, findClip } from "./clips.ts";
+export { type ClipChoice, findClip, type MadeClip, madeClips } from "./clips.ts";
 export { type Difference, differences } from "./diff.ts";
 export { EDIT_OPS, type Edit, editKey, editSchema } from "./edits.ts";
 export { prioritySchema, STAGES, type Stage } from "./farm.ts";

@@ -29,7 +29,7 @@ export interface Limbs {
 }
 
 /** Roles that `map` leaves out are found by name. Throws an `InputError` that shows a map to start from. */
-export function humanoidOf(skeleton: JointTree, map: JointMap = {}): Humanoid {
+export function humanoidOf(skeleton: JointTree, map: JointMap = skeleton.roles ?? {}): Humanoid {
   const roles = guessRoles(skeleton, mappedJoints(skeleton, map));
   const joint = (role: Role) => {
     const found = roles[role];
@@ -61,6 +61,12 @@ export function findHumanoid(skeleton: JointTree, map?: JointMap): Humanoid | un
     if (error instanceof InputError) return undefined;
     throw error;
   }
+}
+
+/** Whether a file of clips names nearly all of a character's joints, and so was probably made for it. */
+export function sharesJoints(source: readonly string[], target: readonly string[]): boolean {
+  const names = new Set(source);
+  return target.length > 0 && target.filter((name) => names.has(name)).length >= 0.8 * target.length;
 }
 
 function mappedJoints({ joints }: JointTree, map: JointMap): RoleJoints {

@@ -1,7 +1,10 @@
+import type { JointMap } from "./roles.ts";
+
 /** The part of a skeleton that is enough to tell its joints apart. A parent comes before its children. */
 export interface JointTree {
   joints: readonly string[];
   parents: ArrayLike<number>;
+  roles?: JointMap;
 }
 
 /** The joints above one, nearest first. */

@@ -7,6 +7,8 @@ import {
   type CharacterSpec,
   formatFrames,
   type LayerSpec,
+  type MadeClip,
+  madeClips,
   playingClips,
   type SetPieceSpec,
   swappedCharacters,
@@ -15,7 +17,7 @@ import { BASE_MEMORY_MB, type CastJobs, type ShotPlan } from "../shot-plan.ts";
 
 export const PREPARE_VERSION = "5";
 
-export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of">;
+export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of"> & { clips?: MadeClip[] };
 export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "bowl" | "animation">;
 /** For a camera from a file, `startFrame` is settled. */
 export type CameraParams = { kind: "camera"; camera: CameraSpec; frames: string; fps: number };
@@ -57,7 +59,9 @@ export function planPrepare(plan: ShotPlan): Prepared {
     return [...names, ...plan.farBodies(layer, names).names];
   });
   const characters = [...new Set(cast)].sort().map((name): [string, string] => {
-    const { clips: _aliases, of: _cast, ...character } = plan.character(name);
+    const { clips: aliases, of: _cast, ...own } = plan.character(name);
+    const clips = madeClips(aliases, (asset = own.asset) => clipFile(plan, asset));
+    const character = clips.length > 0 ? { ...own, clips } : own;
     return [name, add(`character/${name}`, { kind: "character", ...character }, character.asset)];
   });
   const camera = { ...shot.camera, startFrame: cameraStart(plan) };
@@ -81,6 +85,11 @@ export function editedCast(plan: ShotPlan, { name, characters }: LayerSpec): str
 export function castJobs(plan: ShotPlan, layer: LayerSpec, cast: string[], { characters }: Prepared): CastJobs {
   const jobsOf = (names: string[]) => names.flatMap((name) => characters.get(name) ?? []);
   return { characters: jobsOf(cast), farBodies: jobsOf(plan.farBodies(layer, cast).names) };
+}
+
+function clipFile(plan: ShotPlan, asset: string) {
+  const file = plan.summary(asset);
+  return file.kind === "motion" ? file : plan.summary(asset, "model");
 }
 
 function cameraStart(plan: ShotPlan): number | undefined {

@@ -7,6 +7,7 @@ import { standsModel } from "@crowdfarm/solvers/stands";
 import { loadAsset } from "../assets.ts";
 import { gatherWarnings, writeData } from "../data.ts";
 import { prepareCamera } from "./camera.ts";
+import { withMadeClips } from "./clips.ts";
 import type { CharacterParams, PrepareParams, SetPieceParams } from "./plan.ts";
 
 export async function prepare(context: JobContext<PrepareParams>): Promise<Outputs> {
@@ -16,7 +17,9 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
     return { camera: await writeData(context, await prepareCamera(context, params, warn)), warnings: await write() };
   }
   const posed = await (params.kind === "character"
-    ? character(context, params, warn).then((built) => (params.mirror ? mirrorModel(built) : built))
+    ? character(context, params, warn)
+        .then((built) => withMadeClips(context, built, params, warn))
+        .then((built) => (params.mirror ? mirrorModel(built) : built))
     : setPiece(context, params, warn));
   // Last, so that hair and coat tails swing in every clip, wherever it came from.
   const model = params.kind === "character" && params.recipe ? withSecondaryMotion(posed) : posed;

@@ -11,6 +11,15 @@ export async function inspect(asset: string, { json }: { json?: boolean }): Prom
 
 function describe(summary: AssetSummary): string[] {
   if (summary.kind === "model") return describeModel(summary);
+  if (summary.kind === "motion") {
+    const { file, clips, frames, units, up, joints, warnings } = summary;
+    return [
+      `${file}: a clip of ${counted(frames, "frame")}, ${clips[0].duration.toFixed(2)} s long`,
+      `Units: ${units}. Up: ${up}`,
+      ...nameList("Joints", joints),
+      ...warnings.map((warning) => `Warning: ${warning}`),
+    ];
+  }
   if (summary.kind === "recipe")
     return [`${summary.file}: a recipe for builtin:human`, toYaml(summary.recipe).trimEnd()];
   if (summary.kind === "table") {

@@ -1,0 +1,87 @@
+import { type Clip, type Model, withGaits } from "@crowdfarm/character";
+import { InputError, quote, type Warn } from "@crowdfarm/common";
+import type { JobContext } from "@crowdfarm/farm/graph";
+import { builtinCharacter, importTakes } from "@crowdfarm/importers";
+import { copyClip, cutClip, KeyReducer, mirrorClip, perform, Retargeter, type Take } from "@crowdfarm/motion";
+import type { MadeClip } from "@crowdfarm/spec";
+import { loadAsset } from "../assets.ts";
+import type { CharacterParams } from "./plan.ts";
+
+/** A retargeted clip is sampled this many times a second, and then reduced to this many metres. */
+const RATE = 60;
+const TOLERANCE = 0.002;
+
+/** Adds the clips that a character's spec makes. Each replaces any of the character's own that has its name. */
+export async function withMadeClips(
+  context: JobContext,
+  built: Model,
+  { map, clips = [] }: CharacterParams,
+  warn: Warn,
+): Promise<Model> {
+  const model = map ? { ...built, skeleton: { ...built.skeleton, roles: map } } : built;
+  if (clips.length === 0) return model;
+  const takes = await loadTakes(context, clips, warn);
+  const reducer = new KeyReducer(model);
+  let retargeter: Retargeter | undefined;
+
+  const cut = (entry: MadeClip): { clip: Clip; tolerance?: number } => {
+    if (entry.asset === undefined)
+      return {
+        clip: cutClip(
+          model,
+          named(model.clips, entry.name, (clip) => clip),
+          entry,
+        ),
+      };
+    const take = named(takes.get(entry.asset) ?? [], entry.name, ({ clip }) => clip);
+    // Captures have no ground or heading of their own, and built-in bodies of one skeleton differ in girth.
+    const isForOthers = take.captured || model.capsules || entry.map;
+    const copy = isForOthers ? undefined : copyClip(take.model.skeleton, take.clip, model.skeleton);
+    if (copy) return { clip: cutClip(model, withGaits({ ...model, clips: [copy] }).clips[0], entry) };
+    retargeter ??= explained("The character cannot take other skeletons' clips", () => new Retargeter(model));
+    const performance = explained(`The clip ${quote(entry.as)} cannot be retargeted`, () =>
+      perform(take, { ...entry, rate: RATE }),
+    );
+    return { clip: retargeter.retarget(performance), tolerance: TOLERANCE };
+  };
+  const made = clips.map((entry) => {
+    const { clip, tolerance: usual } = cut(entry);
+    const tolerance = entry.tolerance ?? usual;
+    const sided = entry.mirror ? mirrorClip(model.skeleton, clip) : clip;
+    return { ...(tolerance ? reducer.reduce(sided, tolerance) : sided), name: entry.as };
+  });
+  const kept = model.clips.filter(({ name }) => !clips.some(({ as }) => as === name));
+  return { ...model, clips: [...kept, ...made] };
+}
+
+/** Each asset is read once, however many clips are cut from it. */
+async function loadTakes(context: JobContext, clips: MadeClip[], warn: Warn): Promise<Map<string, Take[]>> {
+  const takes = new Map<string, Take[]>();
+  for (const asset of new Set(clips.flatMap((entry) => entry.asset ?? []))) {
+    if (asset.startsWith("builtin:")) {
+      const model = await builtinCharacter(asset, {}, warn);
+      takes.set(
+        asset,
+        model.clips.map((clip) => ({ model, clip, captured: false })),
+      );
+    } else {
+      const names = clips.filter((entry) => entry.asset === asset).map(({ name }) => name);
+      takes.set(asset, await importTakes(await loadAsset(context, asset), names));
+    }
+  }
+  return takes;
+}
+
+function named<T>(list: T[], name: string, clipOf: (item: T) => Clip): T {
+  const found = list.find((item) => clipOf(item).name === name);
+  if (!found) throw new Error(`a file lacks the clip ${name}, which its summary lists`);
+  return found;
+}
+
+function explained<T>(what: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${what}: ${error.message}`) : error;
+  }
+}
