@@ -8,5 +8,5 @@ export { isRecipeFile, mainBytes } from "./formats.ts";
 export { probeAsset } from "./probe.ts";
 export { importSetPiece, type SetPieceOptions } from "./set-piece.ts";
 export { readTable, type Table } from "./table.ts";
-export { vary } from "./vary.ts";
 export { importTakes } from "./take.ts";
+export { vary } from "./vary.ts";

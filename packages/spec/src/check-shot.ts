@@ -1,5 +1,6 @@
 import { isRecord } from "@crowdfarm/common";
 import { type AssetSummary, builtinSummaries } from "@crowdfarm/importers/summary";
+import { uniformCasts } from "./cast/check.ts";
 import { expandCharacters, expandChoices } from "./cast/expand.ts";
 import { checkEditCount, editFaults } from "./check-edits.ts";
 import { checkReferences } from "./check-references.ts";
@@ -48,5 +49,5 @@ export function checkShot(
   const idle = editFaults({ shot, summaries }).flatMap((fault) =>
     fault ? { ...fault, message: `the edit is kept, but does nothing, since ${fault.message}` } : [],
   );
-  return { shot, summaries, warnings: [...references.warnings, ...idle] };
+  return { shot, summaries, warnings: [...references.warnings, ...uniformCasts(shot.characters), ...idle] };
 }

@@ -83,8 +83,8 @@ function scarf(fitter: Fitter): Shape[] {
   if (level === 3) return [fitter.shape(surface, wrap)];
   const steps = [8, 6, 3][level];
   const end = fitter.band([0.06, body.waist + 0.05], [0.02, body.neck - 0.035], 1, 0.038, 0.016, steps);
-  const isStriped = recipe.scarf === "striped" && level < 2;
-  const lengths = end.slice(1).map((ring, i) => fitter.shape(isStriped && i % 2 ? "white" : surface, [end[i], ring]));
+  if (recipe.scarf === "plain" || level === 2) return [wrap, end].map((rings) => fitter.shape(surface, rings));
+  const lengths = end.slice(1).map((ring, i) => fitter.shape(i % 2 ? "white" : surface, [end[i], ring]));
   return [fitter.shape(surface, wrap), ...lengths];
 }
 

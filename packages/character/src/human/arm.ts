@@ -30,9 +30,9 @@ export function armShapes(figure: Figure): Shape[] {
     [0, [lerp(elbow, shoulder, 0.5), radius * 0.96, radius * 1.06, radius * 1.06]],
     // Its top is a ball about the joint, which stays whole however far the arm is raised.
     [3, [shoulder - 0.02, radius * 1.04, radius * 1.2, radius * 1.2]],
-    [1, [lerp(shoulder, top, 0.25), radius, radius * 1.16, radius * 1.2, -0.006]],
-    [2, [lerp(shoulder, top, 0.66), radius * 0.8, radius * 0.85, radius * 0.95, -0.018]],
-    [3, round(top, 0, -0.04)],
+    [1, [lerp(shoulder, top, 0.25), radius * 1.12, radius * 1.16, radius * 1.2, -0.012]],
+    [2, [lerp(shoulder, top, 0.66), radius * 1.05, radius * 0.9, radius, -0.03]],
+    [3, round(top, 0, -0.05)],
   ]);
   const place = (rings: Vec3[][]) => mapRings(rings, ([x, y, z]) => [x + body.shoulderSpan, y, z]);
   const ringAt = (y: number, ease: number) => {

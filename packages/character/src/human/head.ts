@@ -76,13 +76,13 @@ function glasses(skull: Skull): Shape[] {
     });
   const middle = rim(0, 0).map((): Vec3 => [34, 115, 101]);
   const frame = [rim(2, 101), rim(1.5, 105), isDark ? middle : rim(-2, 104)];
-  /** A thin bar through points that run from front to back, or from the middle outwards. */
+  /** A thin bar through points that run from front to back, or inwards. */
   const bar = (...points: Vec3[]) =>
     points.map(([x, y, z]): Vec3[] => [
       [x, y + 2.2, z],
       [x + 2, y, z + 2],
       [x, y - 2.2, z],
     ]);
-  const bars = level < 2 ? [bar([58, 121, 86], [77, 122, 50], [80, 122, -4]), bar([0, 122, 103], [11, 120, 103])] : [];
+  const bars = level < 2 ? [bar([58, 121, 86], [77, 122, 50], [80, 122, -4]), bar([11, 120, 103], [0, 122, 103])] : [];
   return [frame, ...bars].flatMap((rings) => paired(skull.shape("dark", rings)));
 }

@@ -23,10 +23,18 @@ export const SURFACES = Object.keys(ROUGHNESS) as Surface[];
 /** The shirt is near white, so that an agent's tint is its colour. */
 const FIXED_COLORS = { shirt: "#f5f5f5", white: "#e8e4dc", dark: "#231a1a" };
 
+/** Hanging hair and glasses are sheets, which can be seen from behind. */
+const THIN: Surface[] = ["hair", "dark"];
+
 export function materialsOf({ colors }: Recipe): Material[] {
   const all = { ...colors, ...FIXED_COLORS };
   return SURFACES.map((name) =>
-    makeMaterial(name, { color: hexToLinear(all[name]), roughness: ROUGHNESS[name], tinted: name === "shirt" }),
+    makeMaterial(name, {
+      color: hexToLinear(all[name]),
+      roughness: ROUGHNESS[name],
+      tinted: name === "shirt",
+      doubleSided: THIN.includes(name),
+    }),
   );
 }
 

@@ -39,7 +39,7 @@ export function trunkShapes(figure: Figure, trunk: Trunk): Shape[] {
   const below =
     hem === undefined
       ? trunk.ringAt(figure.body.hip, TROUSERS_EASE)
-      : trunk.ringAt(hem, 0).map(([x, , z]): Vec3 => [x * 0.8, hem + 0.03, z * 0.01]);
+      : trunk.ringAt(hem, 0).map(([x]): Vec3 => [x * 0.8, hem + 0.03, 0]);
   return dress(trunk, trunkLayers(figure), figure.level, below);
 }
 

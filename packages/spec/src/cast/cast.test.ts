@@ -112,3 +112,9 @@ it("refuses a character with a member's name, and more characters than the limit
   expect(faultsOf({ person, person_002: HUMAN })).toEqual([expect.stringMatching(/^characters.person_002: the cast/)]);
   expect(faultsOf({ person, a: HUMAN, b: HUMAN })).toEqual([expect.stringMatching(/2001, over the limit of 2,000/)]);
 });
+
+it("warns of a cast whose recipe leaves it nothing to draw", () => {
+  const person = { ...HUMAN, recipe: recipesOf({ count: 1 })[0] };
+  expect(check({ ...person, cast: { count: 3 } }).warnings).toMatchObject([{ field: "characters.person.cast" }]);
+  expect(check({ ...person, cast: { count: 3, build: [0, 1] } }).warnings).toEqual([]);
+});

@@ -1,10 +1,10 @@
 import { HEIGHT_RANGE } from "@crowdfarm/character/recipe";
-import { isRecord, LIMITS, quote, theLimit } from "@crowdfarm/common";
+import { groupBy, isRecord, LIMITS, quote, theLimit } from "@crowdfarm/common";
 import { builtinSummaries, HUMAN, type ModelSummary } from "@crowdfarm/importers/summary";
-import { characterSchema } from "../character.ts";
+import { type CharacterSpec, characterSchema } from "../character.ts";
 import { checkName, checkPatterns } from "../check-names.ts";
 import { type Checker, validFields } from "../checker.ts";
-import { fieldName } from "../faults.ts";
+import { type Fault, fieldName } from "../faults.ts";
 import { memberNames } from "./expand.ts";
 import { castSchema, fileDistributions, NO_MESH, recipeDistributions } from "./schema.ts";
 
@@ -66,5 +66,16 @@ export function checkVariety(checker: Checker, name: string, spec: unknown, file
   cast?.oneOf?.forEach((group, i) => {
     const patterns = group.flatMap((choice) => (choice.name === NO_MESH ? [] : choice.name));
     checkPatterns(checker, () => field("cast", "oneOf", i), file, "mesh", patterns, meshes);
+  });
+}
+
+/** A warning for each cast that has nothing to draw. */
+export function uniformCasts(characters: Record<string, CharacterSpec>): Fault[] {
+  return [...groupBy(Object.values(characters), ({ of }) => of)].flatMap(([cast, members]) => {
+    const first = JSON.stringify(members[0]);
+    if (cast === undefined || members.length < 2 || members.some((member) => JSON.stringify(member) !== first))
+      return [];
+    const message = "its members are all alike. Give it a range or a choice, or leave a field out of its recipe";
+    return { field: fieldName("characters", cast, "cast"), message };
   });
 }

@@ -15,7 +15,7 @@ import {
 } from "@crowdfarm/spec";
 import { BASE_MEMORY_MB, type CastJobs, type ShotPlan } from "../shot-plan.ts";
 
-export const PREPARE_VERSION = "5";
+export const PREPARE_VERSION = "6";
 
 export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of"> & { clips?: MadeClip[] };
 export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "bowl" | "animation">;

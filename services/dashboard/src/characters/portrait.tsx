@@ -32,7 +32,7 @@ function useLivePicture(wanted: PortraitRequest) {
 
 export function Portrait({ recipe }: { recipe: Recipe }) {
   const [view, setView] = useState<View>({ clip: "idle", phase: 0, lod: 0, turn: 20, framing: "body" });
-  const { url, error, isBehind } = useLivePicture({ recipe, ...view, resolution: [600, 750] });
+  const { url, error, isBehind } = useLivePicture({ recipe, ...view, resolution: [512, 640] });
   const look = (changes: Partial<View>) => setView((current) => ({ ...current, ...changes }));
   const grip = useRef({ x: 0, turn: 0 });
   return (
