@@ -16,11 +16,11 @@ import { openEvents } from "../support/event-stream.ts";
 import { handWorker } from "../support/hand-worker.ts";
 import { describeWith } from "../support/needs.ts";
 import { profilesFile, toyRenderer } from "../support/renderers.ts";
-import { FANS, riggedShot, tinyRig, tinyShot, WALK_CSV, walkers } from "../support/shots.ts";
+import { FANS, riggedShot, tinyCatalog, tinyRig, tinyShot, WALK_CSV, walkers } from "../support/shots.ts";
 
 const WORKER = "holder";
 const EDIT = { layer: "fans", ids: [1], op: "deactivate" };
-const NAMED = ["shot", "user", "note", "key", "rig", "library", "rigged"];
+const NAMED = ["shot", "user", "note", "key", "rig", "library", "rigged", "catalog"];
 const get = (url, headers = {}) => ({ url, headers });
 const post = (url, body = {}) => ({ url, method: "POST", body: JSON.stringify(body) });
 
@@ -62,6 +62,15 @@ const CASES = {
     post("/v1/shots", tinyShot({ show: "ours", layers: [walkers(it.asset)] })),
     { ...post("/v1/shots", tinyShot({ show: it.show })), headers: { "idempotency-key": it.key, "if-match": '"9"' } },
   ],
+  "POST /v1/catalogs": (it) => [
+    post("/v1/catalogs?dryRun=true", tinyCatalog({ show: it.show, catalog: it.catalog })),
+    post("/v1/catalogs", tinyCatalog({ show: "ours", characters: { theirs: { asset: it.asset } } })),
+  ],
+  "GET /v1/catalogs": (it) => [get(`/v1/catalogs?show=${it.show}`), get("/v1/catalogs")],
+  "GET /v1/shows/:show/catalogs/:catalog/revisions/:n": (it) => [
+    get(`/v1/shows/${it.show}/catalogs/${it.catalog}/revisions/1`),
+  ],
+  "GET /v1/runs/:id/inventory": (it) => [get(`/v1/runs/${it.built}/inventory`)],
   "GET /v1/shows": () => [get("/v1/shows")],
   "GET /v1/shows/:show": (it) => [get(`/v1/shows/${it.show}`)],
   "GET /v1/shows/:show/shots": (it) => [
@@ -75,6 +84,7 @@ const CASES = {
     [
       `show=${it.show}`,
       `shot=${it.shot}`,
+      `catalog=${it.catalog}`,
       `user=${it.user}`,
       `meta.note=${it.note}`,
       "changedSince=2000-01-01T00:00:00Z",
@@ -200,7 +210,7 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
   let theirs;
   const nothing = {
     ...Object.fromEntries(["show", ...NAMED].map((name) => [name, `absent-${name}`])),
-    ...Object.fromEntries(["run", "liveRun", "entry", "batch"].map((name) => [name, randomUUID()])),
+    ...Object.fromEntries(["run", "liveRun", "entry", "batch", "built"].map((name) => [name, randomUUID()])),
     asset: `sha256:${sha256("no asset")}`,
     job: sha256("no job"),
     liveJob: sha256("no live job"),
@@ -217,7 +227,7 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
 
   /** A show with an asset, a run that real workers have finished, and one whose job a worker is holding. */
   async function makeShow(show, holder) {
-    const [shot, user, note, key, rig, library, rigged] = NAMED.map((name) => `${show}-${name}`);
+    const [shot, user, note, key, rig, library, rigged, catalog] = NAMED.map((name) => `${show}-${name}`);
     const secret = await makeToken(user, show);
     const call = async (request) => (await send(secret, request)).json();
     const asset = (await call(upload(`/v1/assets?show=${show}`, note))).id;
@@ -236,12 +246,32 @@ describeWith(["postgres", "redis", "s3"], "a token for one show", () => {
       post("/v1/batches", { shots: [riggedShot({ show, shot: rigged, rig: { name: rig } })] }),
     );
     await ended(runs[0].id);
+    const built = (await call(post("/v1/catalogs", tinyCatalog({ show, catalog })))).id;
+    await ended(built);
     const liveRun = (await call(post("/v1/shots?force=cull", { ...spec, farm: { stages: { cull: { tag: WORKER } } } })))
       .id;
     const { jobId: liveJob } = await holder.claim();
     const [{ id: job }] = (await call(get(`/v1/runs/${run}/jobs`))).items;
     const [{ id: entry }] = (await call(get("/v1/audit"))).items;
-    return { show, shot, user, note, key, asset, run, liveRun, job, liveJob, entry, rig, library, rigged, batch };
+    return {
+      show,
+      shot,
+      user,
+      note,
+      key,
+      asset,
+      run,
+      liveRun,
+      job,
+      liveJob,
+      entry,
+      rig,
+      library,
+      rigged,
+      batch,
+      catalog,
+      built,
+    };
   }
 
   beforeAll(async () => {

@@ -89,3 +89,14 @@ export function riggedShot(changes = {}) {
   const { characters, layers, preview, ...own } = tinyShot();
   return { ...own, rig: { name: "plaza" }, set: [{ name: "ground", box: [20, 0.1, 20] }], ...changes };
 }
+
+export function tinyCatalog(overrides = {}) {
+  return {
+    show: "demo",
+    catalog: "town",
+    characters: { person: { asset: "builtin:human" } },
+    clips: { stroll: "walk", wave: "wave" },
+    sheets: { tileHeight: 48, frames: 3 },
+    ...overrides,
+  };
+}

@@ -1,4 +1,5 @@
 import type * as api from "@crowdfarm/spec/api";
+import { Catalogs } from "./catalogs.ts";
 import { ApiError } from "./errors.ts";
 import { readEvents, type WatchOptions } from "./events.ts";
 import { Recipes } from "./recipes.ts";
@@ -22,6 +23,7 @@ export class Client {
   readonly review: Review;
   readonly recipes: Recipes;
   readonly rigs: Rigs;
+  readonly catalogs: Catalogs;
   readonly library: Repository<api.LibraryRequest, api.LibraryVersion>;
 
   constructor(service: { url: string; token?: string }) {
@@ -29,6 +31,7 @@ export class Client {
     this.review = new Review(this.#http);
     this.recipes = new Recipes(this.#http);
     this.rigs = new Rigs(this.#http);
+    this.catalogs = new Catalogs(this.#http);
     this.library = new Repository(this.#http, "library");
   }
 

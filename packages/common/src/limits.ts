@@ -31,6 +31,9 @@ export const LIMITS = {
   editedAgents: 25_000,
   promotedAgents: 1000,
 
+  /** Characters times clips. The inventory's one job holds a row for each. */
+  catalogPairs: 500_000,
+
   batchShots: 1000,
   batchJobs: 200_000,
 

@@ -2,7 +2,7 @@ import type { FarmTransaction } from "@crowdfarm/farm";
 import { record } from "./audit.ts";
 import type { Caller } from "./caller.ts";
 import { ConflictError } from "./errors.ts";
-import { findRun, getRun } from "./runs.ts";
+import { findRun, getRun, notAShot } from "./runs.ts";
 import type { Studio } from "./studio.ts";
 
 /** What the audit record adds about a control. */
@@ -15,9 +15,9 @@ async function control(
   action: string,
   work: (tx: FarmTransaction) => Promise<Detail>,
 ) {
-  const { show, shot, revision } = await findRun(studio, caller, id);
+  const { kind, show, shot, revision } = await findRun(studio, caller, id);
   await studio.farm.transaction(show, async (tx) => {
-    await record(tx.db, caller, { action, show, target: id, detail: { shot, revision, ...(await work(tx)) } });
+    await record(tx.db, caller, { action, show, target: id, detail: { [kind]: shot, revision, ...(await work(tx)) } });
   });
   return getRun(studio, caller, id);
 }
@@ -47,7 +47,9 @@ export function setPriority(studio: Studio, caller: Caller, id: string, priority
 export function approveRun(studio: Studio, caller: Caller, id: string) {
   return control(studio, caller, id, "approve", async ({ db }) => {
     const select = { run: true, shot: true };
-    const { run, shot } = await db.revision.findUniqueOrThrow({ where: { runId: id }, select });
+    const revision = await db.revision.findUnique({ where: { runId: id }, select });
+    if (!revision) throw notAShot(id);
+    const { run, shot } = revision;
     const was = shot.approvedRunId;
     if (was === id) return { was };
     if (run.state !== "succeeded") {

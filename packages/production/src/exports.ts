@@ -9,10 +9,11 @@ import { openCueSpec, openJobTemplate, particlesCsv } from "@crowdfarm/stages/ha
 import type { Caller } from "./caller.ts";
 import { ConflictError, NotFoundError } from "./errors.ts";
 import { findResult, repairer } from "./results.ts";
-import { findRun } from "./runs.ts";
+import { findRun, notAShot } from "./runs.ts";
 import type { Studio } from "./studio.ts";
 
 async function manifestOf(studio: Studio, caller: Caller, runId: string): Promise<Manifest> {
+  if ((await findRun(studio, caller, runId)).kind !== "shot") throw notAShot(runId);
   const { open } = await findResult(studio, caller, runId, "manifest.json");
   return (await json(await open())) as Manifest;
 }

@@ -63,14 +63,19 @@ export async function collectGarbage(studio: Studio, caller: Caller, options: Gc
 
 function expiredRuns(db: Transaction, before: Date, among?: string[]): Promise<GcReport["runs"]> {
   return db.$queryRaw`
-    SELECT runs.id, runs.show, shots.name AS shot, number AS revision
-    FROM runs JOIN revisions ON run_id = runs.id JOIN shots ON shots.id = shot_id
+    SELECT runs.id, runs.show, coalesce(shots.name, catalog.name) AS shot,
+      coalesce(revisions.number, catalog.number) AS revision
+    FROM runs LEFT JOIN revisions ON revisions.run_id = runs.id LEFT JOIN shots ON shots.id = shot_id
+      LEFT JOIN catalog_revisions AS catalog ON catalog.run_id = runs.id
     WHERE ${endedBefore(before)} ${among ? Prisma.sql`AND runs.id = ANY(${among}::text[])` : Prisma.empty}
-      AND approved_run_id IS DISTINCT FROM runs.id
+      AND coalesce(revisions.run_id, catalog.run_id) IS NOT NULL AND approved_run_id IS DISTINCT FROM runs.id
       AND (NOT (runs.state = 'succeeded' OR runs.succeeded_before) OR revisions.wedge IS NOT NULL OR EXISTS (
         SELECT FROM revisions AS later JOIN runs AS its ON its.id = later.run_id
         WHERE later.shot_id = shots.id AND later.number > revisions.number AND its.state = 'succeeded'
-          AND later.wedge IS NULL))
+          AND later.wedge IS NULL) OR EXISTS (
+        SELECT FROM catalog_revisions AS later JOIN runs AS its ON its.id = later.run_id
+        WHERE later.show = catalog.show AND later.name = catalog.name AND later.number > catalog.number
+          AND its.state = 'succeeded'))
     ORDER BY runs.serial`;
 }
 

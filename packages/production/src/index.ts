@@ -6,6 +6,8 @@ export { bulk, redistribution, wedge } from "./batches/orders.ts";
 export { reviewBatch } from "./batches/review.ts";
 export { type Order, planBatch, submitBatch } from "./batches/submit-batch.ts";
 export { type Caller, maySee } from "./caller.ts";
+export { getCatalogRevision, listCatalogs } from "./catalogs/catalogs.ts";
+export { planCatalogSubmission, submitCatalog } from "./catalogs/submit-catalog.ts";
 export { approveRun, changeRunState, setPriority } from "./controls.ts";
 export { type EditChange, editShot, planEditing } from "./edits/change.ts";
 export { editCopying } from "./edits/copy.ts";

@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { quote, suggest } from "@crowdfarm/common";
-import { RESULT_JOB } from "@crowdfarm/stages";
+import { INVENTORY_JOB, RESULT_JOB } from "@crowdfarm/stages";
 import { CorruptBlobError, MissingBlobError } from "@crowdfarm/storage";
 import type { Caller } from "./caller.ts";
 import { ConflictError, GoneError, NotFoundError } from "./errors.ts";
@@ -14,7 +14,7 @@ export async function findResult(studio: Studio, caller: Caller, runId: string, 
   const run = await findRun(studio, caller, runId);
   const { state, failure } = run;
   checkNotCollected(run);
-  const files = await farm.getOutputs(runId, RESULT_JOB);
+  const files = await farm.getOutputs(runId, run.kind === "catalog" ? INVENTORY_JOB : RESULT_JOB);
   if (!files) {
     const cause = failure ? `its job ${quote(failure.job)} failed: ${failure.error}` : `it is ${state}.`;
     throw new ConflictError(`Run ${runId} has no files, since ${cause}`);
@@ -37,13 +37,14 @@ export async function findResult(studio: Studio, caller: Caller, runId: string, 
 
 export function checkNotCollected({
   id: runId,
+  kind,
   collectedAt,
   show,
   shot,
   revision,
 }: Awaited<ReturnType<typeof findRun>>): void {
   if (collectedAt) {
-    const source = `/v1/shows/${encodeURIComponent(show)}/shots/${encodeURIComponent(shot)}/revisions/${revision}`;
+    const source = `/v1/shows/${encodeURIComponent(show)}/${kind}s/${encodeURIComponent(shot)}/revisions/${revision}`;
     throw new GoneError(
       `The files of run ${runId} were cleared away on ${collectedAt.toISOString().slice(0, 10)}. ` +
         `To make them again, submit its spec again: GET ${source} has it.`,

@@ -3,7 +3,7 @@ import type { Prisma } from "@crowdfarm/database";
 import { describeRun, type Run, watermark, whyRunsWait } from "@crowdfarm/farm";
 import type { Fault } from "@crowdfarm/spec";
 import { type Caller, maySee, visibleShows } from "./caller.ts";
-import { NotFoundError } from "./errors.ts";
+import { ConflictError, NotFoundError } from "./errors.ts";
 import { type MetaFilter, whereMeta } from "./meta.ts";
 import type { PageRequest } from "./page.ts";
 import type { Studio } from "./studio.ts";
@@ -22,6 +22,7 @@ export const RUN_COLUMNS = {
   run: true,
 } satisfies Prisma.RevisionSelect;
 
+type RunKind = "shot" | "catalog";
 type RunRow = Prisma.RevisionGetPayload<{ select: typeof RUN_COLUMNS }>;
 
 function describeShotRun(revision: RunRow) {
@@ -32,7 +33,28 @@ function describeShotRun(revision: RunRow) {
   const rig = revision.rig === null ? null : { name: revision.rig, version: revision.rigVersion as number };
   const wedge: Record<string, unknown> | null = JSON.parse(revision.wedge ?? "null");
   const origin = { sequence, shot: shot.name, revision: number, meta, rig, batch: revision.batchId, wedge };
-  return { ...describeRun(run), ...origin, warnings, approved };
+  return { ...describeRun(run), kind: "shot" as RunKind, ...origin, warnings, approved };
+}
+
+/** Of shots and of catalogs, by id. */
+async function readRuns({ db }: Studio, ids: string[]) {
+  const where = { runId: { in: ids } };
+  const shots = await db.revision.findMany({ where, select: RUN_COLUMNS });
+  const select = { name: true, number: true, warnings: true, run: true };
+  const catalogs = shots.length < ids.length ? await db.catalogRevision.findMany({ where, select }) : [];
+  const unused = { sequence: null, meta: "{}", rig: null, rigVersion: null, batchId: null, wedge: null };
+  const described = [
+    ...shots.map(describeShotRun),
+    ...catalogs.map(({ name, ...row }) => ({
+      ...describeShotRun({ ...row, ...unused, shot: { name, approvedRunId: null } }),
+      kind: "catalog" as RunKind,
+    })),
+  ];
+  return new Map(described.map((run) => [run.id, run]));
+}
+
+export function notAShot(id: string): ConflictError {
+  return new ConflictError(`Run ${id} builds a catalog, and this is only for the run of a shot.`);
 }
 
 /** Adds what lies ahead of each, in a number of queries that does not grow with theirs. */
@@ -51,10 +73,10 @@ export function describeShotRuns(studio: Studio, revisions: RunRow[]) {
 }
 
 /** Whatever is asked of a run, its jobs, logs or files, begins here. */
-export async function findRun({ db }: Studio, caller: Caller, id: string) {
-  const revision = await db.revision.findUnique({ where: { runId: id }, select: RUN_COLUMNS });
-  if (!revision || !maySee(caller, revision.run.show)) throw new NotFoundError(`There is no run ${quote(id)}.`);
-  return describeShotRun(revision);
+export async function findRun(studio: Studio, caller: Caller, id: string) {
+  const run = (await readRuns(studio, [id])).get(id);
+  if (!run || !maySee(caller, run.show)) throw new NotFoundError(`There is no run ${quote(id)}.`);
+  return run;
 }
 
 export async function getRun(studio: Studio, caller: Caller, id: string) {
@@ -64,9 +86,11 @@ export async function getRun(studio: Studio, caller: Caller, id: string) {
 
 interface RunFilter extends PageRequest {
   id?: string[];
+  kind?: RunKind;
   show?: string;
   sequence?: string;
   shot?: string;
+  catalog?: string;
   state?: Run["state"];
   user?: string;
   batch?: string;
@@ -74,27 +98,36 @@ interface RunFilter extends PageRequest {
   meta?: MetaFilter;
 }
 
+/** One condition for each kind of run that can match. */
+function whereOrigin({ kind, sequence, shot, catalog, batch, meta = {} }: RunFilter): Prisma.RunWhereInput[] {
+  const isOfShots = kind === "shot" || (sequence ?? shot ?? batch ?? Object.keys(meta)[0]) !== undefined;
+  const isOfCatalogs = kind === "catalog" || catalog !== undefined;
+  const revision = { is: { sequence, batchId: batch, shot: { is: { name: shot } }, ...whereMeta(meta) } };
+  const built = catalog === undefined ? { isNot: null } : { is: { name: catalog } };
+  return [...(isOfCatalogs ? [] : [{ revision }]), ...(isOfShots ? [] : [{ catalog: built }])];
+}
+
 /** Newest first. */
 export async function pageOfRuns(studio: Studio, caller: Caller, filter: RunFilter) {
-  const { id, show, sequence, shot, state, user, batch, changedSince, meta = {}, cursor, limit } = filter;
-  const revision = { is: { sequence, batchId: batch, shot: { is: { name: shot } }, ...whereMeta(meta) } };
+  const { id, show, state, user, changedSince, cursor, limit } = filter;
   const where = {
     id: id && { in: id },
     show: visibleShows(caller, show),
     user,
     updatedAt: { gte: changedSince },
-    revision,
+    OR: whereOrigin(filter),
   };
   const page = await studio.farm.listRuns({ state, where, after: cursor, limit });
   if (page.items.length === 0) return { items: [], next: null };
-  const revisions = await studio.db.revision.findMany({
-    where: { runId: { in: page.items.map((run) => run.id) } },
-    select: RUN_COLUMNS,
-    orderBy: { run: { serial: "desc" } },
-  });
+  const described = await readRuns(
+    studio,
+    page.items.map((run) => run.id),
+  );
   // A run may have moved on between the two queries: it is shown as it was when the filter matched.
-  const matched = new Map(page.items.map((run) => [run.id, run]));
-  const runs = revisions.map((row) => ({ ...describeShotRun(row), ...matched.get(row.run.id) }));
+  const runs = page.items.flatMap((matched) => {
+    const run = described.get(matched.id);
+    return run ? { ...run, ...matched } : [];
+  });
   return { items: await withOutlook(studio, runs), next: page.next };
 }
 

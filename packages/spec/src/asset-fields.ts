@@ -16,6 +16,7 @@ const ASSET_PATHS = [
   "characters.*.lods.*",
   "characters.*.clips.*.asset",
   "layers.*.asset",
+  "clips.*.asset",
 ];
 
 /** Every place where a spec, checked or not, names an asset. */

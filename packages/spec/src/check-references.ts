@@ -107,7 +107,7 @@ function checkCurves(checker: Checker, specs: Record<string, unknown>[]): string
   return [...names];
 }
 
-function checkCharacters(checker: Checker, specs: Record<string, unknown>): Cast {
+export function checkCharacters(checker: Checker, specs: Record<string, unknown>): Cast {
   const cast: Cast = new Map();
   for (const [name, spec] of Object.entries(specs)) {
     const field = (...path: PropertyKey[]) => fieldName("characters", name, ...path);

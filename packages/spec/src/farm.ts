@@ -15,7 +15,9 @@ export const STAGES = [
   "render-manifest",
 ] as const;
 
-export type Stage = (typeof STAGES)[number];
+export const CATALOG_STAGES = ["prepare", "survey", "sheet", "inventory"] as const;
+
+export type Stage = (typeof STAGES | typeof CATALOG_STAGES)[number];
 
 export const prioritySchema = z.int().min(0).max(100);
 
@@ -33,12 +35,11 @@ const needsSchema = z.strictObject({
     .optional(),
 });
 
-const stagesSchema = z.strictObject(
-  Object.fromEntries(STAGES.map((stage) => [stage, needsSchema.optional()])) as Record<
-    Stage,
-    z.ZodOptional<typeof needsSchema>
-  >,
-);
-
 /** Where and when the jobs run. None of it changes a result, so none of it is in a job's key. */
-export const farmSchema = z.strictObject({ priority: prioritySchema.optional(), stages: stagesSchema.prefault({}) });
+export function farmSchemaOf(stages: readonly Stage[]) {
+  const needs = Object.fromEntries(stages.map((stage) => [stage, needsSchema.optional()]));
+  const stagesSchema = z.strictObject(needs as Record<Stage, z.ZodOptional<typeof needsSchema>>);
+  return z.strictObject({ priority: prioritySchema.optional(), stages: stagesSchema.prefault({}) });
+}
+
+export const farmSchema = farmSchemaOf(STAGES);

@@ -7,6 +7,7 @@ const TEXT_FIELDS = [
   ["show", "sequence", "shot", "frames", "preview.frames", "render.frames", "camera.name", "set.name", "set.animation"],
   ["characters.*.hide", "characters.*.tintMaterials", "characters.*.clips.*", "characters.*.clips.*.name"],
   ["characters.*.cast.oneOf"],
+  ["catalog", "clips.*", "clips.*.name"],
   ["layers.name", "layers.characters", "layers.clips", "layers.time.range", "layers.area.ground"],
   ["curves.name", "layers.area.along"],
   ["name", "description", "rig.name", "needs.set", "needs.curves", "shots", "pattern", "rig", "asset"],

@@ -16,13 +16,19 @@ const TIMEOUT_SECONDS: Record<Stage, number> = {
   render: 12 * HOUR,
   movie: HOUR,
   "render-manifest": HOUR / 6,
+  survey: HOUR / 2,
+  sheet: HOUR / 2,
+  inventory: HOUR / 6,
 };
+
+/** What a spec asks for each stage. */
+export type StageNeeds = Shot["farm"]["stages"];
 
 type Needs = Pick<GraphJob, "tag" | "memoryMb" | "memoryCapMb" | "timeoutSeconds">;
 
 /** What a job asks of the farm. An estimate may be off, so its cap leaves room; a figure from the spec is the cap. */
-export function needsOf(shot: Shot, stage: Stage, estimatedMb: number): Needs {
-  const { tag, memoryMb, timeoutSeconds = TIMEOUT_SECONDS[stage] } = shot.farm.stages[stage] ?? {};
+export function needsOf(asked: StageNeeds, stage: Stage, estimatedMb: number): Needs {
+  const { tag, memoryMb, timeoutSeconds = TIMEOUT_SECONDS[stage] } = asked[stage] ?? {};
   const estimate = Math.ceil(estimatedMb);
   // There is no telling what another maker's renderer needs.
   const usualCap = stage === "render" ? undefined : 2 * estimate + 1024;

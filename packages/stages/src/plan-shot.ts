@@ -2,6 +2,7 @@ import type { GraphJob } from "@crowdfarm/farm/graph";
 import { type CheckedShot, chunkFrames } from "@crowdfarm/spec";
 import { planCull } from "./cull/plan.ts";
 import { planEdits } from "./edit/plan.ts";
+import type { Salts } from "./graph-plan.ts";
 import { planLod } from "./lod/plan.ts";
 import { planMovie } from "./movie/plan.ts";
 import { planPoseReuse } from "./pose-reuse/plan.ts";
@@ -9,7 +10,7 @@ import { planPrepare } from "./prepare/plan.ts";
 import { planPreviews } from "./preview/plan.ts";
 import { planRenders } from "./render/plan.ts";
 import { planManifest } from "./render-manifest/plan.ts";
-import { type Salts, ShotPlan } from "./shot-plan.ts";
+import { ShotPlan } from "./shot-plan.ts";
 import { planSimulate } from "./simulate/plan.ts";
 import { planUnroll } from "./unroll/plan.ts";
 

@@ -15,6 +15,9 @@ const stages = new Map<string, () => Promise<Stage>>([
   ["render", async () => (await import("./render/run.ts")).render],
   ["movie", async () => (await import("./movie/run.ts")).movie],
   ["render-manifest", async () => (await import("./render-manifest/run.ts")).renderManifest],
+  ["survey", async () => (await import("./catalog/survey.ts")).survey],
+  ["sheet", async () => (await import("./catalog/sheet.ts")).sheet],
+  ["inventory", async () => (await import("./catalog/inventory.ts")).inventory],
 ]);
 
 export const runJob: RunJob = async (stage, context) => {

@@ -1,40 +1,30 @@
 import type { FarBodies } from "@crowdfarm/crowd";
-import type { GraphJob } from "@crowdfarm/farm/graph";
 import {
-  type AssetSummary,
   type CharacterSpec,
   type CheckedShot,
   type LayerSpec,
   type Optimize,
   resolveOptimize,
   type Shot,
-  type Stage,
 } from "@crowdfarm/spec";
-import { GraphSize } from "./graph-size.ts";
-import { needsOf } from "./needs.ts";
+import { GraphPlan, type Salts } from "./graph-plan.ts";
 import { type FarCharacter, farCharacters } from "./prepare/far-bodies.ts";
 
-/** For each stage that has been forced to run again, a text that no earlier run has had. */
-export type Salts = Partial<Record<Stage, string>>;
+const tooLarge = (limit: string) => ({
+  field: "chunkSize",
+  message: `the shot is over ${limit}. Raise chunkSize, preview or render fewer frames, or merge set pieces`,
+});
 
-interface PlannedJob<Params> extends Pick<GraphJob, "version" | "inputs" | "memoryMb"> {
-  stage: Stage;
-  params: Params;
-}
-
-/** What each stage's plan is given. Jobs are known by their names. */
-export class ShotPlan {
+/** What each stage's plan is given. */
+export class ShotPlan extends GraphPlan {
   readonly checked: CheckedShot;
   readonly shot: Shot;
-  readonly jobs: GraphJob[] = [];
-  readonly #size = new GraphSize();
-  readonly #salts: Salts;
   /** By the member that each stands for. */
   readonly #far: ReadonlyMap<string, FarCharacter>;
   readonly #characters: ReadonlyMap<string, CharacterSpec>;
 
   constructor(checked: CheckedShot, salts: Salts) {
-    this.#salts = salts;
+    super({ summaries: checked.summaries, needs: checked.shot.farm.stages, salts, tooLarge });
     this.checked = checked;
     this.shot = checked.shot;
     this.#far = farCharacters(this.shot);
@@ -55,22 +45,6 @@ export class ShotPlan {
     const bodies = cast.map((name) => (isOn ? this.#far.get(name) : undefined));
     const names = [...new Set(bodies.flatMap((far) => far?.name ?? []))];
     return { names, of: bodies.map((far) => (far ? { body: names.indexOf(far.name), scale: far.scale } : null)) };
-  }
-
-  /** Returns the job's name: its stage, then `label`. */
-  add<Params>(label: string | undefined, job: PlannedJob<Params>): string {
-    const name = label === undefined ? job.stage : `${job.stage}/${label}`;
-    this.#size.add(job);
-    this.jobs.push({ ...job, name, salt: this.#salts[job.stage], ...needsOf(this.shot, job.stage, job.memoryMb) });
-    return name;
-  }
-
-  summary(asset: string): AssetSummary;
-  summary<Kind extends AssetSummary["kind"]>(asset: string, kind: Kind): Extract<AssetSummary, { kind: Kind }>;
-  summary(asset: string, kind?: AssetSummary["kind"]): AssetSummary {
-    const summary = this.checked.summaries.get(asset);
-    if (!summary || (kind && summary.kind !== kind)) throw new Error(`the shot was not checked against ${asset}`);
-    return summary;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { StageVersion } from "@crowdfarm/farm/graph";
+import { INVENTORY_VERSION, SHEET_VERSION, SURVEY_VERSION } from "./catalog/plan.ts";
 import { CULL_VERSION } from "./cull/plan.ts";
 import { EDIT_VERSION } from "./edit/plan.ts";
 import { LOD_VERSION } from "./lod/plan.ts";
@@ -22,6 +23,9 @@ export const STAGE_VERSIONS: StageVersion[] = [
   { stage: "unroll", version: UNROLL_VERSION },
   { stage: "preview", version: PREVIEW_VERSION },
   { stage: "render-manifest", version: MANIFEST_VERSION },
+  { stage: "survey", version: SURVEY_VERSION },
+  { stage: "sheet", version: SHEET_VERSION },
+  { stage: "inventory", version: INVENTORY_VERSION },
 ];
 
 /** What a worker adds to those for each renderer that it has. */

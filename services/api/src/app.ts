@@ -10,6 +10,7 @@ import { explainOutage, HttpError, sendProblem } from "./problems.ts";
 import { assetRoutes } from "./routes/assets.ts";
 import { auditRoutes } from "./routes/audit.ts";
 import { batchRoutes } from "./routes/batches.ts";
+import { catalogRoutes } from "./routes/catalogs.ts";
 import { controlRoutes } from "./routes/controls.ts";
 import { editRoutes } from "./routes/edits.ts";
 import { eventRoutes } from "./routes/events.ts";
@@ -55,6 +56,7 @@ const VERSIONED_ROUTES = [
   rigRoutes,
   libraryRoutes,
   recipeRoutes,
+  catalogRoutes,
   batchRoutes,
   reportRoutes,
   workerRoutes,

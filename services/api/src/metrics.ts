@@ -1,7 +1,7 @@
 // No label holds a user's text, so the number of series is bounded.
 import { countStates, JOB_STATES, longestWaitSeconds, RUN_STATES, tallyAttempts, WORKER_STATES } from "@crowdfarm/farm";
 import type { Studio } from "@crowdfarm/production";
-import { STAGES } from "@crowdfarm/spec";
+import { CATALOG_STAGES, STAGES } from "@crowdfarm/spec";
 import type { FastifyInstance } from "fastify";
 import { Gauge, Histogram, Registry } from "prom-client";
 import type { Health } from "./health.ts";
@@ -66,7 +66,8 @@ export async function measureFarm({ db, farm }: Studio, health: Health): Promise
   const recent = `in the last ${RECENT_MINUTES} minutes`;
   const attempts = gauge("recent_attempts", `Attempts that ended ${recent}.`, "stage", "outcome");
   const took = gauge("recent_stage_duration_seconds", `Of attempts that succeeded ${recent}.`, "stage", "statistic");
-  for (const stage of STAGES) for (const outcome of OUTCOMES) attempts.set({ stage, outcome }, 0);
+  for (const stage of [...STAGES, ...CATALOG_STAGES])
+    for (const outcome of OUTCOMES) attempts.set({ stage, outcome }, 0);
   for (const { stage, state, fault, count, ...durations } of await tallyAttempts(db, RECENT_MINUTES * 60)) {
     attempts.inc({ stage, outcome: (state === "failed" && fault) || state }, count);
     if (state !== "succeeded") continue;

@@ -142,6 +142,12 @@ export function buildProgram(): Command {
   command("shows", "sum up each show's shots", json()).action(async (options) =>
     (await import("./commands/shows.ts")).shows(options),
   );
+  command(
+    "catalogs",
+    "list the builds of characters times clips; run, submit and plan take a catalog's spec",
+    new Option("--show <name>", "only this show's"),
+    json(),
+  ).action(async (options) => (await import("./commands/catalogs.ts")).catalogs(options));
   const workers = () => import("./commands/workers.ts");
   command("workers", "list the workers and their jobs", json()).action(async (options) =>
     (await workers()).list(options),

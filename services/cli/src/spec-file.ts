@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import type { SubmitOptions } from "@crowdfarm/client";
+import type { Client, SubmitOptions } from "@crowdfarm/client";
 import { decodeText, InputError } from "@crowdfarm/common";
-import { isPath, parseSpecText, SpecError } from "@crowdfarm/spec";
+import { isCatalog, isPath, parseSpecText, SpecError } from "@crowdfarm/spec";
 import type { Plan, Run } from "@crowdfarm/spec/api";
 import type { Connection } from "./connection.ts";
 import { faultsIn, SpecFileError } from "./failure.ts";
@@ -26,6 +26,11 @@ export async function readSpecFile(file: string): Promise<SpecFile> {
   }
 }
 
+/** A spec is a shot's or a catalog's. */
+function takerOf(client: Client, spec: unknown): Pick<Client, "submit"> {
+  return isCatalog(spec) ? client.catalogs : client;
+}
+
 export async function submitSpec(
   connection: Connection,
   specFile: SpecFile,
@@ -36,14 +41,16 @@ export async function submitSpec(
   const base = await readBase(file, spec);
   const basedOn = base && !options.overwrite ? await checkBase(connection, base, spec) : undefined;
   const once = { ...options, basedOn, idempotencyKey: randomUUID() };
-  const run = await connection.call((client) => client.submit(spec, once)).catch(blame(specFile));
+  const run = await connection.call((client) => takerOf(client, spec).submit(spec, once)).catch(blame(specFile));
   if (base) await writeBase(file, base, spec);
   return run;
 }
 
 export async function planSpec(connection: Connection, specFile: SpecFile, options: SubmitOptions): Promise<Plan> {
   await uploadAssets(connection, specFile);
-  return connection.call((client) => client.submit(specFile.spec, { ...options, dryRun: true })).catch(blame(specFile));
+  return connection
+    .call((client) => takerOf(client, specFile.spec).submit(specFile.spec, { ...options, dryRun: true }))
+    .catch(blame(specFile));
 }
 
 export function blame({ file }: Pick<SpecFile, "file">) {
@@ -58,7 +65,9 @@ export async function uploadAssets(connection: Connection, { file, spec }: SpecF
   const faults = await uploader.forShot(spec, path.dirname(file));
   if (faults.length === 0 && showOf(spec) !== undefined) return;
 
-  const others = await connection.call((client) => client.submit(spec, { dryRun: true })).then(() => [], faultsIn);
+  const others = await connection
+    .call((client) => takerOf(client, spec).submit(spec, { dryRun: true }))
+    .then(() => [], faultsIn);
   // The service refuses every path that is still in the spec, which says nothing new.
   const left = new Set((await uploader.fieldsOf(spec)).flatMap(({ field, value }) => (isPath(value) ? [field] : [])));
   throw new SpecFileError(file, [...faults, ...others.filter(({ field }) => !left.has(field))]);

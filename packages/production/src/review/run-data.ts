@@ -6,7 +6,7 @@ import type { Caller } from "../caller.ts";
 import { ConflictError } from "../errors.ts";
 import { type Resolved, Resolver } from "../resolver.ts";
 import { checkNotCollected, repairer } from "../results.ts";
-import { findRun } from "../runs.ts";
+import { findRun, notAShot } from "../runs.ts";
 import type { Studio } from "../studio.ts";
 
 type Run = Awaited<ReturnType<typeof findRun>>;
@@ -27,7 +27,8 @@ export function readerOf(studio: Studio, run: Pick<Run, "id" | "state">): RunDat
 
 /** The spec of a run, as it was posted and as it came to be. The caller must be allowed the run. */
 export async function readRevision(studio: Studio, runId: string) {
-  const row = await studio.db.revision.findUniqueOrThrow({ where: { runId }, include: { run: true } });
+  const row = await studio.db.revision.findUnique({ where: { runId }, include: { run: true } });
+  if (!row) throw notAShot(runId);
   const [spec, resolved, sources, warnings] = [row.spec, row.resolved ?? row.spec, row.sources, row.warnings].map(
     (text) => JSON.parse(text),
   );

@@ -36,11 +36,11 @@ export interface Planned extends Draft {
 }
 
 /** Each once, in the order of the graph. */
-export function checkStages(given: string[] = [], field = "force"): Stage[] {
-  const unknown = given.filter((stage) => !STAGES.some((known) => known === stage));
-  if (unknown.length === 0) return STAGES.filter((stage) => given.includes(stage));
+export function checkStages(given: string[] = [], field = "force", stages: readonly Stage[] = STAGES): Stage[] {
+  const unknown = given.filter((stage) => !stages.some((known) => known === stage));
+  if (unknown.length === 0) return stages.filter((stage) => given.includes(stage));
   throw new SpecError(
-    unknown.map((stage) => ({ field, message: `there is no stage ${quote(stage)}. ${suggest(stage, STAGES)}` })),
+    unknown.map((stage) => ({ field, message: `there is no stage ${quote(stage)}. ${suggest(stage, stages)}` })),
   );
 }
 

@@ -49,7 +49,11 @@ async function findRepeat(db: Transaction, { checked, spec, idempotencyKey, forc
     canonicalJson([{ ...own, edits: inherited ? [] : edits.map(editKey) }, stages]);
   const before = asked(JSON.parse(earlier.spec), editsIn(earlier.spec), earlier.forced);
   if (before === asked(spec, checked.shot.edits, forced)) return earlier.runId;
-  throw new ConflictError(
+  throw keyInUse(idempotencyKey);
+}
+
+export function keyInUse(idempotencyKey: string): ConflictError {
+  return new ConflictError(
     `The Idempotency-Key ${quote(idempotencyKey)} was used for another spec, or to force other stages. Use a new key.`,
   );
 }

@@ -3,6 +3,7 @@
 export * from "./access.ts";
 export * from "./assets.ts";
 export * from "./batches.ts";
+export * from "./catalogs.ts";
 export * from "./common.ts";
 export * from "./edits.ts";
 export * from "./exports.ts";

@@ -4,12 +4,15 @@ import { changedSince, faultSchema, meta, metaFilter, pageQuerySchema, time } fr
 
 export const runState = z.enum(["queued", "running", "paused", "succeeded", "failed", "cancelled", "superseded"]);
 
+const runKind = z.enum(["shot", "catalog"]);
+
 export const runSchema = z
   .object({
     id: z.string(),
+    kind: runKind,
     show: z.string(),
     sequence: z.string().nullable(),
-    shot: z.string(),
+    shot: z.string().describe("The name of its shot, or of its catalog."),
     revision: z.int(),
     meta,
     user: z.string().nullable().describe("Who submitted it."),
@@ -41,9 +44,11 @@ export const runsQuerySchema = pageQuerySchema.extend({
     .preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()))
     .optional()
     .describe("Only these runs. Give it once for each."),
+  kind: runKind.optional(),
   show: nameSchema.optional(),
   sequence: nameSchema.optional(),
   shot: nameSchema.optional(),
+  catalog: nameSchema.optional(),
   state: runState.optional(),
   user: nameSchema.optional(),
   batch: z.string().optional(),

@@ -13,6 +13,7 @@ import {
   type SetPieceSpec,
   swappedCharacters,
 } from "@crowdfarm/spec";
+import type { GraphPlan } from "../graph-plan.ts";
 import { BASE_MEMORY_MB, type CastJobs, type ShotPlan } from "../shot-plan.ts";
 
 export const PREPARE_VERSION = "6";
@@ -45,32 +46,42 @@ export interface Prepared {
 
 const MEMORY_MB_PER_TRIANGLE = 0.002;
 
+function add(plan: GraphPlan, label: string, params: PrepareParams, asset: string | undefined): string {
+  const summary = asset === undefined ? undefined : plan.summary(asset);
+  const triangles = summary?.kind === "model" ? summary.meshes.reduce((sum, mesh) => sum + mesh.triangles, 0) : 0;
+  const memoryMb = BASE_MEMORY_MB + MEMORY_MB_PER_TRIANGLE * triangles;
+  return plan.add(label, { stage: "prepare", version: PREPARE_VERSION, params, inputs: {}, memoryMb });
+}
+
+/** Shots and catalogs both come here, so one finds what the other has built. */
+export function planCharacter(plan: GraphPlan, name: string, spec: CharacterSpec): string {
+  const { clips: aliases, of: _cast, ...own } = spec;
+  const clips = madeClips(aliases, (asset = own.asset) => clipFile(plan, asset));
+  const character = clips.length > 0 ? { ...own, clips } : own;
+  return add(plan, `character/${name}`, { kind: "character", ...character }, character.asset);
+}
+
 export function planPrepare(plan: ShotPlan): Prepared {
   const { shot } = plan;
-  const add = (label: string, params: PrepareParams, asset: string | undefined) => {
-    const summary = asset === undefined ? undefined : plan.summary(asset);
-    const triangles = summary?.kind === "model" ? summary.meshes.reduce((sum, mesh) => sum + mesh.triangles, 0) : 0;
-    const memoryMb = BASE_MEMORY_MB + MEMORY_MB_PER_TRIANGLE * triangles;
-    return plan.add(label, { stage: "prepare", version: PREPARE_VERSION, params, inputs: {}, memoryMb });
-  };
-
   const cast = shot.layers.flatMap((layer) => {
     const names = editedCast(plan, layer);
     return [...names, ...plan.farBodies(layer, names).names];
   });
-  const characters = [...new Set(cast)].sort().map((name): [string, string] => {
-    const { clips: aliases, of: _cast, ...own } = plan.character(name);
-    const clips = madeClips(aliases, (asset = own.asset) => clipFile(plan, asset));
-    const character = clips.length > 0 ? { ...own, clips } : own;
-    return [name, add(`character/${name}`, { kind: "character", ...character }, character.asset)];
-  });
+  const characters = [...new Set(cast)]
+    .sort()
+    .map((name) => [name, planCharacter(plan, name, plan.character(name))] as const);
   const camera = { ...shot.camera, startFrame: cameraStart(plan) };
   return {
     characters: new Map(characters),
-    camera: add("camera", { kind: "camera", camera, frames: formatFrames(shot.frames), fps: shot.fps }, camera.asset),
+    camera: add(
+      plan,
+      "camera",
+      { kind: "camera", camera, frames: formatFrames(shot.frames), fps: shot.fps },
+      camera.asset,
+    ),
     set: shot.set.map((piece) => {
       const { name, asset, box, bowl, animation, color, opacity } = piece;
-      const job = add(`set/${name}`, { kind: "set", asset, box, bowl, animation }, asset);
+      const job = add(plan, `set/${name}`, { kind: "set", asset, box, bowl, animation }, asset);
       return { name, job, use: { placement: placementOf(plan, piece), color, opacity } };
     }),
   };
@@ -87,7 +98,7 @@ export function castJobs(plan: ShotPlan, layer: LayerSpec, cast: string[], { cha
   return { characters: jobsOf(cast), farBodies: jobsOf(plan.farBodies(layer, cast).names) };
 }
 
-function clipFile(plan: ShotPlan, asset: string) {
+function clipFile(plan: GraphPlan, asset: string) {
   const file = plan.summary(asset);
   return file.kind === "motion" ? file : plan.summary(asset, "model");
 }

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { findResult } from "@crowdfarm/production";
-import { manifestSchema } from "@crowdfarm/spec";
+import { catalogManifestSchema, INVENTORY_FILE, inventorySchema, manifestSchema } from "@crowdfarm/spec";
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import { clientHas } from "../etags.ts";
@@ -44,9 +44,23 @@ export const resultRoutes: Routes = async (app, { studio }) => {
     "/runs/:id/manifest",
     {
       schema: { tags, operationId: "getManifest", summary: "A succeeded run's manifest.json", params: runParams },
-      config: { role: "read", ...documented({ response: { 200: manifestSchema } }) },
+      config: { role: "read", ...documented({ response: { 200: z.union([manifestSchema, catalogManifestSchema]) } }) },
     },
     ({ params }, reply) => sendFile(reply, params.id, "manifest.json"),
+  );
+
+  app.get(
+    "/runs/:id/inventory",
+    {
+      schema: {
+        tags,
+        operationId: "getInventory",
+        summary: "A built catalog's coverage and faults",
+        params: runParams,
+      },
+      config: { role: "read", ...documented({ response: { 200: inventorySchema } }) },
+    },
+    ({ params }, reply) => sendFile(reply, params.id, INVENTORY_FILE),
   );
 
   app.get(

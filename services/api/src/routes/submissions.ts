@@ -71,8 +71,11 @@ export async function answerSubmission(studio: Studio, given: Submission, reques
 }
 
 export function sendSubmitted(reply: FastifyReply, run: z.output<typeof runSchema>): FastifyReply {
-  const { id, show, shot, revision, user } = run;
-  reply.log.info({ runId: id, show, shot, revision, user }, "Shot submitted");
+  const { id, kind, show, shot, revision, user } = run;
+  reply.log.info(
+    { runId: id, show, [kind]: shot, revision, user },
+    kind === "shot" ? "Shot submitted" : "Catalog submitted",
+  );
   return reply
     .code(202)
     .headers({ location: `/v1/runs/${id}`, etag: revisionTag(revision) })

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type SubmitOptions } from "@crowdfarm/client";
 import { decodeText, InputError } from "@crowdfarm/common";
-import type { Manifest } from "@crowdfarm/spec";
+import type { CatalogManifest, Manifest } from "@crowdfarm/spec";
 import type { Job, Run } from "@crowdfarm/spec/api";
 import { type Connection, type Work, withConnection } from "../connection.ts";
 import { FAILED } from "../failure.ts";
@@ -10,6 +10,7 @@ import { checkLocalRenderer } from "../local-renderer.ts";
 import { checkFolder } from "../output/folder.ts";
 import { writeOutput } from "../output/write-output.ts";
 import { readSpecFile, submitSpec } from "../spec-file.ts";
+import { coverageLines, inventoryLines } from "../terminal/catalogs.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { startProgress } from "../terminal/progress.ts";
 import { crowdLines, fileLines, runLines, shotTitle, warningLines } from "../terminal/reports.ts";
@@ -104,12 +105,12 @@ async function deliver(connection: Connection, ended: Run, { out, json }: Option
   const summary = runLines(ended, jobs);
   if (ended.state === "succeeded") {
     const bytes = await connection.call((client) => client.manifest(ended.id));
-    const manifest: Manifest = JSON.parse(decodeText(bytes));
-    summary.push(...crowdLines(manifest));
+    const manifest: Manifest | CatalogManifest = JSON.parse(decodeText(bytes));
+    summary.push(...("catalog" in manifest ? coverageLines(manifest) : crowdLines(manifest)));
     if (out === undefined) summary.push(`Files: crowdfarm fetch ${ended.id} --out DIR`);
     else {
       await download(connection, ended.id, bytes, out);
-      summary.push(...fileLines(manifest, out));
+      summary.push(...("catalog" in manifest ? inventoryLines(manifest, out) : fileLines(manifest, out)));
     }
   } else {
     process.exitCode = FAILED;

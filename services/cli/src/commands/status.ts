@@ -50,7 +50,7 @@ function runRow(run: Run) {
   return [
     id,
     show,
-    shot,
+    run.kind === "catalog" ? `${shot} (catalog)` : shot,
     revision,
     state,
     jobs,

@@ -22,7 +22,7 @@ export function withRuns(rows: ShotRows, runs: Run[]): ShotRows {
   const next = new Map(rows);
   for (const run of runs) {
     const known = next.get(shotKey(run));
-    if (run.wedge !== null) continue;
+    if (run.wedge !== null || run.kind === "catalog") continue;
     const picture = run.state === "succeeded" ? run.id : undefined;
     if (known && known.revision > run.revision) {
       next.set(shotKey(run), { ...known, pictured: known.pictured ?? picture });

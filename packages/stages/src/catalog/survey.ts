@@ -1,0 +1,58 @@
+import { deflateSync } from "node:zlib";
+import type { Model } from "@crowdfarm/character";
+import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
+import type { Vec3 } from "@crowdfarm/geometry";
+import type { ClipMeasures } from "@crowdfarm/spec";
+import { readData, writeData } from "../data.ts";
+import { loadModel } from "../prepare/load.ts";
+import { type SurveyParams, tilesOutput } from "./plan.ts";
+import { TilePainter } from "./tile-painter.ts";
+
+export type Finding = { gap: string } | ClipMeasures;
+
+/** The output `survey`. */
+export interface Survey {
+  /** Of the built character. */
+  bytes: number;
+  findings: Finding[];
+  warnings: string[];
+}
+
+/** One clip on one character. Null for a gap. */
+export type Tile = (ClipMeasures & { seconds: number; deflated: Uint8Array }) | null;
+
+/** Tinted as one of its agents might be. Its hash picks the tint, since its name is in no key. */
+function dressed(model: Model, sha256: string): Model {
+  const tint = model.palette?.[Number.parseInt(sha256.slice(0, 4), 16) % model.palette.length];
+  if (!tint) return model;
+  const dye = (color: Vec3) => color.map((value, channel) => value * tint[channel]) as Vec3;
+  return { ...model, materials: model.materials.map((own) => (own.tinted ? { ...own, color: dye(own.color) } : own)) };
+}
+
+/** Measures and draws each of one character's clips. */
+export async function survey(context: JobContext<SurveyParams>): Promise<Outputs> {
+  const { clips, tile, frames, groupSize } = context.params;
+  const model = await loadModel(context, "character");
+  const painter = await TilePainter.open(dressed(model, context.inputs.character.model.sha256), tile);
+  const findings: Finding[] = [];
+  const outputs: Outputs = {};
+  for (let group = 0; group * groupSize < clips.length; group++) {
+    const tiles = clips.slice(group * groupSize, (group + 1) * groupSize).map((wanted): Tile => {
+      if ("gap" in wanted) {
+        findings.push(wanted);
+        return null;
+      }
+      const clip = model.clips.find(({ name }) => name === wanted.name);
+      if (!clip) throw new Error(`the character has no clip ${wanted.name}`);
+      const measures = { footSlide: null, penetration: null };
+      findings.push(measures);
+      return { ...measures, seconds: clip.duration, deflated: deflateSync(painter.paint(clip, frames), { level: 1 }) };
+    });
+    outputs[tilesOutput(group)] = await writeData(context, tiles);
+  }
+  const gaps = findings.filter((finding) => "gap" in finding);
+  context.log(`${findings.length - gaps.length} of ${findings.length} clips play`);
+  const warnings = await readData<string[]>(context, "character", "warnings");
+  const found: Survey = { bytes: context.inputs.character.model.bytes, findings, warnings };
+  return { ...outputs, survey: await writeData(context, found) };
+}
