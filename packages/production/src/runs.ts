@@ -110,12 +110,14 @@ function whereOrigin({ kind, sequence, shot, catalog, batch, meta = {} }: RunFil
 /** Newest first. */
 export async function pageOfRuns(studio: Studio, caller: Caller, filter: RunFilter) {
   const { id, show, state, user, changedSince, cursor, limit } = filter;
+  const origins = whereOrigin(filter);
+  if (origins.length === 0) return { items: [], next: null };
   const where = {
     id: id && { in: id },
     show: visibleShows(caller, show),
     user,
     updatedAt: { gte: changedSince },
-    OR: whereOrigin(filter),
+    OR: origins,
   };
   const page = await studio.farm.listRuns({ state, where, after: cursor, limit });
   if (page.items.length === 0) return { items: [], next: null };

@@ -17,8 +17,14 @@ beforeAll(async () => {
 });
 afterAll(() => api.close());
 
+const CLIPS = {
+  stroll: "walk",
+  wave: { asset: "builtin:human", name: "wave", mirror: true },
+  // Its feet cannot keep up with this.
+  skate: { name: "walk", speed: 4 },
+};
 const cast = (count) => ({ asset: "builtin:human", cast: { count } });
-const town = (count, changes) => tinyCatalog({ characters: { "=kite": kite, local: cast(count) }, ...changes });
+const town = (count) => tinyCatalog({ characters: { "=kite": kite, local: cast(count) }, clips: CLIPS });
 const submit = async (spec, query = "", headers = {}) => (await api.send(`/catalogs${query}`, spec, headers)).json();
 const file = async (run, path) => (await api.app.inject(`/v1/runs/${run.id}/files/${path}`)).rawPayload;
 const toRun = (jobs) => jobs.filter(({ cached }) => !cached).map(({ name }) => name);
@@ -32,18 +38,29 @@ describe("a catalog", () => {
 
   it("lists a clip that a character lacks as a gap, with the reason", async () => {
     const { stats } = await api.get(`/v1/runs/${first.id}/manifest`);
-    expect(stats).toMatchObject({ characters: 3, clips: 2, gaps: 2 });
+    expect(stats).toMatchObject({ characters: 3, clips: 3, gaps: 3 });
     const { characters, reasons } = await api.get(`/v1/runs/${first.id}/inventory`);
     expect(characters.map(({ name, gap }) => [name, gap])).toEqual([
-      ["=kite", [0, 1]],
-      ["local_001", [null, null]],
-      ["local_002", [null, null]],
+      ["=kite", [0, 1, 0]],
+      ["local_001", [null, null, null]],
+      ["local_002", [null, null, null]],
     ]);
-    expect(reasons[0]).toBe('"rising.glb" has no clip "walk"');
+    expect(reasons[0]).toContain('"rising.glb" has no clip "walk"');
     const rows = parse(await file(first, "inventory.csv"), { columns: true, bom: true });
-    expect(rows).toHaveLength(6);
+    expect(rows).toHaveLength(9);
     expect(rows[0]).toMatchObject({ character: "'=kite", clip: "stroll", state: "gap", reason: reasons[0] });
-    expect(rows[5]).toMatchObject({ state: "ok", sheet: "sheets/002_wave/1.webp", row: "1", column: "3" });
+    expect(rows[7]).toMatchObject({ sheet: "sheets/002_wave/1.webp", row: "1", column: "3" });
+  });
+
+  it("flags the feet that slide, and only those", async () => {
+    const rows = parse(await file(first, "inventory.csv"), { columns: true, bom: true });
+    const sliding = rows.filter(({ faults }) => faults.includes("footSlide"));
+    expect(sliding.map(({ character, clip, state }) => [character, clip, state])).toEqual([
+      ["local_001", "skate", "fault"],
+      ["local_002", "skate", "fault"],
+    ]);
+    expect(Number(sliding[0].footSlide)).toBeGreaterThan(0.5);
+    expect((await api.get(`/v1/runs/${first.id}/manifest`)).stats.footSlide).toBe(2);
   });
 
   it("has a sheet on which those that have the clip move", async () => {
@@ -64,7 +81,7 @@ describe("a catalog", () => {
   it("builds only the character that is added", async () => {
     const planned = await submit(town(3), "?dryRun=true");
     const run = await submit(town(3));
-    const wanted = ["prepare/character/local_003", "survey/local_003", "sheet/page1/1-2", "inventory"];
+    const wanted = ["prepare/character/local_003", "survey/local_003", "sheet/page1/1-3", "inventory"];
     expect(toRun(planned.jobs)).toEqual(wanted);
     expect(toRun((await api.get(`/v1/runs/${run.id}/jobs`)).items)).toEqual(wanted);
     expect(await worker.runAll()).toEqual(["prepare", "survey", "sheet", "inventory"]);
@@ -144,12 +161,14 @@ describe("a wrong catalog", () => {
     const characters = { a: { asset: "builtin:human", hide: ["cape"] } };
     const { errors } = await submit(tinyCatalog({ characters, clips: { stroll: "wallk" }, sheet: {} }));
     expect(errors.map(({ field }) => field).sort()).toEqual(["characters.a.hide[0]", "clips.stroll", "sheet"]);
-    expect(errors.at(-1).message).toBe('no character has a clip "wallk". Did you mean "walk"?');
+    expect(errors.at(-1).message).toBe(
+      'no character can take it: "builtin:human" has no clip "wallk". Did you mean "walk"?',
+    );
   });
 
   it("is refused when it is empty, or has too many pairs", async () => {
     expect((await submit(tinyCatalog({ clips: {} }))).errors).toMatchObject([{ field: "clips" }]);
     lower("catalogPairs", 5);
-    expect((await submit(town(2))).detail).toContain("3 characters by 2 clips are over the limit of 5 pairs");
+    expect((await submit(town(2))).detail).toContain("3 characters by 3 clips are over the limit of 5 pairs");
   });
 });

@@ -75,7 +75,7 @@ function commit({ farm }: Studio, caller: Caller, draft: Draft, options: Catalog
         ...{ show, name, number, forced, idempotencyKey, runId: run.id },
         spec: JSON.stringify(draft.spec),
         resolved: JSON.stringify(draft.resolved),
-        characters: Object.keys(catalog.characters).length,
+        characters: catalog.characters.length,
         clips: catalog.clips.length,
         warnings: JSON.stringify(draft.warnings),
         salts: JSON.stringify(draft.salts),

@@ -1,7 +1,6 @@
 // prepare -> survey -> sheet -> inventory. The first two have one job for each character, which knows of no other.
-import { quote } from "@crowdfarm/common";
 import type { GraphJob } from "@crowdfarm/farm/graph";
-import { type Allowance, type CharacterSpec, type CheckedCatalog, findClip } from "@crowdfarm/spec";
+import { type Allowance, type CatalogMember, type CheckedCatalog, type ClipChoice, findClip } from "@crowdfarm/spec";
 import { GraphPlan, type Salts } from "../graph-plan.ts";
 import { planCharacter } from "../prepare/plan.ts";
 import { numbered } from "../roles.ts";
@@ -17,7 +16,7 @@ export const INVENTORY_JOB = "inventory";
 
 export interface SurveyParams {
   /** By the names that the model gives them, or why it has none. */
-  clips: ({ name: string } | { gap: string })[];
+  clips: (ClipChoice | { gap: string })[];
   tile: [width: number, height: number];
   frames: number;
   /** The tiles of this many clips go in one output, which is all that one sheet job reads. */
@@ -63,12 +62,12 @@ export function planCatalog({ catalog: spec, summaries }: CheckedCatalog, salts:
   const { frames } = sheets;
   const groupSize = Math.ceil(SHEET_PIXELS / (charactersPerPage * tileWidth * tileHeight * frames));
 
-  const surveys = Object.entries(spec.characters).map(([name, character]) =>
-    plan.add<SurveyParams>(name, {
+  const surveys = spec.characters.map((member) =>
+    plan.add<SurveyParams>(member.name, {
       stage: "survey",
       version: SURVEY_VERSION,
-      params: { clips: clipsOn(plan, character, clips), tile: [tileWidth, tileHeight], frames, groupSize },
-      inputs: { character: planCharacter(plan, name, character) },
+      params: { clips: clipsOn(plan, member, clips), tile: [tileWidth, tileHeight], frames, groupSize },
+      inputs: { character: planCharacter(plan, member.name, member.character) },
       memoryMb: BASE_MEMORY_MB,
     }),
   );
@@ -87,19 +86,18 @@ export function planCatalog({ catalog: spec, summaries }: CheckedCatalog, salts:
   plan.add<InventoryParams>(undefined, {
     stage: INVENTORY_JOB,
     version: INVENTORY_VERSION,
-    params: { show, catalog, characters: Object.keys(spec.characters), clips, layout, allow },
+    params: { show, catalog, characters: spec.characters.map(({ name }) => name), clips, layout, allow },
     inputs: { ...numbered(surveys, surveyRole), ...numbered(pages, (job) => `sheets${job}`) },
     memoryMb: BASE_MEMORY_MB + INVENTORY_MB_PER_PAIR * surveys.length * clips.length,
   });
   return plan.jobs;
 }
 
-function clipsOn(plan: GraphPlan, character: CharacterSpec, clips: string[]): SurveyParams["clips"] {
+function clipsOn(plan: GraphPlan, { character, gaps }: CatalogMember, clips: string[]): SurveyParams["clips"] {
   const file = plan.summary(character.asset, "model");
   return clips.map((alias) => {
-    const found = findClip(character.clips, file, alias);
-    if (found) return { name: found.name };
-    return { gap: `${quote(file.file)} has no clip ${quote(character.clips[alias].name ?? alias)}` };
+    const gap = gaps.get(alias);
+    return gap === undefined ? (findClip(character.clips, file, alias) ?? { name: alias }) : { gap };
   });
 }
 

@@ -1,7 +1,8 @@
 import { deflateSync } from "node:zlib";
-import type { Model } from "@crowdfarm/character";
+import type { Clip, Model } from "@crowdfarm/character";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import type { Vec3 } from "@crowdfarm/geometry";
+import { FaultMeter, findHumanoid } from "@crowdfarm/motion";
 import type { ClipMeasures } from "@crowdfarm/spec";
 import { readData, writeData } from "../data.ts";
 import { loadModel } from "../prepare/load.ts";
@@ -21,6 +22,14 @@ export interface Survey {
 /** One clip on one character. Null for a gap. */
 export type Tile = (ClipMeasures & { seconds: number; deflated: Uint8Array }) | null;
 
+/** To a tenth of a millimetre. A speed that the spec states is the one that agents will go at. */
+function measure(meter: FaultMeter, clip: Clip, speed: number | undefined): ClipMeasures {
+  const played = speed === undefined ? clip : { ...clip, gait: { period: clip.duration, plant: 0, speed } };
+  const { footSlide, armDepth } = meter.measure(played);
+  const rounded = (metres: number) => Math.round(metres * 1e4) / 1e4;
+  return { footSlide: rounded(footSlide), penetration: rounded(armDepth) };
+}
+
 /** Tinted as one of its agents might be. Its hash picks the tint, since its name is in no key. */
 function dressed(model: Model, sha256: string): Model {
   const tint = model.palette?.[Number.parseInt(sha256.slice(0, 4), 16) % model.palette.length];
@@ -34,6 +43,7 @@ export async function survey(context: JobContext<SurveyParams>): Promise<Outputs
   const { clips, tile, frames, groupSize } = context.params;
   const model = await loadModel(context, "character");
   const painter = await TilePainter.open(dressed(model, context.inputs.character.model.sha256), tile);
+  const meter = findHumanoid(model.skeleton) && new FaultMeter(model);
   const findings: Finding[] = [];
   const outputs: Outputs = {};
   for (let group = 0; group * groupSize < clips.length; group++) {
@@ -44,7 +54,7 @@ export async function survey(context: JobContext<SurveyParams>): Promise<Outputs
       }
       const clip = model.clips.find(({ name }) => name === wanted.name);
       if (!clip) throw new Error(`the character has no clip ${wanted.name}`);
-      const measures = { footSlide: null, penetration: null };
+      const measures = meter ? measure(meter, clip, wanted.speed) : { footSlide: null, penetration: null };
       findings.push(measures);
       return { ...measures, seconds: clip.duration, deflated: deflateSync(painter.paint(clip, frames), { level: 1 }) };
     });
