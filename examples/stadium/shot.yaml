@@ -14,8 +14,8 @@ camera:
   resolution: [1920, 1080]
   focalLength: 22
   keys:
-    - { frame: 1001, position: [-58, 9.5, 33], lookAt: [8, 2, -30] }
-    - { frame: 1096, position: [-57, 9.8, 34], lookAt: [14, 2, -28] }
+    - { frame: 1001, position: [-92, 44, 50], lookAt: [-6, -6, 0] }
+    - { frame: 1096, position: [-89, 43, 54], lookAt: [-6, -6, 0] }
 
 set:
   - name: stands

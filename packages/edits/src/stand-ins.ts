@@ -96,12 +96,13 @@ export class StandIns {
         frame >= born[row] - 1 && frame <= dies[row] + 1 ? [path(frame).position] : [],
       );
       const travels = places.some((place, i) => i > 0 && groundDistance(places[i - 1], place) * fps > LEAST_SPEED);
-      if (travels) this.#checkReach(changed, row, born[row], dies[row]);
+      const beyond = travels ? this.#framesBeyond(changed, born[row], dies[row]) : 0;
       const size = { scale: agents.scale[row], growth: changed.scale, stackDepth };
       const part = { row, was, role, travels, fps, ...size, phase: phaseOf(source.ids[row]) };
       const play = playerOf({ ...part, clip: this.#clipOf(changed, role) }, warn);
-      return { changed, path, play, last: undefined as Vec3 | undefined };
+      return { changed, path, play, beyond, last: undefined as Vec3 | undefined };
     });
+    this.#warnOfReach(actors.map(({ beyond }) => beyond));
 
     const state = makeFrame(agents);
     return {
@@ -164,12 +165,17 @@ export class StandIns {
     return found;
   }
 
-  #checkReach(changed: Changed, row: number, born: number, dies: number): void {
+  #framesBeyond(changed: Changed, born: number, dies: number): number {
     const [first, last] = this.#setting.simulated;
-    const beyond = Math.floor(Math.max(first - changed.timeOn(born), changed.timeOn(dies) - last));
-    if (beyond <= 1) return;
+    return Math.floor(Math.max(first - changed.timeOn(born), changed.timeOn(dies) - last));
+  }
+
+  #warnOfReach(beyond: number[]): void {
+    const rows = [...beyond.keys()].filter((row) => beyond[row] > 1).sort((a, b) => beyond[b] - beyond[a]);
+    if (rows.length === 0) return;
+    const others = rows.length > 1 ? ` The same goes for ${rows.length - 1} more.` : "";
     this.#setting.warn(
-      `agent ${this.#source.ids[row]} is retimed ${beyond} frames beyond the simulation, where it goes straight on. Widen the layer's time.range`,
+      `agent ${this.#source.ids[rows[0]]} is retimed ${beyond[rows[0]]} frames beyond the simulation, where it goes straight on.${others} Widen the layer's time.range`,
     );
   }
 }

@@ -84,8 +84,18 @@ export class Raster {
       for (let y = top; y < bottom; y++) {
         let weightB = (left - aX) * stepB - (y - aY) * acX * perArea;
         let weightC = (left - aX) * stepC + (y - aY) * abX * perArea;
+        let from = 0;
+        let to = right - left;
+        if (to > WIDE) {
+          const [weightA, stepA] = [1 - weightB - weightC, -stepB - stepC];
+          from = Math.max(entry(weightA, stepA), entry(weightB, stepB), entry(weightC, stepC));
+          to = Math.min(to, exit(weightA, stepA), exit(weightB, stepB), exit(weightC, stepC));
+          if (from >= to) continue;
+          weightB += from * stepB;
+          weightC += from * stepC;
+        }
         let here = v[a + 2] + weightB * abNearness + weightC * acNearness;
-        for (let pixel = y * width + left, end = y * width + right; pixel < end; pixel++) {
+        for (let pixel = y * width + left + from, end = y * width + left + to; pixel < end; pixel++) {
           if (here > nearness[pixel] && weightB > -OVERLAP && weightC > -OVERLAP && weightB + weightC < 1 + OVERLAP) {
             nearness[pixel] = here;
             ids[pixel] = id;
@@ -130,4 +140,17 @@ export class Raster {
     }
     return false;
   }
+}
+
+/** Pixels. Across a wider triangle it pays to work out where each row enters and leaves it. */
+const WIDE = 16;
+
+/** A number of steps, before which a corner's weight is outside the triangle. */
+function entry(weight: number, step: number): number {
+  return step > 0 ? Math.max(0, Math.floor((-OVERLAP - weight) / step)) : 0;
+}
+
+/** A number of steps, from which on it is outside. */
+function exit(weight: number, step: number): number {
+  return step < 0 ? Math.ceil((-OVERLAP - weight) / step) + 1 : Number.POSITIVE_INFINITY;
 }

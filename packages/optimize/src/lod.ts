@@ -62,17 +62,16 @@ export class ScreenSizes {
     }
   }
 
-  /** 1 for each agent that is never as large as this, unless it is promoted. */
-  below(pixels: number): Uint8Array {
-    return Uint8Array.from(this.largest, (size, agent) => Number(size < pixels && !this.#agents.promoted?.[agent]));
+  /** For each agent, how many of the `pixels` it stays below. None, if it is promoted. */
+  below(pixels: number[]): Uint8Array {
+    return Uint8Array.from(this.largest, (size, agent) =>
+      this.#agents.promoted?.[agent] ? 0 : pixels.filter((threshold) => size < threshold).length,
+    );
   }
 
-  /** Each agent's level: one coarser for each of the descending `pixels` that it stays below. */
+  /** Each agent's level: one coarser for each of the `pixels` that it stays below. */
   levels(pixels: number[]): Uint8Array {
-    return Uint8Array.from(this.largest, (size, agent) => {
-      if (this.#agents.promoted?.[agent]) return 0;
-      const coarsest = this.#models[this.#agents.character[agent]].lods.length - 1;
-      return Math.min(coarsest, pixels.filter((threshold) => size < threshold).length);
-    });
+    const coarsest = this.#models.map(({ lods }) => lods.length - 1);
+    return this.below(pixels).map((level, agent) => Math.min(level, coarsest[this.#agents.character[agent]]));
   }
 }

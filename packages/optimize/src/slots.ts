@@ -1,5 +1,6 @@
 import type { Model } from "@crowdfarm/character";
 import type { Agents } from "@crowdfarm/crowd";
+import { FreeSlots } from "./free-slots.ts";
 import { skeletonFamilies } from "./joint-boxes.ts";
 import { NO_LEADER } from "./leader-pool.ts";
 
@@ -17,9 +18,13 @@ export interface SlotFrame {
   leaders: Int32Array;
 }
 
+/** A leader gives up a slot that has more bodies than this to spare. Each change of slot costs two more samples. */
+const MOST_SPARE = 1;
+
 /**
- * Deals the leaders that delivered agents follow into as few slots as any one frame needs. A slot is one animation: it
- * keeps its leader while anyone follows that leader, and is then free for another.
+ * Deals the leaders that delivered agents follow into as few slots as any one frame needs. A slot is one animation, with
+ * a prototype for each body that ever takes it. So a leader is given a slot that already has its followers' bodies, and
+ * keeps it while they fit. Otherwise every slot would come to have every body.
  */
 export class Slots {
   readonly prototypes: Prototype[] = [];
@@ -31,8 +36,9 @@ export class Slots {
   readonly #families: number[];
   readonly #slotOfLeader = new Map<number, number>();
   /** By family and level of detail. */
-  readonly #free = new Map<number, number[]>();
-  readonly #prototypeOf = new Map<number, number>();
+  readonly #free = new Map<number, FreeSlots>();
+  /** For each slot, its prototypes by character. */
+  readonly #bodies: Map<number, number>[] = [];
 
   constructor(agents: Agents, models: Model[], lods: Uint8Array, delivered: Uint32Array) {
     this.#agents = agents;
@@ -43,41 +49,46 @@ export class Slots {
 
   /** Takes each frame's leaders in turn. */
   assign(leaders: Int32Array): SlotFrame {
-    const followed = new Set(Array.from(this.#delivered, (agent) => leaders[agent]));
-    for (const [leader, slot] of this.#slotOfLeader) {
-      if (followed.has(leader)) continue;
-      this.#slotOfLeader.delete(leader);
-      this.#freeSlots(leader).push(slot);
+    const { character } = this.#agents;
+    const needs = new Map<number, number[]>();
+    for (const agent of this.#delivered) {
+      if (leaders[agent] === NO_LEADER) continue;
+      const bodies = needs.get(leaders[agent]) ?? [];
+      if (!bodies.includes(character[agent])) bodies.push(character[agent]);
+      needs.set(leaders[agent], bodies);
     }
-    const prototypes = Int32Array.from(this.#delivered, (agent) =>
-      leaders[agent] === NO_LEADER ? 0 : this.#prototype(agent, this.#slot(leaders[agent])),
-    );
+    for (const [leader, slot] of this.#slotOfLeader) {
+      const [needed, has] = [needs.get(leader), this.#bodies[slot]];
+      if (needed?.every((body) => has.has(body)) && has.size - needed.length <= MOST_SPARE) continue;
+      this.#slotOfLeader.delete(leader);
+      this.#freeSlots(leader).add(slot, [...has.keys()]);
+    }
+    const waiting = [...needs].filter(([leader]) => !this.#slotOfLeader.has(leader));
+    for (const [leader, bodies] of waiting.sort(([, a], [, b]) => b.length - a.length)) this.#seat(leader, bodies);
+
+    const prototypes = Int32Array.from(this.#delivered, (agent) => {
+      const slot = this.#slotOfLeader.get(leaders[agent]);
+      return slot === undefined ? 0 : (this.#bodies[slot].get(character[agent]) as number);
+    });
     const slotLeaders = new Int32Array(this.characters.length).fill(NO_LEADER);
     for (const [leader, slot] of this.#slotOfLeader) slotLeaders[slot] = leader;
     return { prototypes, leaders: slotLeaders };
   }
 
-  #freeSlots(leader: number): number[] {
+  #freeSlots(leader: number): FreeSlots {
     const group = this.#families[this.#agents.character[leader]] + this.#families.length * this.#lods[leader];
-    const free = this.#free.get(group) ?? [];
+    const free = this.#free.get(group) ?? new FreeSlots();
     this.#free.set(group, free);
     return free;
   }
 
-  #slot(leader: number): number {
-    const slot =
-      this.#slotOfLeader.get(leader) ??
-      this.#freeSlots(leader).pop() ??
-      this.characters.push(this.#agents.character[leader]) - 1;
+  #seat(leader: number, bodies: number[]): void {
+    const slot = this.#freeSlots(leader).take(bodies) ?? this.characters.push(this.#agents.character[leader]) - 1;
     this.#slotOfLeader.set(leader, slot);
-    return slot;
-  }
-
-  #prototype(agent: number, slot: number): number {
-    const character = this.#agents.character[agent];
-    const key = character + this.#families.length * slot;
-    const index = this.#prototypeOf.get(key) ?? this.prototypes.push({ character, lod: this.#lods[agent], slot }) - 1;
-    this.#prototypeOf.set(key, index);
-    return index;
+    this.#bodies[slot] ??= new Map();
+    for (const character of bodies) {
+      if (this.#bodies[slot].has(character)) continue;
+      this.#bodies[slot].set(character, this.prototypes.push({ character, lod: this.#lods[leader], slot }) - 1);
+    }
   }
 }

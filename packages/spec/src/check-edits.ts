@@ -65,7 +65,9 @@ export function checkEditCount({ edits }: Shot): void {
   if (edits.length > LIMITS.edits) refuse(`there are ${edits.length}, over ${theLimit("edits", "edits")}`);
   if (count(edits) > LIMITS.editedAgents)
     refuse(`they name ${count(edits)} agents, over ${theLimit("editedAgents", "ids")}. Change the layer instead`);
-  const promoted = count(edits.filter(({ op }) => op === "promote"));
+  const promoted = new Set(
+    edits.flatMap(({ op, layer, ids }) => (op === "promote" ? ids.map((id) => `${id} ${layer}`) : [])),
+  ).size;
   if (promoted > LIMITS.promotedAgents)
     refuse(
       `they promote ${promoted} agents, over ${theLimit("promotedAgents")}. Turn the layer's optimize off instead`,

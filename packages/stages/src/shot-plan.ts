@@ -8,7 +8,7 @@ import {
   type Shot,
 } from "@crowdfarm/spec";
 import { GraphPlan, type Salts } from "./graph-plan.ts";
-import { type FarCharacter, farCharacters } from "./prepare/far-bodies.ts";
+import { type FarCharacters, farCharacters } from "./prepare/far-bodies.ts";
 
 const tooLarge = (limit: string) => ({
   field: "chunkSize",
@@ -20,7 +20,7 @@ export class ShotPlan extends GraphPlan {
   readonly checked: CheckedShot;
   readonly shot: Shot;
   /** By the member that each stands for. */
-  readonly #far: ReadonlyMap<string, FarCharacter>;
+  readonly #far: ReadonlyMap<string, FarCharacters>;
   readonly #characters: ReadonlyMap<string, CharacterSpec>;
 
   constructor(checked: CheckedShot, salts: Salts) {
@@ -28,7 +28,9 @@ export class ShotPlan extends GraphPlan {
     this.checked = checked;
     this.shot = checked.shot;
     this.#far = farCharacters(this.shot);
-    const far = [...this.#far.values()].map(({ name, character }) => [name, character] as const);
+    const far = [...this.#far.values()]
+      .flatMap(({ bodies }) => bodies)
+      .map(({ name, character }) => [name, character] as const);
     this.#characters = new Map([...Object.entries(this.shot.characters), ...far]);
   }
 
@@ -42,9 +44,12 @@ export class ShotPlan extends GraphPlan {
   /** Those of a longer cast begin with those of a shorter one. */
   farBodies(layer: LayerSpec, cast: string[]): FarBodies {
     const isOn = resolveOptimize(this.shot.optimize, layer.optimize).farBodyPx > 0;
-    const bodies = cast.map((name) => (isOn ? this.#far.get(name) : undefined));
-    const names = [...new Set(bodies.flatMap((far) => far?.name ?? []))];
-    return { names, of: bodies.map((far) => (far ? { body: names.indexOf(far.name), scale: far.scale } : null)) };
+    const members = cast.map((name) => (isOn ? this.#far.get(name) : undefined));
+    const names = [...new Set(members.flatMap((far) => far?.bodies.map(({ name }) => name) ?? []))];
+    const of = members.map((far) =>
+      far ? { bodies: far.bodies.map(({ name }) => names.indexOf(name)), scale: far.scale } : null,
+    );
+    return { names, of };
   }
 }
 

@@ -128,5 +128,6 @@ describe("far bodies", () => {
     const coated = settleRecipe(WIDEST, { coat: "jacket", height: 2.1 });
     expect(farBodyOf(coated)).toMatchObject({ name: "far_jacket_wide", scale: expect.closeTo(1.2, 9) });
     expect(farBodyOf({ ...coated, matchShirt: ["coat"] }).recipe.coat).toBe("none");
+    expect(farBodyOf(coated, true).name).toBe("far_jacket");
   });
 });

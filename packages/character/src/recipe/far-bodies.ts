@@ -54,9 +54,16 @@ function looksOf(recipe: Recipe): number[] {
 
 const FAR_LOOKS = FAR_BODIES.map(({ recipe }) => looksOf(recipe));
 
+/** Farther still, little shows but what covers the trunk and the legs. */
+const FARTHEST = ["far_tee", "far_dress", "far_jacket"];
+
 /** The far body that is nearest in outline and in where its materials lie. `scale` brings it to the recipe's height. */
-export function farBodyOf(recipe: Recipe): FarBody & { scale: number } {
+export function farBodyOf(recipe: Recipe, isFarthest = false): FarBody & { scale: number } {
   const own = looksOf(recipe);
-  const distances = FAR_LOOKS.map((looks) => looks.reduce((sum, value, i) => sum + Math.abs(value - own[i]), 0));
+  const distances = FAR_LOOKS.map((looks, body) =>
+    isFarthest && !FARTHEST.includes(FAR_BODIES[body].name)
+      ? Number.POSITIVE_INFINITY
+      : looks.reduce((sum, value, i) => sum + Math.abs(value - own[i]), 0),
+  );
   return { ...FAR_BODIES[distances.indexOf(Math.min(...distances))], scale: recipe.height / AVERAGE_HEIGHT };
 }

@@ -30,7 +30,7 @@ export async function loadRoster(source: Source, layer: number): Promise<Roster>
     modifiers: more.modifiers,
     far: more.far && {
       bodies: more.far.bodies,
-      isFar: joinRows(lod.far?.isFar ?? new Uint8Array(agents.ids.length), more.far.isFar),
+      distances: joinRows(lod.far?.distances ?? new Uint8Array(agents.ids.length), more.far.distances),
     },
     removed: await readData(source, edits, "removed"),
     agents: joinAgents(agents, (await openCache(source, edits)).agents),

@@ -19,11 +19,11 @@ const LEAST_MARGIN = 0.1;
  */
 export interface Finish {
   modifiers?: ModifierStack;
-  far?: { bodies: FarBodies; isFar: Uint8Array };
+  far?: { bodies: FarBodies; distances: Uint8Array };
 }
 
 export interface LodParams extends Pick<Finish, "modifiers"> {
-  farBodies?: { bodies: FarBodies; belowPx: number };
+  farBodies?: { bodies: FarBodies; pixels: number[] };
   frames: string;
   timeOffset: number;
   pixels: number[];
@@ -49,7 +49,7 @@ export function lodParams(
   const bodies = plan.farBodies(spec, cast);
   const drawn = [...cast, ...bodies.names];
   return {
-    farBodies: bodies.names.length > 0 ? { bodies, belowPx: farBodyPx } : undefined,
+    farBodies: bodies.names.length > 0 ? { bodies, pixels: [farBodyPx, farBodyPx / 2] } : undefined,
     modifiers: isPlain
       ? undefined
       : { modifiers, blend, layer, seed, fps: shot.fps, clips: drawn.map((name) => [name, clipsOf(name)]) },

@@ -23,6 +23,6 @@ export async function measureLayer(context: JobContext, camera: Camera, params: 
     for (const frame of chunk) sizes.measure(crowd, frame);
   }
   const { lives, inCamera, tallest } = sizes;
-  const far = farBodies && { bodies: farBodies.bodies, isFar: sizes.below(farBodies.belowPx) };
+  const far = farBodies && { bodies: farBodies.bodies, distances: sizes.below(farBodies.pixels) };
   return { levels: sizes.levels(pixels), lives, inCamera, tallest, modifiers, far };
 }

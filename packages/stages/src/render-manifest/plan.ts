@@ -20,7 +20,7 @@ export interface ManifestParams {
   pixelAspect: number;
   layers: string[];
   /** The names of the jobs that may have warnings. */
-  warners: string[];
+  warningsFrom: string[];
 }
 
 export const manifestRole = {
@@ -38,7 +38,7 @@ export function planManifest(
   prepared: Prepared,
 ) {
   const { show, sequence, shot, frames, chunkSize, fps, camera } = plan.shot;
-  const warners = [
+  const warningsFrom = [
     ...prepared.characters.values(),
     prepared.camera,
     ...prepared.set.map(({ job }) => job),
@@ -59,12 +59,12 @@ export function planManifest(
       resolution: camera.resolution,
       pixelAspect: camera.pixelAspect,
       layers: layers.map(({ spec }) => spec.name),
-      warners,
+      warningsFrom,
     },
     inputs: {
       ...numbered(writers, manifestRole.files),
       ...numbered(unrolled.layers, manifestRole.layer),
-      ...numbered(warners, manifestRole.warner),
+      ...numbered(warningsFrom, manifestRole.warner),
     },
     memoryMb: BASE_MEMORY_MB,
   });

@@ -9,7 +9,7 @@ import { type ManifestParams, manifestRole } from "./plan.ts";
 
 /** The manifest holds no time stamp and no run id, so equal inputs give equal bytes. */
 export async function renderManifest(context: JobContext<ManifestParams>): Promise<Outputs> {
-  const { show, sequence, shot, chunkSize, fps, resolution, pixelAspect, warners } = context.params;
+  const { show, sequence, shot, chunkSize, fps, resolution, pixelAspect, warningsFrom } = context.params;
   const frames = parseFrames(context.params.frames);
   // A job may be an input under two roles.
   const files = [...new Map(Object.values(context.inputs).flatMap(filesIn))].sort(([a], [b]) => compareText(a, b));
@@ -20,7 +20,7 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
       ...(await readData<LayerStats>(context, manifestRole.layer(layer), "stats")),
     })),
   );
-  const warnings = warners.map(async (job, index) =>
+  const warnings = warningsFrom.map(async (job, index) =>
     (await readData<string[]>(context, manifestRole.warner(index), "warnings")).map((warning) => `${job}: ${warning}`),
   );
   const total = (count: keyof Manifest["stats"]) => layers.reduce((sum, { stats }) => sum + stats[count], 0);
@@ -62,9 +62,11 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
   return { ...Object.fromEntries(files), "manifest.json": await context.write(new TextEncoder().encode(text)) };
 }
 
-function absenceOf({ name, stats }: Manifest["layers"][number]): string[] {
+function absenceOf({ name, stats, edited }: Manifest["layers"][number]): string[] {
   if (stats.simulated === 0) return [`no agent of ${quote(name)} lives on the shot's frames. Check its time.offset`];
-  return stats.inCamera === 0
-    ? [`no agent of ${quote(name)} enters the picture. Check the camera and the layer's place`]
-    : [];
+  if (stats.inCamera > 0) return [];
+  const advice = edited?.deactivated
+    ? `Its edits deactivate ${edited.deactivated} of ${stats.simulated}`
+    : "Check the camera and the layer's place";
+  return [`no agent of ${quote(name)} enters the picture. ${advice}`];
 }

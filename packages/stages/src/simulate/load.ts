@@ -29,7 +29,7 @@ export async function layerOf(
   { far, modifiers: stack }: Finish,
   statesOn: (frames: number[], timeOffset: number) => Promise<Map<number, CrowdFrame>>,
 ): Promise<OpenLayer> {
-  const agents = far ? withFarBodies(simulated, far.bodies, far.isFar) : simulated;
+  const agents = far ? withFarBodies(simulated, far.bodies, far.distances) : simulated;
   const farModels = far?.bodies.names.map((_, body) => loadModel(context, role.farBody(layer, body))) ?? [];
   const models = (await Promise.all([loadCast(context, layer, simulated), ...farModels])).flat();
   const modifiers = stack && compileModifiers(stack, agents, models);
