@@ -112,6 +112,25 @@ describeWith(["openusd", "xvfb"], "a crowd of geometry caches", () => {
     expect(await mismatch(3)).toBeLessThan((await mismatch(0)) / 3);
   });
 
+  it("plays further sequences as clips, and refuses what cannot be one", async () => {
+    const withClip = (stroll) =>
+      shot({
+        frames: "0-3",
+        characters: { person: { asset: "cheer.####.obj", clips: { stroll } } },
+        layers: ["cheer", "stroll"].map((name) =>
+          layer({ name, clips: [name], count: 1, phase: 0, area: { size: [1e-3, 1e-3] } }),
+        ),
+        optimize: { lod: false, cull: false },
+      });
+    const both = { files: { ...files, ...baked("walk") } };
+    const { out } = await run(withClip({ asset: "walk.####.obj" }), both);
+    const [{ layers }] = (await readScene(out, 3)).moments;
+    expect(layers.cheer[0].bounds.flat()).toEqual(near(boundsOf(pointsOf("cheer", 3)), 2));
+    expect(layers.stroll[0].bounds.flat()).toEqual(near(boundsOf(pointsOf("walk", 3)), 2));
+    await expect(run(withClip({ asset: "walk.####.obj", mirror: true }), both)).rejects.toThrow("mirrored as a whole");
+    await expect(run(withClip({ asset: "builtin:human", name: "walk" }), both)).rejects.toThrow("takes OBJ sequences");
+  });
+
   it("shares poses within the promised pixel", async () => {
     const crowd = (poseErrorPx) =>
       shot({ characters, layers: [layer({ count: 60 })], optimize: { lod: false, cull: false, poseErrorPx } });

@@ -17,11 +17,26 @@ export function checkClips(
   for (const [alias, entry] of Object.entries(clips)) {
     const list = ["characters", character, "clips"];
     const file = checkClipEntry(checker, list, alias, entry, own);
+    const misfit = file && cacheFault(own, file, entry);
+    if (misfit) checker.fault(fieldName(...list, alias, misfit.field), misfit.message);
+    if (misfit || own.format === "obj") continue;
     if (!file || entry.asset === undefined || sharesJoints(file.joints, own.joints)) continue;
     checkHumanoid(checker, fieldName(...list, alias, "map"), file, entry.map);
     mustBeHumanoid = true;
   }
   if (mustBeHumanoid) checkHumanoid(checker, fieldName("characters", character, "map"), own, map);
+}
+
+/** Baked meshes have no joints to exchange or to retarget. */
+export function cacheFault(own: ModelSummary, file: ModelSummary | MotionSummary, { mirror }: ClipEntry) {
+  const isSequence = file.kind === "model" && file.format === "obj";
+  if (isSequence !== (own.format === "obj")) {
+    const message = `an OBJ character takes OBJ sequences as clips, and no other does: ${quote(file.file)} cannot play on ${quote(own.file)}`;
+    return { field: "asset", message };
+  }
+  return mirror && own.joints.length === 0
+    ? { field: "mirror", message: "baked meshes are mirrored as a whole. Add a second character with `mirror: true`" }
+    : undefined;
 }
 
 /** One entry of the `clips` at the path `list`. Returns the file that it comes from: its asset, or else `own`. */

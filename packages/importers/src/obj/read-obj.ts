@@ -66,7 +66,7 @@ export async function readObj(files: AssetFiles, options?: SequenceOptions): Pro
     parts.set(key, part);
   }
   const { textures } = shelf;
-  const moving = { animations: sequence ? [sequence.animation] : [], shapes: sequence?.shapes.map(({ name }) => name) };
+  const moving = { animations: sequence?.animations ?? [], shapes: sequence?.shapes.map(({ name }) => name) };
   return { file, nodes: [], parts: [...parts.values()], ...moving, cameras: [], materials, textures, warnings };
 }
 

@@ -13,82 +13,95 @@ export interface SequenceOptions {
   fps?: number;
   /** How far a dropped frame may be from the line between its neighbours, as a part of the height. */
   tolerance?: number;
+  /** Further sequences of the same mesh, and what to call the clip that each gives. */
+  clips?: { as: string; files: AssetFiles }[];
 }
 
 export interface Sequence {
   /** For each frame that is kept, how its points and their smooth normals differ from the first file's. */
   shapes: { name: string; offsets: Float32Array; normals: Float32Array }[];
-  animation: Animation;
+  animations: Animation[];
 }
 
 const USUAL = { fps: 24, tolerance: 0.002 };
 /** As for skinned loops: a body that moves less than this part of its height is in place already. */
 const LEAST_TRAVEL = 0.08;
 
-/** Undefined for a single file. It plays as a loop, in place; a steady travel towards +Z becomes its speed. */
-export function readSequence(
-  files: AssetFiles,
-  first: ObjGeometry,
-  options: SequenceOptions = {},
-): Sequence | undefined {
-  const { name, paths } = framesOf(files);
-  if (paths.length < 2) return undefined;
+/** Undefined for a single file with no further clips. */
+export function readSequence(files: AssetFiles, first: ObjGeometry, options: SequenceOptions = {}): Sequence | undefined {
+  const own = framesOf(files);
+  const clips = [
+    ...(own.paths.length > 1 ? [{ ...own, files, as: own.name }] : []),
+    ...(options.clips ?? []).map((clip) => ({ ...framesOf(clip.files), ...clip })),
+  ];
+  if (clips.length === 0) return undefined;
+  const count = clips.reduce((sum, { paths }) => sum + paths.length, 0);
   // Offsets and normals, for up to three corners at each point.
-  if (paths.length * first.positions.length * 4 * 2 * 3 > LIMITS.decodedBytes)
+  if (count * first.positions.length * 4 * 2 * 3 > LIMITS.decodedBytes)
     throw fileFault(
       files.main,
-      `its ${paths.length} frames are over ${theLimit("decodedBytes")} when decoded. Lighten the mesh, or split the clip.`,
+      `its ${count} frames are over ${theLimit("decodedBytes")} when decoded. Lighten the mesh, or split the clip.`,
     );
-  const { fps = USUAL.fps, tolerance = USUAL.tolerance } = options;
-  const read = paths.map((path) => readPoints(path, decodeText(mainBytes({ ...files, main: path }))));
-  read.forEach(({ points, faces }, i) => {
-    const counts = `it has ${points.length / 3} vertices and ${quote(paths[0])} has ${read[0].points.length / 3}`;
-    const cause =
-      points.length !== read[0].points.length
-        ? counts
-        : faces !== read[0].faces && `its faces are not those of ${quote(paths[0])}`;
-    if (cause) throw fileFault(paths[i], `${cause}. Every frame of a sequence must have the same topology.`);
+  const rest = readPoints(files, files.main);
+  const restNormals = smoothNormals(first, rest.points);
+  const minus = (a: Float32Array, b: Float32Array) => a.map((value, i) => value - b[i]);
+  const sequence: Sequence = { shapes: [], animations: [] };
+  clips.forEach(({ files: source, paths, name, as }, i) => {
+    const frames = paths.map((path) => sameTopology(readPoints(source, path), rest));
+    const { poses, animation } = loopOf(frames, rest.points, sequence.shapes.length, options);
+    const prefix = clips.findIndex((clip) => clip.name === name) < i ? `${name}${i}` : name;
+    sequence.animations.push({ ...animation, name: as });
+    for (const { key, points } of poses) {
+      const normals = minus(smoothNormals(first, points), restNormals);
+      sequence.shapes.push({ name: `${prefix}_${key}`, offsets: minus(points, rest.points), normals });
+    }
   });
+  return sequence;
+}
 
+type Points = ReturnType<typeof readPoints>;
+
+function sameTopology({ path, points, faces }: Points, rest: Points): Float32Array {
+  const counts = `it has ${points.length / 3} vertices and ${quote(rest.path)} has ${rest.points.length / 3}`;
+  const cause =
+    points.length !== rest.points.length ? counts : faces !== rest.faces && `its faces are not those of ${quote(rest.path)}`;
+  if (cause) throw fileFault(path, `${cause}. Every frame of a character must have the same topology.`);
+  return points;
+}
+
+/** It plays in place, and a steady travel towards +Z becomes its speed. Its `poses` are the shapes from `firstShape` on. */
+function loopOf(read: Float32Array[], rest: Float32Array, firstShape: number, options: SequenceOptions) {
+  const { fps = USUAL.fps, tolerance = USUAL.tolerance } = options;
   const bounds = emptyBounds();
-  addPointsToBounds(read[0].points, bounds);
+  addPointsToBounds(rest, bounds);
   const height = bounds[4] - bounds[1];
-  const { frames, step } = inPlace(
-    read.map(({ points }) => points),
-    height,
-  );
+  const { frames, step } = inPlace(read, height);
   if (furthestFrom(frames[frames.length - 1], frames[0], frames[0], 0) > tolerance * height) frames.push(frames[0]);
   const keys = keptFrames(frames, tolerance * height);
-  const moved = keys.filter((key) => key > 0 && frames[key] !== frames[0]);
+  const moved = keys.filter((key) => frames.indexOf(frames[key]) === key && furthestFrom(frames[key], rest, rest, 0) > 0);
   const times = Float32Array.from(keys, (key) => key / fps);
-  const restNormals = smoothNormals(first, frames[0]);
-  const minus = (a: Float32Array, b: Float32Array) => a.map((value, i) => value - b[i]);
   const channels = moved.map((own, shape) => {
-    const values = Float32Array.from(keys, (key) => Number(key === own));
-    return { node: SHAPE, offset: shape, track: { times, values, width: 1, interpolation: "LINEAR" as const } };
+    const values = Float32Array.from(keys, (key) => Number(frames[key] === frames[own]));
+    const track = { times, values, width: 1, interpolation: "LINEAR" as const };
+    return { node: SHAPE, offset: firstShape + shape, track };
   });
   const duration = times[times.length - 1];
   const gait = step[2] > Math.abs(step[0]) ? { speed: step[2] * fps, period: duration, plant: 0 } : undefined;
   return {
-    shapes: moved.map((key) => {
-      return {
-        name: `${name}_${key}`,
-        offsets: minus(frames[key], frames[0]),
-        normals: minus(smoothNormals(first, frames[key]), restNormals),
-      };
-    }),
-    animation: { name, start: 0, end: duration, channels, gait },
+    poses: moved.map((key) => ({ key, points: frames[key] })),
+    animation: { start: 0, end: duration, channels, gait },
   };
 }
 
-function readPoints(file: string, text: string): { points: Float32Array; faces: string } {
+function readPoints(files: AssetFiles, path: string) {
+  const text = decodeText(mainBytes({ ...files, main: path }));
   const points: number[] = [];
   const faces: string[] = [];
   for (const { line, words } of statementsOf(text)) {
-    if (words[0] === "v") points.push(...numbersIn(file, line, words.slice(1), 3).slice(0, 3));
+    if (words[0] === "v") points.push(...numbersIn(path, line, words.slice(1), 3).slice(0, 3));
     if (words[0] === "f") faces.push(words.map((word) => Number.parseInt(word, 10)).join());
   }
-  return { points: Float32Array.from(points), faces: faces.join() };
+  return { path, points: Float32Array.from(points), faces: faces.join() };
 }
 
 /** `step` is how far it went in each frame. */

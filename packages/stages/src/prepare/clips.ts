@@ -20,11 +20,14 @@ export async function withMadeClips(
 ): Promise<Model> {
   const model = map ? { ...built, skeleton: { ...built.skeleton, roles: map } } : built;
   if (clips.length === 0) return model;
-  const takes = await loadTakes(context, clips, warn);
+  const sequenceOf = ({ asset }: MadeClip) => model.clips.find(({ name }) => name === asset);
+  const takes = await loadTakes(context, clips.filter((entry) => !sequenceOf(entry)), warn);
   const reducer = new KeyReducer(model);
   let retargeter: Retargeter | undefined;
 
   const cut = (entry: MadeClip): { clip: Clip; tolerance?: number } => {
+    const sequence = sequenceOf(entry);
+    if (sequence) return { clip: cutClip(model, sequence, entry) };
     if (entry.asset === undefined)
       return {
         clip: cutClip(
@@ -50,8 +53,14 @@ export async function withMadeClips(
     const sided = entry.mirror ? mirrorClip(model.skeleton, clip) : clip;
     return { ...(tolerance ? reducer.reduce(sided, tolerance) : sided), name: entry.as };
   });
-  const kept = model.clips.filter(({ name }) => !clips.some(({ as }) => as === name));
+  const kept = model.clips.filter(({ name }) => !clips.some(({ as, asset }) => as === name || asset === name));
   return { ...model, clips: [...kept, ...made] };
+}
+
+/** A geometry cache's further clips are imported with it, since they add to its meshes. Each is called by its asset. */
+export function loadSequences(context: JobContext, { clips = [] }: CharacterParams) {
+  const assets = [...new Set(clips.flatMap((entry) => entry.asset ?? []))];
+  return Promise.all(assets.map(async (asset) => ({ as: asset, files: await loadAsset(context, asset) })));
 }
 
 /** Each asset is read once, however many clips are cut from it. */

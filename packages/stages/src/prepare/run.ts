@@ -7,7 +7,7 @@ import { standsModel } from "@crowdfarm/solvers/stands";
 import { loadAsset } from "../assets.ts";
 import { gatherWarnings, writeData } from "../data.ts";
 import { prepareCamera } from "./camera.ts";
-import { withMadeClips } from "./clips.ts";
+import { loadSequences, withMadeClips } from "./clips.ts";
 import type { CharacterParams, PrepareParams, SetPieceParams } from "./plan.ts";
 
 export async function prepare(context: JobContext<PrepareParams>): Promise<Outputs> {
@@ -36,7 +36,9 @@ async function character(context: JobContext, params: CharacterParams, warn: War
   const options = { height, rotation, hide, tintMaterials, recipe, shapes, tints };
   if (asset.startsWith("builtin:")) return builtinCharacter(asset, options, warn);
   const lods = params.lods && (await Promise.all(params.lods.map((lod) => loadAsset(context, lod))));
-  return importCharacter(await loadAsset(context, asset), { ...options, lods, sequence: params.sequence }, warn);
+  const files = await loadAsset(context, asset);
+  const clips = /\.obj$/i.test(files.main) ? await loadSequences(context, params) : undefined;
+  return importCharacter(files, { ...options, lods, sequence: { ...params.sequence, clips } }, warn);
 }
 
 async function setPiece(context: JobContext, params: SetPieceParams, warn: Warn): Promise<Model> {
