@@ -21,7 +21,13 @@ const spec = shot({
     { name: "lift", asset: "rising.glb", position: [0, 0, -20] },
   ],
   camera: { asset: "shot.chan", resolution: [480, 270] },
-  characters: { person: { asset: "builtin:human" }, kite: { asset: "rising.glb", height: 2 } },
+  characters: {
+    person: {
+      asset: "builtin:human",
+      clips: { cheer: { asset: "builtin:human", name: "clap", loop: true, mirror: true } },
+    },
+    kite: { asset: "rising.glb", height: 2 },
+  },
   layers: [
     fans({ count: 40, area: { size: [40, 30], ground: "ground" } }),
     runners({ characters: ["person", "kite"] }),

@@ -54,6 +54,8 @@ export const LIMITS = {
   joints: 65_535,
   /** Joints times keys: 400 MB of poses. */
   clipTransforms: 10_000_000,
+  /** Of a clip that the spec makes, after its trim. Retargeting holds about 1 MB for each. */
+  clipSeconds: 600,
   texturePixels: 16_384 ** 2,
   assetPixels: 256 * 4096 ** 2,
 } as const;

@@ -1,7 +1,8 @@
 import type { Clip, Model } from "@crowdfarm/character";
 import { addScaled, multiplyQuats, rotated, subtract, type Vec3 } from "@crowdfarm/geometry";
 import { evenTimes, FORWARD, inverse, newVec3 } from "./maths.ts";
-import { pointAlong, Torso } from "./retarget/torso.ts";
+import { Limb } from "./retarget/limb.ts";
+import { Torso } from "./retarget/torso.ts";
 import { capsulesOf } from "./rig/capsules.ts";
 import { type Rig, rigOf } from "./rig/rig.ts";
 import { worldPoseAt } from "./rig/world-pose.ts";
@@ -37,12 +38,14 @@ export class FaultMeter {
       const pose = worldPoseAt(skeleton, clip, time);
       const { places, rotations } = pose;
       this.#torso.follow(pose);
-      for (const { joints, sole } of sides) {
+      const turnOf = (joint: number) => multiplyQuats(rotations[joint], inverse(neutral[joint]));
+      for (const { joints, sole, arm: bones } of sides) {
+        const arm = new Limb(bones);
+        arm.hang(places[joints.upperArm], [joints.upperArm, joints.lowerArm, joints.hand].map(turnOf));
         for (const { along, radius } of this.#torso.armPoints) {
-          pointAlong(places[joints.upperArm], places[joints.lowerArm], places[joints.hand], along, point);
-          faults.armDepth = Math.max(faults.armDepth, this.#torso.depthOf(point, radius, way));
+          faults.armDepth = Math.max(faults.armDepth, this.#torso.depthOf(arm.pointAt(along, point), radius, way));
         }
-        const turn = multiplyQuats(rotations[joints.foot], inverse(neutral[joints.foot]));
+        const turn = turnOf(joints.foot);
         const ankle = addScaled(places[joints.foot], FORWARD, (clip.gait?.speed ?? 0) * time);
         for (const pivot of [sole.heel, sole.ball]) {
           const place = addScaled(ankle, rotated(turn, subtract(pivot, sole.ankle)), 1);

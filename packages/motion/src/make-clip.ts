@@ -1,6 +1,7 @@
 import { type Clip, type Model, whichLoop, withGaits } from "@crowdfarm/character";
+import { LIMITS } from "@crowdfarm/common";
 import { closeLoop, cutAtSeam } from "./edit/loop.ts";
-import { extractRootMotion, startAtOrigin } from "./edit/root-motion.ts";
+import { extractRootMotion, restoreRootMotion, startAtOrigin } from "./edit/root-motion.ts";
 import { trimClip } from "./edit/trim.ts";
 import { humanoidOf } from "./humanoid/humanoid.ts";
 import { standsFacingForwards } from "./rig/rig.ts";
@@ -30,15 +31,21 @@ export interface Take {
 export function cutClip(model: Model, whole: Clip, { trim, loop, rootMotion }: Cut): Clip {
   const trimmed = trim ? trimClip(whole, ...trim) : whole;
   const clip = loop ? cutAtSeam(model, trimmed) : trimmed;
-  const extracts = rootMotion ? rootMotion === "extract" : loop || whichLoop(model, [clip])[0];
+  // A seam is closed in place, even where the travel is then put back.
+  const extracts = loop || (rootMotion ? rootMotion === "extract" : whichLoop(model, [clip])[0]);
   const placed = extracts ? extractRootMotion(model, clip) : clip;
   const closed = loop ? closeLoop(placed) : placed;
+  if (rootMotion === "keep") return restoreRootMotion(model, closed);
   // A loop that walks on the spot shows its speed only in its feet.
   return closed.gait || !extracts ? closed : withGaits({ ...model, clips: [closed] }).clips[0];
 }
 
 /** All the work on a humanoid take that does not depend on who will play it. */
 export function perform(take: Take, options: Cut & PerformanceOptions = {}): Performance {
+  // The whole take tells best where its floor is, unless it is too long to go through.
+  if (options.trim && take.clip.duration > LIMITS.clipSeconds) {
+    return perform({ ...take, clip: trimClip(take.clip, ...options.trim) }, { ...options, trim: undefined });
+  }
   const humanoid = humanoidOf(take.model.skeleton, options.map);
   const { skeleton, lods } = take.model;
   const isCharacter = lods[0].length > 0 && standsFacingForwards(humanoid, worldPose(skeleton));

@@ -1,9 +1,9 @@
-import { InputError, quote, suggest } from "@crowdfarm/common";
+import { InputError, LIMITS, quote, suggest, theLimit } from "@crowdfarm/common";
 import type { ModelSummary, MotionSummary } from "@crowdfarm/importers/summary";
 import { humanoidOf, type JointMap, sharesJoints } from "@crowdfarm/motion/humanoid";
 import type { WrittenCharacter } from "./character.ts";
 import type { Checker } from "./checker.ts";
-import { type ClipEntry, sourceClip } from "./clips.ts";
+import { type ClipEntry, isMade, keptSeconds, sourceClip } from "./clips.ts";
 import { fieldName } from "./faults.ts";
 
 /** That each of a character's `clips` exists, is long enough for its trim, and can be put on the character. */
@@ -20,7 +20,7 @@ export function checkClips(
     const misfit = file && cacheFault(own, file, entry);
     if (misfit) checker.fault(fieldName(...list, alias, misfit.field), misfit.message);
     if (misfit || own.format === "obj") continue;
-    if (!file || entry.asset === undefined || sharesJoints(file.joints, own.joints)) continue;
+    if (!file || entry.asset === undefined || mayCopy(file, own, entry)) continue;
     checkHumanoid(checker, fieldName(...list, alias, "map"), file, entry.map);
     mustBeHumanoid = true;
   }
@@ -66,11 +66,19 @@ export function sourceFault(file: ModelSummary | MotionSummary, alias: string, e
     );
     return { path: [], message: `${quote(file.file)} has no clip ${quote(wanted)}. ${advice}` };
   }
+  if (isMade(entry) && keptSeconds(clip.duration, entry) > LIMITS.clipSeconds) {
+    return { path: ["trim"], message: `the clip is over ${theLimit("clipSeconds", "seconds")}. Trim it` };
+  }
   if (!entry.trim || entry.trim[0] <= clip.duration) return undefined;
   return {
     path: ["trim"],
     message: `starts after the clip ends at ${clip.duration.toFixed(2)} s. Give seconds, not frames`,
   };
+}
+
+/** Whether the clip may go onto the character joint for joint, for which neither need be a humanoid. */
+function mayCopy(file: ModelSummary | MotionSummary, own: ModelSummary, { map }: ClipEntry): boolean {
+  return file.kind === "model" && own.format !== "builtin" && !map && sharesJoints(file.joints, own.joints);
 }
 
 function checkHumanoid(checker: Checker, field: string, summary: ModelSummary | MotionSummary, map?: JointMap): void {

@@ -65,8 +65,12 @@ export function sourceClip(file: ClipList, alias: string, { asset, name }: ClipE
 }
 
 /** Whether an entry makes a clip of its own, rather than naming one that the character has. */
-function isMade({ name: _name, speed: _speed, ...operations }: ClipEntry): boolean {
+export function isMade({ name: _name, speed: _speed, ...operations }: ClipEntry): boolean {
   return Object.values(operations).some((value) => value !== undefined && value !== false);
+}
+
+export function keptSeconds(duration: number, { trim: [from, to] = [0, duration] }: ClipEntry): number {
+  return Math.min(to, duration) - from;
 }
 
 /** A clip that is made when its character is prepared. `name` is its file's own, and `as` is the alias. */

@@ -1,9 +1,5 @@
-import { readFile } from "node:fs/promises";
-import path from "node:path";
 import sharp from "sharp";
 import { expect } from "vitest";
-import { shared } from "../../../../tests/support/needs.ts";
-import { collectAsset } from "../collect.ts";
 
 /** An asset whose first file is the main one. */
 export function asset(contents) {
@@ -11,10 +7,7 @@ export function asset(contents) {
   return { main: Object.keys(contents)[0], files };
 }
 
-export function sharedAsset(file) {
-  const folder = path.dirname(shared(`assets/${file}`));
-  return collectAsset(path.basename(file), (name) => readFile(path.join(folder, name)).catch(() => undefined));
-}
+export { sharedAsset } from "../../../../tests/support/shared-asset.ts";
 
 export function image(format, alpha = 1) {
   const background = { r: 200, g: 40, b: 40, alpha };

@@ -33,13 +33,17 @@ export class KeyReducer {
     const { skeleton } = this.#model;
     const { times, poses } = clip;
     const pose = skeleton.restPose.slice();
-    const [exact, straight] = [0, 1].map(() => new Float64Array(skeleton.inverseBinds.length));
+    const straight = new Float32Array(skeleton.inverseBinds.length);
+    const exact = Array.from(times, (_, key) => {
+      const matrices = new Float32Array(straight.length);
+      jointMatrices(skeleton, poseOfKey(clip, key), matrices);
+      return matrices;
+    });
     const excessAt = (key: number, from: number, to: number) => {
       const t = (times[key] - times[from]) / (times[to] - times[from]) || 0;
       mixTransforms(poses, from * pose.length, poses, to * pose.length, t, pose);
       jointMatrices(skeleton, pose, straight);
-      jointMatrices(skeleton, poseOfKey(clip, key), exact);
-      let excess = this.#furthestMove(exact, straight) / tolerance;
+      let excess = this.#furthestMove(exact[key], straight) / tolerance;
       for (let at = skeleton.parents.length * TRANSFORM; at < pose.length; at++) {
         excess = Math.max(excess, Math.abs(pose[at] - poses[key * pose.length + at]) / WEIGHT_TOLERANCE);
       }
@@ -72,7 +76,7 @@ export class KeyReducer {
   }
 
   /** A bound: two rotations differ by at most their Frobenius distance over the root of 2, for each unit of reach. */
-  #furthestMove(a: Float64Array, b: Float64Array): number {
+  #furthestMove(a: Float32Array, b: Float32Array): number {
     let furthest = 0;
     for (let joint = 0; joint < this.#reaches.length; joint++) {
       if (this.#reaches[joint] < 0) continue;

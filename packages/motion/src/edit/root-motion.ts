@@ -42,6 +42,11 @@ export function extractRootMotion(model: Model, clip: Clip): Clip {
   return { ...inPlace, gait: gaitAtSpeed(model, inPlace, distance / clip.duration) };
 }
 
+/** Makes a clip with a gait travel by itself. */
+export function restoreRootMotion({ skeleton }: Model, { gait, ...clip }: Clip): Clip {
+  return gait ? changePoses(clip, (pose, time) => movePose(skeleton, pose, [0, 0, gait.speed * time])) : clip;
+}
+
 /** Moves a capture from wherever on its stage it was made, so that it starts at the origin facing +Z. */
 export function startAtOrigin({ skeleton }: Model, humanoid: Humanoid, clip: Clip): Clip {
   const first = worldPoseAt(skeleton, clip, 0);

@@ -3,7 +3,7 @@ import { quat, vec3 } from "gl-matrix";
 import { newQuat, newVec3, softPositive } from "../maths.ts";
 import type { RigSide } from "../rig/rig.ts";
 import { Limb } from "./limb.ts";
-import { pointAlong, type Torso } from "./torso.ts";
+import type { Torso } from "./torso.ts";
 
 // Pose-space correction, after Hamed et al., "Crowd Character Complexity on Big Hero 6". An arm's pose, seen from the
 // chest, is its swing (forwards from hanging, all the way round), its spread (out to the side) and its elbow's bend.
@@ -35,10 +35,7 @@ export class ArmLimits {
       quat.rotateZ(upper, quat.rotateX(upper, upper, -swing), sign * spread);
       quat.rotateX(lower, upper, -bend);
       limb.hang(shoulder, [upper, lower]);
-      return torso.armPoints.some(
-        ({ along, radius }) =>
-          torso.depthOf(pointAlong(limb.top, limb.middle, limb.end, along, point), radius, way) > 0,
-      );
+      return torso.armPoints.some(({ along, radius }) => torso.depthOf(limb.pointAt(along, point), radius, way) > 0);
     };
     for (let cell = 0; cell < this.#table.length; cell++) {
       const swing = (2 * Math.PI * Math.floor(cell / BENDS)) / SWINGS;

@@ -7,16 +7,18 @@ import type { Stance } from "../source/performance.ts";
 import { ArmLimits } from "./arm-limits.ts";
 import type { Figure } from "./figure.ts";
 import { Limb } from "./limb.ts";
-import { pointAlong, type Torso } from "./torso.ts";
+import type { Torso } from "./torso.ts";
 
-/** Rounds of bringing the hands together and pushing the arms out, which pull against each other. */
-const ROUNDS = 4;
-/** Room for clothes, and for the corners of a body that capsules round off. A part of the arm's length. */
-const MARGIN = 0.03;
+/** The most rounds of bringing the hands together and pushing the arms out, which pull against each other. */
+const ROUNDS = 8;
+/** Pushes that come to less than this part of the arm's length end them. */
+const SETTLED = 1e-3;
+const LEAST_LEVERAGE = 0.3;
 
 const point = newVec3();
 const way = newVec3();
 const miss = newVec3();
+const bone = newVec3();
 const behind = newVec3();
 const handTurn = newQuat();
 
@@ -54,7 +56,7 @@ export class Arms {
     for (let round = 0; round < ROUNDS; round++) {
       const pushed = this.#pushOut(limbs[0]) + this.#pushOut(limbs[1]);
       if (stance.handContact > 0) this.#joinHands(stance);
-      else if (pushed === 0) break;
+      if ((round > 0 || stance.handContact === 0) && pushed < SETTLED * this.#rig.arm) break;
     }
     for (let i = 0; i < 2; i++) {
       const { upperArm, lowerArm, hand } = sides[i].joints;
@@ -95,8 +97,12 @@ export class Arms {
     const { top, middle, end } = limb;
     let total = 0;
     for (const { along, radius } of torso.armPoints) {
-      const depth = torso.depthOf(pointAlong(top, middle, end, along, point), radius + MARGIN * this.#rig.arm, way);
+      const depth = torso.depthOf(limb.pointAt(along, point), radius, way);
       if (depth === 0) continue;
+      // A bone cannot give way along its length, so it must go further across it.
+      vec3.normalize(bone, along <= 1 ? vec3.subtract(bone, middle, top) : vec3.subtract(bone, end, middle));
+      vec3.scaleAndAdd(way, way, bone, -vec3.dot(way, bone));
+      vec3.scale(way, way, 1 / Math.max(vec3.dot(way, way), LEAST_LEVERAGE));
       // Near the elbow the whole forearm moves. Near the hand it turns about the elbow.
       vec3.scaleAndAdd(middle, middle, way, depth * Math.min(1, Math.max(0.3, 2 - along)));
       vec3.scaleAndAdd(end, end, way, depth / Math.max(1, along - 1.2));

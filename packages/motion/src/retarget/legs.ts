@@ -5,6 +5,7 @@ import type { Rig } from "../rig/rig.ts";
 import { rollFoot } from "../rig/sole.ts";
 import { STANDARD_LEG } from "../source/footing.ts";
 import type { Performance, Stance } from "../source/performance.ts";
+import { CLEARANCE } from "../source/plants.ts";
 import type { Figure } from "./figure.ts";
 import { Limb } from "./limb.ts";
 
@@ -14,7 +15,7 @@ const EASE = 0.006;
 const MOST_SINK = 0.25;
 /** A foot this high no longer pulls the hips down. */
 const AIRBORNE = 0.2;
-const MOST_TOE_BEND = 80 * DEGREES;
+const MOST_TOE_BEND = 95 * DEGREES;
 
 /** Puts the feet where the performer's were, scaled by the legs, and the hips where the legs can reach them from. */
 export class Legs {
@@ -67,20 +68,25 @@ export class Legs {
     rollFoot(sole, step, turns[joints.foot], ankle);
     vec3.scaleAndAdd(ankle, ankle, step.place, scale);
 
+    // Short legs clear the ground by as much as long ones, since their feet may be as big.
+    const lift = Math.max(step.place[1] * scale, Math.min(step.place[1], CLEARANCE));
+
     // Wider hips stand wider, and a longer foot reaches further ahead, so that the ankles stay under the body.
     const out = sign * (hipSpan - performance.hipSpan * scale) - sole.ankle[0];
     const ahead = performance.ankle[2] * scale - sole.ankle[2];
-    const sine = Math.sin(step.heading);
-    const cosine = Math.cos(step.heading);
+    const sine = Math.sin(step.yaw);
+    const cosine = Math.cos(step.yaw);
     ankle[0] += out * cosine + ahead * sine;
-    ankle[1] += floor;
+    ankle[1] += floor + lift - step.place[1] * scale + sole.halfWidth * Math.abs(Math.sin(step.roll));
     ankle[2] += ahead * cosine - out * sine;
 
     if (joints.toes === undefined) return;
     // Toes lie flat while the heel rises, and straighten as the foot lifts, slowly enough that their tips lift too.
-    const room = Math.asin(Math.min(1, (0.4 * step.place[1] * scale) / (sole.toes + 1e-6)));
-    const onInstep = smoothstep(100 * DEGREES, 140 * DEGREES, step.pitch);
+    const room = Math.asin(Math.min(1, (0.4 * lift) / (sole.toes + 1e-6)));
+    const onInstep = smoothstep(115 * DEGREES, 160 * DEGREES, step.pitch);
     const bend = clamp(step.pitch - room, 0, MOST_TOE_BEND) * (1 - onInstep);
     quat.rotateX(turns[joints.toes], turns[joints.foot], -bend);
+    // Toes that can bend no further lift the foot.
+    ankle[1] += Math.max(0, sole.toes * Math.sin(Math.max(0, step.pitch - bend)) - lift);
   }
 }

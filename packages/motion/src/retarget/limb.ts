@@ -12,6 +12,8 @@ export class Limb {
   readonly top = newVec3();
   readonly middle = newVec3();
   readonly end = newVec3();
+  /** How the hand's direction differs from the lower bone's, as a difference of unit vectors. */
+  readonly cock = newVec3();
   readonly upper: number;
   readonly lower: number;
 
@@ -20,11 +22,20 @@ export class Limb {
     this.lower = lower;
   }
 
-  /** Forward kinematics, from the turns of both bones. */
+  /** Forward kinematics, from the turns of both bones and perhaps of the hand. */
   hang(top: Vec3, turns: Quat[]): void {
     vec3.copy(this.top, top);
     vec3.scaleAndAdd(this.middle, top, vec3.transformQuat(along, DOWN, turns[0]), this.upper);
     vec3.scaleAndAdd(this.end, this.middle, vec3.transformQuat(along, DOWN, turns[1]), this.lower);
+    vec3.subtract(this.cock, vec3.transformQuat(this.cock, DOWN, turns[2] ?? turns[1]), along);
+  }
+
+  /** From the top at 0, by the middle joint at 1 and the end at 2, on into the hand in lengths of the lower bone. */
+  pointAt(part: number, out: Vec3): Vec3 {
+    if (part <= 1) vec3.lerp(out, this.top, this.middle, part);
+    else vec3.lerp(out, this.middle, this.end, part - 1);
+    if (part > 2) vec3.scaleAndAdd(out, out, this.cock, (part - 2) * this.lower);
+    return out;
   }
 
   /** Two-bone inverse kinematics by the law of cosines. The middle joint goes towards `pole`, a direction. */

@@ -15,6 +15,9 @@ export interface RetargetOptions {
   clearArms?: boolean;
 }
 
+/** Room for clothes, and for the corners of a body that capsules round off. A part of the arm's length. */
+const MARGIN = 0.03;
+
 /** Puts performances on one character. All that depends on the character alone is worked out once, here. */
 export class Retargeter {
   readonly #rig: Rig;
@@ -28,7 +31,11 @@ export class Retargeter {
     this.#rig = rig;
     this.#figure = new Figure(rig);
     this.#legs = new Legs(rig, this.#figure);
-    this.#arms = new Arms(rig, this.#figure, clearArms ? new Torso(rig, capsulesOf(model, rig.humanoid)) : undefined);
+    this.#arms = new Arms(
+      rig,
+      this.#figure,
+      clearArms ? new Torso(rig, capsulesOf(model, rig.humanoid), MARGIN) : undefined,
+    );
   }
 
   retarget(performance: Performance): Clip {

@@ -1,10 +1,11 @@
 import { type Capsule, skinningMatrices } from "@crowdfarm/character";
-import { clamp, type Quat, rotated, subtract, type Vec3 } from "@crowdfarm/geometry";
+import { clamp, DEGREES, type Quat, quatFromAxisAngle, rotated, subtract, type Vec3 } from "@crowdfarm/geometry";
 import { vec3 } from "gl-matrix";
-import { inverse, newVec3 } from "../maths.ts";
+import { FORWARD, inverse, newVec3 } from "../maths.ts";
 import { posedCapsules } from "../rig/capsules.ts";
 import type { Rig } from "../rig/rig.ts";
 import { type WorldPose, worldPose } from "../rig/world-pose.ts";
+import { Limb } from "./limb.ts";
 
 interface Solid {
   from: Vec3;
@@ -14,10 +15,13 @@ interface Solid {
 
 /** A point along an arm, and how thick the arm is there. */
 export interface ArmPoint {
-  /** From the shoulder at 0, by the elbow at 1 and the wrist at 2, on into the hand. */
+  /** As `Limb.pointAt` takes it. */
   along: number;
   radius: number;
 }
+
+/** What still overlaps with the arm spread this far is built in, as on a stubby character, and is not counted. */
+const MOST_SPREAD = 35 * DEGREES;
 
 const axis = newVec3();
 const offset = newVec3();
@@ -31,7 +35,8 @@ export class Torso {
   readonly #fillers: { below: Solid; above: Solid; solid: Solid }[];
   readonly #solids: Solid[];
 
-  constructor({ skeleton, humanoid, sides, arm }: Rig, capsules: Capsule[]) {
+  /** `margin` thickens the arms by a part of their length. */
+  constructor({ skeleton, humanoid, sides, arm }: Rig, capsules: Capsule[], margin = 0) {
     const rest = worldPose(skeleton);
     const resting = posedCapsules(capsules, skinningMatrices(skeleton, skeleton.restPose));
     const carriedBy = (joint: number) => {
@@ -52,15 +57,23 @@ export class Torso {
     const [upper, lower, palm] = [upperArm, lowerArm, hand].map(
       (joint) => carriedBy(joint)[0]?.solid.radius ?? arm / 15,
     );
+    this.follow(rest);
+    const spread = new Limb(sides[0].arm);
+    const turn = quatFromAxisAngle(FORWARD, MOST_SPREAD);
+    spread.hang(rest.places[upperArm], [turn, turn]);
     this.armPoints = [
-      { along: 0.7, radius: upper * 0.9 },
+      { along: 0.5, radius: upper * 0.8 },
       { along: 1, radius: (upper + lower) / 2 },
       { along: 1.33, radius: lower },
       { along: 1.67, radius: lower },
-      { along: 2.1, radius: palm },
-      { along: 2.55, radius: palm },
-    ];
-    this.follow(rest);
+      { along: 2, radius: lower },
+      // Wide enough for the thumb, which a hand's capsule leaves out.
+      { along: 2.35, radius: Math.max(palm, 0.085 * arm) },
+      { along: 2.6, radius: palm },
+    ].map(({ along, radius }) => {
+      const padded = radius + margin * arm;
+      return { along, radius: padded - this.depthOf(spread.pointAt(along, newVec3()), padded, newVec3()) };
+    });
   }
 
   follow({ places, rotations }: WorldPose): void {
@@ -83,7 +96,7 @@ export class Torso {
       vec3.subtract(offset, centre, solid.from);
       vec3.scaleAndAdd(offset, offset, axis, -clamp(vec3.dot(offset, axis) / (vec3.dot(axis, axis) + 1e-12), 0, 1));
       const squared = vec3.dot(offset, offset);
-      if (squared >= (solid.radius + radius) ** 2) continue;
+      if (squared >= Math.max(0, solid.radius + radius) ** 2) continue;
       const distance = Math.sqrt(squared);
       const depth = solid.radius + radius - distance;
       vec3.scaleAndAdd(way, way, offset, depth / (distance + 1e-9));
@@ -100,11 +113,4 @@ function solidOf(radius: number): Solid {
 
 function carry(out: Vec3, local: Vec3, place: Vec3, rotation: Quat): void {
   vec3.add(out, vec3.transformQuat(out, local, rotation), place);
-}
-
-/** Past the wrist, an arm goes on in line with its forearm. */
-export function pointAlong(shoulder: Vec3, elbow: Vec3, wrist: Vec3, along: number, out: Vec3): Vec3 {
-  if (along <= 1) vec3.lerp(out, shoulder, elbow, along);
-  else vec3.lerp(out, elbow, wrist, along - 1);
-  return out;
 }

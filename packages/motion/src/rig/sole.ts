@@ -10,6 +10,8 @@ export interface Sole {
   heel: Vec3;
   /** From the ball to the tip; 0 for a foot without toes, whose ball is its tip. */
   toes: number;
+  /** From the middle to the further side. */
+  halfWidth: number;
 }
 
 /** How a foot stands, in terms that suit a foot of any size. Angles are in radians, and apply from the last up. */
@@ -39,6 +41,7 @@ export function measureSole(points: Vec3[], ankle: Vec3, toeJoint: Vec3 | undefi
     ankle: subtract(ankle, origin),
     ball: subtract(ball, origin),
     heel: [0, 0, back - ball[2]],
+    halfWidth: all.reduce((most, [x]) => Math.max(most, Math.abs(x - ball[0])), 0),
     toes: Math.max(0, tip - ball[2]),
   };
 }

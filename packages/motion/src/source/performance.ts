@@ -13,9 +13,10 @@ import { vec3 } from "gl-matrix";
 import type { JointMap } from "../humanoid/humanoid.ts";
 import { DOWN, evenTimes, FORWARD, inverse, midpoint, newQuat, newVec3 } from "../maths.ts";
 import { PALM, pelvisOf, type Rig, type RigSide, rigOf } from "../rig/rig.ts";
+import type { Footing } from "../rig/sole.ts";
 import { type WorldPose, worldPoseAt } from "../rig/world-pose.ts";
 import { footingOf, STANDARD_LEG } from "./footing.ts";
-import { type Plant, plantFoot, type Step } from "./plants.ts";
+import { type Plant, plantFoot } from "./plants.ts";
 
 /**
  * A clip apart from any skeleton, ready to be put on many. Rotations are turns (see `Rig`), and lengths are scaled to a
@@ -52,12 +53,12 @@ export interface StanceSide {
   leg: Quat[];
   /** The way that the knee points. */
   knee: Vec3;
-  step: Step;
+  step: Footing;
 }
 
 export interface PerformanceOptions {
   map?: JointMap;
-  /** Keys a second. */
+  /** Keys a second. With fewer than the default, quick steps slide between keys. */
   rate?: number;
 }
 
@@ -65,7 +66,7 @@ const TRUNK_TURNS = 5;
 /** Palms closer than the first touch, and those further than the second have nothing to do with each other. In arms. */
 const CONTACT = [0.25, 0.6];
 
-export function performanceOf(model: Model, clip: Clip, { map, rate = 30 }: PerformanceOptions = {}): Performance {
+export function performanceOf(model: Model, clip: Clip, { map, rate = 60 }: PerformanceOptions = {}): Performance {
   const rig = rigOf(model, map);
   const scale = STANDARD_LEG / rig.leg;
   const standard = ([x, y, z]: Vec3): Vec3 => [x * scale, (y - rig.floor) * scale, z * scale];

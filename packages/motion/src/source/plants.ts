@@ -1,4 +1,4 @@
-import { addScaled, DEGREES, lerp, smoothstep } from "@crowdfarm/geometry";
+import { addScaled, DEGREES, smoothstep } from "@crowdfarm/geometry";
 import { vec3 } from "gl-matrix";
 import { FORWARD, quantile } from "../maths.ts";
 import type { Footing } from "../rig/sole.ts";
@@ -7,11 +7,6 @@ import type { Footing } from "../rig/sole.ts";
 
 /** Seconds. */
 export type Plant = [from: number, to: number];
-
-export interface Step extends Footing {
-  /** The yaw, but constant through a plant even if the foot pivots. */
-  heading: number;
-}
 
 interface Timing {
   duration: number;
@@ -28,15 +23,19 @@ const MOST_ROLL = 40 * DEGREES;
 /** A plant reaches on for as long as the foot stays this near, and joins another that is this near. */
 const SETTLE = 0.025;
 const SAME_SPOT = 0.05;
-/** A planted foot that turns further than this is pivoting on its ball, with its heel at least this far up. */
-const PIVOT = 25 * DEGREES;
-const PIVOT_PITCH = 7 * DEGREES;
+/** A foot that turns further than this where it stands takes a small step to do so, of twice this many seconds. */
+const MOST_TURN = 30 * DEGREES;
+const TURN_SECONDS = 0.07;
+const FOOT_LENGTH = 0.2;
 /** A foot clears the ground by this much between plants, which captured feet often seem not to. */
-const CLEARANCE = 0.025;
+export const CLEARANCE = 0.025;
 const FADE_SECONDS = 0.25;
 
 /** Finds when a foot stands, and holds it still and on the ground there. The footings are evenly spaced in time. */
-export function plantFoot(footings: Footing[], { duration, speed, loops }: Timing): { steps: Step[]; plants: Plant[] } {
+export function plantFoot(
+  footings: Footing[],
+  { duration, speed, loops }: Timing,
+): { steps: Footing[]; plants: Plant[] } {
   const last = footings.length - 1;
   const interval = duration / last || 1;
   // A loop is worked on between two copies of itself, so that a plant across its seam is one plant.
@@ -46,7 +45,7 @@ export function plantFoot(footings: Footing[], { duration, speed, loops }: Timin
     place: addScaled(footing.place, FORWARD, speed * interval * keys),
   });
   const raw = unwound([...before, ...before, ...footings].map(travelled));
-  const spans = findSpans(raw, interval);
+  const spans = findSpans(raw, interval).flatMap((span) => splitAtTurns(raw, span, Math.ceil(TURN_SECONDS / interval)));
   const steps = [...raw];
   for (const span of spans) hold(raw, span, steps);
   for (let i = 0; i <= spans.length; i++) swing(raw, spans[i - 1]?.[1], spans[i]?.[0], FADE_SECONDS / interval, steps);
@@ -62,16 +61,16 @@ export function plantFoot(footings: Footing[], { duration, speed, loops }: Timin
 }
 
 /** Without jumps of a whole turn in the yaw. */
-function unwound(footings: Footing[]): Step[] {
+function unwound(footings: Footing[]): Footing[] {
   let yaw = 0;
   return footings.map((footing) => {
     yaw = footing.yaw + 2 * Math.PI * Math.round((yaw - footing.yaw) / (2 * Math.PI));
-    return { ...footing, yaw, heading: yaw };
+    return { ...footing, yaw };
   });
 }
 
 /** The first and last key of each plant. */
-function findSpans(raw: Step[], interval: number): [number, number][] {
+function findSpans(raw: Footing[], interval: number): [number, number][] {
   const apart = (a: number, b: number) => (raw[a] && raw[b] ? vec3.distance(raw[a].place, raw[b].place) : Infinity);
   const isLow = (key: number) => raw[key].place[1] < MOST_HEIGHT && Math.abs(raw[key].roll) < MOST_ROLL;
   const least = Math.ceil(LEAST_SECONDS / interval);
@@ -95,28 +94,37 @@ function findSpans(raw: Step[], interval: number): [number, number][] {
   return spans;
 }
 
-function hold(raw: Step[], [from, to]: [number, number], steps: Step[]): void {
-  const held = raw.slice(from, to + 1);
-  const usual = (value: (step: Step) => number) => quantile(held.map(value), 0.5);
-  const [x, z, heading] = [usual(({ place }) => place[0]), usual(({ place }) => place[2]), usual(({ yaw }) => yaw)];
+/** Leaves `margin` keys unplanted on either side of each turn. */
+function splitAtTurns(raw: Footing[], [from, to]: [number, number], margin: number): [number, number][] {
+  const spans: [number, number][] = [];
+  let start = from;
   for (let key = from; key <= to; key++) {
-    const turned = raw[key].yaw - heading;
-    const pivoted = Math.sign(turned) * Math.max(0, Math.abs(turned) - PIVOT);
-    const heelUp = smoothstep(0.7 * PIVOT, PIVOT, Math.abs(turned));
+    if (Math.abs(raw[key].yaw - raw[start].yaw) < MOST_TURN) continue;
+    if (key - margin > start) spans.push([start, key - margin]);
+    start = key + margin;
+    key = start;
+  }
+  return to > start ? [...spans, [start, to]] : spans;
+}
+
+function hold(raw: Footing[], [from, to]: [number, number], steps: Footing[]): void {
+  const held = raw.slice(from, to + 1);
+  const usual = (value: (step: Footing) => number) => quantile(held.map(value), 0.5);
+  const [x, z, yaw] = [usual(({ place }) => place[0]), usual(({ place }) => place[2]), usual((step) => step.yaw)];
+  for (let key = from; key <= to; key++) {
     // A foot that is nearly flat is flat.
     const pitch = raw[key].pitch * smoothstep(2 * DEGREES, 9 * DEGREES, Math.abs(raw[key].pitch));
-    const raised = lerp(pitch, Math.max(pitch, PIVOT_PITCH), heelUp);
-    steps[key] = { place: [x, 0, z], yaw: heading + pivoted, heading, roll: 0, pitch: raised };
+    steps[key] = { place: [x, 0, z], yaw, roll: 0, pitch };
   }
 }
 
 /** Between the key at which a foot lifts and that at which it lands, the corrections made there fade out. */
 function swing(
-  raw: Step[],
+  raw: Footing[],
   lifts: number | undefined,
   lands: number | undefined,
   fadeKeys: number,
-  steps: Step[],
+  steps: Footing[],
 ): void {
   const ends = [lifts, lands].filter((key) => key !== undefined);
   const fade = Math.min(fadeKeys, (lands ?? Infinity) - (lifts ?? -Infinity));
@@ -125,12 +133,14 @@ function swing(
     for (const end of ends) {
       const share = 1 - smoothstep(0, fade, Math.abs(key - end));
       step.place = addScaled(addScaled(step.place, steps[end].place, share), raw[end].place, -share);
-      for (const angle of ["yaw", "heading", "roll", "pitch"] as const) {
+      for (const angle of ["yaw", "roll", "pitch"] as const) {
         step[angle] += share * (steps[end][angle] - raw[end][angle]);
       }
     }
     const [x, y, z] = step.place;
-    const away = ends.map((end) => Math.hypot(x - steps[end].place[0], z - steps[end].place[2]));
+    const away = ends.map((end) =>
+      Math.hypot(x - steps[end].place[0], z - steps[end].place[2], FOOT_LENGTH * (step.yaw - steps[end].yaw)),
+    );
     const clearance = ends.length > 0 ? Math.min(CLEARANCE, ...away) : 0;
     steps[key] = { ...step, place: [x, Math.max(y, clearance), z] };
   }

@@ -7,8 +7,7 @@ import type { MadeClip } from "@crowdfarm/spec";
 import { loadAsset } from "../assets.ts";
 import type { CharacterParams } from "./plan.ts";
 
-/** A retargeted clip is sampled this many times a second, and then reduced to this many metres. */
-const RATE = 60;
+/** A retargeted clip is reduced to this many metres. */
 const TOLERANCE = 0.002;
 
 /** Adds the clips that a character's spec makes. Each replaces any of the character's own that has its name. */
@@ -42,9 +41,7 @@ export async function withMadeClips(
     const copy = isForOthers ? undefined : copyClip(take.model.skeleton, take.clip, model.skeleton);
     if (copy) return { clip: cutClip(model, withGaits({ ...model, clips: [copy] }).clips[0], entry) };
     retargeter ??= explained("The character cannot take other skeletons' clips", () => new Retargeter(model));
-    const performance = explained(`The clip ${quote(entry.as)} cannot be retargeted`, () =>
-      perform(take, { ...entry, rate: RATE }),
-    );
+    const performance = explained(`The clip ${quote(entry.as)} cannot be retargeted`, () => perform(take, entry));
     return { clip: retargeter.retarget(performance), tolerance: TOLERANCE };
   };
   const made = clips.map((entry) => {

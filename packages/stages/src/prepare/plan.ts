@@ -1,3 +1,4 @@
+import { LIMITS } from "@crowdfarm/common";
 import type { Placement } from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
 import type { Color } from "@crowdfarm/solvers/plan";
@@ -16,7 +17,7 @@ import {
 import type { GraphPlan } from "../graph-plan.ts";
 import { BASE_MEMORY_MB, type CastJobs, type ShotPlan } from "../shot-plan.ts";
 
-export const PREPARE_VERSION = "6";
+export const PREPARE_VERSION = "7";
 
 export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of"> & { clips?: MadeClip[] };
 export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "bowl" | "animation">;
@@ -45,11 +46,12 @@ export interface Prepared {
 }
 
 const MEMORY_MB_PER_TRIANGLE = 0.002;
+const MEMORY_MB_PER_CLIP_SECOND = 1.5;
 
-function add(plan: GraphPlan, label: string, params: PrepareParams, asset: string | undefined): string {
+function add(plan: GraphPlan, label: string, params: PrepareParams, asset: string | undefined, moreMb = 0): string {
   const summary = asset === undefined ? undefined : plan.summary(asset);
   const triangles = summary?.kind === "model" ? summary.meshes.reduce((sum, mesh) => sum + mesh.triangles, 0) : 0;
-  const memoryMb = BASE_MEMORY_MB + MEMORY_MB_PER_TRIANGLE * triangles;
+  const memoryMb = BASE_MEMORY_MB + MEMORY_MB_PER_TRIANGLE * triangles + moreMb;
   return plan.add(label, { stage: "prepare", version: PREPARE_VERSION, params, inputs: {}, memoryMb });
 }
 
@@ -57,8 +59,9 @@ function add(plan: GraphPlan, label: string, params: PrepareParams, asset: strin
 export function planCharacter(plan: GraphPlan, name: string, spec: CharacterSpec): string {
   const { clips: aliases, of: _cast, ...own } = spec;
   const clips = madeClips(aliases, (asset = own.asset) => clipFile(plan, asset));
+  const clipsMb = Math.max(0, ...clips.map((clip) => clipMemoryMb(plan, clip)));
   const character = clips.length > 0 ? { ...own, clips } : own;
-  return add(plan, `character/${name}`, { kind: "character", ...character }, character.asset);
+  return add(plan, `character/${name}`, { kind: "character", ...character }, character.asset, clipsMb);
 }
 
 export function planPrepare(plan: ShotPlan): Prepared {
@@ -96,6 +99,12 @@ export function editedCast(plan: ShotPlan, { name, characters }: LayerSpec): str
 export function castJobs(plan: ShotPlan, layer: LayerSpec, cast: string[], { characters }: Prepared): CastJobs {
   const jobsOf = (names: string[]) => names.flatMap((name) => characters.get(name) ?? []);
   return { characters: jobsOf(cast), farBodies: jobsOf(plan.farBodies(layer, cast).names) };
+}
+
+/** Clips are retargeted one at a time, each from the whole of its take. */
+function clipMemoryMb(plan: GraphPlan, { asset, name }: MadeClip): number {
+  const take = asset === undefined ? undefined : clipFile(plan, asset).clips.find((clip) => clip.name === name);
+  return MEMORY_MB_PER_CLIP_SECOND * Math.min(take?.duration ?? 0, LIMITS.clipSeconds);
 }
 
 function clipFile(plan: GraphPlan, asset: string) {
