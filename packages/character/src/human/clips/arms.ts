@@ -13,7 +13,7 @@ import {
   smoothstep,
   type Vec3,
 } from "@crowdfarm/geometry";
-import type { Proportions } from "../proportions.ts";
+import { AVERAGE_ADULT, type Proportions } from "../proportions.ts";
 import { type Side, signOf } from "../skeleton.ts";
 import { relative, solveLimb } from "./limb.ts";
 
@@ -65,13 +65,24 @@ export function spreadOf({ shoulder, shoulderSpan, armRadius, ...body }: Proport
   return Math.max(0, needed / DEGREES - 6.5);
 }
 
+/** The same for an arm that swings freely. It must also clear the ribs below the armpit, and narrow shoulders. */
+function hangingSpread(body: Proportions): number {
+  const { shoulderSpan, armRadius, upperArm, chestWidth, waistWidth, crown } = body;
+  const ribs = Math.max(chestWidth, (chestWidth + waistWidth) / 2) + armRadius - shoulderSpan;
+  const narrowness = (AVERAGE_ADULT.shoulderSpan * crown) / AVERAGE_ADULT.crown - shoulderSpan;
+  const degreesFor = (distance: number) => Math.atan2(distance, upperArm) / DEGREES;
+  return Math.max(spreadOf(body), 2.8 * degreesFor(ribs) - 18, 0.7 * degreesFor(narrowness));
+}
+
 export function angled({ shrug, swing, raise, twist, elbow }: ArmAngles): Arm {
   return ({ body, side }) => {
     const sign = signOf(side);
-    const spread = spreadOf(body) * (1 - smoothstep(20, 80, raise));
+    const spread = hangingSpread(body) * (1 - smoothstep(20, 80, raise));
+    // A hanging forearm falls back in towards the body, and a bent one goes around it.
+    const roll = spread * (elbow / 60 - 1);
     return [
       quatFromEuler([0, -sign * swing * 0.12, sign * shrug]),
-      quatFromEuler([-swing, sign * (twist + spread * 0.5), sign * (raise + spread)], "YZX"),
+      quatFromEuler([-swing, sign * (twist + roll), sign * (raise + spread)], "YZX"),
       quatFromEuler([-elbow, -sign * 12, 0], "YZX"),
       quatFromEuler([0, 0, -sign * 6]),
     ];
