@@ -5,7 +5,7 @@ import { toYaml } from "@crowdfarm/spec";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { scratchFolder, startService } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
-import { FANS, riggedShot, tinyRig, tinyShot, triangleGltf, walkers, writeFiles } from "../support/shots.ts";
+import { FANS, riggedShot, tinyCatalog, tinyRig, tinyShot, triangleGltf, walkers, writeFiles } from "../support/shots.ts";
 import { button, downloaded, drop, eventually, link, signIn, useBrowser } from "./testing/browser.ts";
 import { startProxy } from "./testing/proxy.ts";
 import { startServers } from "./testing/servers.ts";
@@ -49,6 +49,23 @@ describeWith(["chromium"], "the dashboard, on the local profile", () => {
     client = new Client({ url });
     await finished(tinyShot());
     [{ name: worker }] = await client.workers();
+  });
+
+  it("goes from the catalogs to a fault, and on to its tile on the clip's sheet", async () => {
+    const page = await open(`${url}/ui/catalogs`);
+    await sees(page, "No catalogs yet");
+    await client.catalogs.submit(tinyCatalog({ clips: { stroll: "walk", skate: { name: "walk", speed: 4 } } }));
+    await page.reload();
+    await rows(page).click();
+    await sees(page, "1 character by 2 clips, 100% covered");
+    await link(page, "Faults").click();
+    await page.getByLabel("List", { exact: true }).selectOption("Foot slide");
+    await eventually(() => rows(page).allInnerTexts()).toEqual([expect.stringContaining("skate")]);
+    await rows(page).click();
+    await showsPicture(page.getByRole("img", { name: "skate" }));
+    expect(await button(page, "person").getAttribute("aria-pressed")).toBe("true");
+    await link(page, "Shots").click();
+    await shotNames(page).toEqual(["tiny"]);
   });
 
   it("takes a dropped folder, points at its faults, and follows the run to its files", async () => {

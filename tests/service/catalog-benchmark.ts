@@ -64,8 +64,7 @@ async function build(count, clips) {
   const run = await client.waitForRun(id);
   if (run.failure) throw new Error(`${run.failure.job}: ${run.failure.error}`);
   const seconds = { submit: (submitted - start) / 1000, all: (performance.now() - start) / 1000 };
-  const jobs = new Map((await client.jobs(id)).map((job) => [job.id, job]));
-  const stages = groupBy(await client.attempts(id), ({ jobId }) => jobs.get(jobId).stage);
+  const stages = groupBy(await client.attempts(id), ({ job }) => job.stage);
   console.table(
     [...stages].map(([stage, attempts]) => ({
       stage,

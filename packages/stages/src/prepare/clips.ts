@@ -1,10 +1,11 @@
 import { type Clip, type Model, withGaits } from "@crowdfarm/character";
-import { InputError, quote, type Warn } from "@crowdfarm/common";
+import { canonicalJson, InputError, quote, type Warn } from "@crowdfarm/common";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { builtinCharacter, importTakes } from "@crowdfarm/importers";
 import { copyClip, cutClip, KeyReducer, mirrorClip, perform, Retargeter, type Take } from "@crowdfarm/motion";
 import type { MadeClip } from "@crowdfarm/spec";
 import { loadAsset } from "../assets.ts";
+import { Performances } from "./performances.ts";
 import type { CharacterParams } from "./plan.ts";
 
 /** A retargeted clip is reduced to this many metres. */
@@ -22,6 +23,7 @@ export async function withMadeClips(
   const sequenceOf = ({ asset }: MadeClip) => model.clips.find(({ name }) => name === asset);
   const takes = await loadTakes(context, clips.filter((entry) => !sequenceOf(entry)), warn);
   const reducer = new KeyReducer(model);
+  const performances = new Performances();
   let retargeter: Retargeter | undefined;
 
   const cut = (entry: MadeClip): { clip: Clip; tolerance?: number } => {
@@ -41,14 +43,24 @@ export async function withMadeClips(
     const copy = isForOthers ? undefined : copyClip(take.model.skeleton, take.clip, model.skeleton);
     if (copy) return { clip: cutClip(model, withGaits({ ...model, clips: [copy] }).clips[0], entry) };
     retargeter ??= explained("The character cannot take other skeletons' clips", () => new Retargeter(model));
-    const performance = explained(`The clip ${quote(entry.as)} cannot be retargeted`, () => perform(take, entry));
+    const performance = explained(`The clip ${quote(entry.as)} cannot be retargeted`, () =>
+      performances.get(cutKey(entry), () => perform(take, entry)),
+    );
     return { clip: retargeter.retarget(performance), tolerance: TOLERANCE };
   };
+  const reduced = (clip: Clip, tolerance?: number) => (tolerance ? reducer.reduce(clip, tolerance) : clip);
+  // A cut and its mirror image are made once. A stated tolerance is applied last, so that it holds on either side.
+  const cuts = new Map<string, Clip>();
   const made = clips.map((entry) => {
-    const { clip, tolerance: usual } = cut(entry);
-    const tolerance = entry.tolerance ?? usual;
-    const sided = entry.mirror ? mirrorClip(model.skeleton, clip) : clip;
-    return { ...(tolerance ? reducer.reduce(sided, tolerance) : sided), name: entry.as };
+    const key = cutKey(entry);
+    let whole = cuts.get(key);
+    if (!whole) {
+      const { clip, tolerance: usual } = cut(entry);
+      whole = entry.tolerance === undefined ? reduced(clip, usual) : clip;
+      cuts.set(key, whole);
+    }
+    const sided = entry.mirror ? mirrorClip(model.skeleton, whole) : whole;
+    return { ...reduced(sided, entry.tolerance), name: entry.as };
   });
   const kept = model.clips.filter(({ name }) => !clips.some(({ as, asset }) => as === name || asset === name));
   return { ...model, clips: [...kept, ...made] };
@@ -60,9 +72,17 @@ export function loadSequences(context: JobContext, { clips = [] }: CharacterPara
   return Promise.all(assets.map(async (asset) => ({ as: asset, files: await loadAsset(context, asset) })));
 }
 
+function cutKey({ as: _alias, mirror: _mirror, ...cut }: MadeClip): string {
+  return canonicalJson(cut);
+}
+
+/** Those of the last character that this process prepared, for the next of its cast. */
+let latestTakes = new Map<string, Take[]>();
+
 /** Each asset is read once, however many clips are cut from it. */
 async function loadTakes(context: JobContext, clips: MadeClip[], warn: Warn): Promise<Map<string, Take[]>> {
   const takes = new Map<string, Take[]>();
+  const read = new Map<string, Take[]>();
   for (const asset of new Set(clips.flatMap((entry) => entry.asset ?? []))) {
     if (asset.startsWith("builtin:")) {
       const model = await builtinCharacter(asset, {}, warn);
@@ -72,9 +92,13 @@ async function loadTakes(context: JobContext, clips: MadeClip[], warn: Warn): Pr
       );
     } else {
       const names = clips.filter((entry) => entry.asset === asset).map(({ name }) => name);
-      takes.set(asset, await importTakes(await loadAsset(context, asset), names));
+      const key = canonicalJson([asset, [...new Set(names)]]);
+      const imported = latestTakes.get(key) ?? (await importTakes(await loadAsset(context, asset), names));
+      takes.set(asset, imported);
+      read.set(key, imported);
     }
   }
+  latestTakes = read;
   return takes;
 }
 

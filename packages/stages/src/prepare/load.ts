@@ -6,13 +6,14 @@ import { linearColor } from "@crowdfarm/solvers/color";
 import { readData } from "../data.ts";
 import { role } from "../roles.ts";
 import type { PieceUse } from "./plan.ts";
+import { unpackModel } from "./stored-model.ts";
 
 export function loadCamera(context: JobContext): Promise<Camera> {
   return readData(context, role.camera, "camera");
 }
 
-export function loadModel(context: JobContext, input: string): Promise<Model> {
-  return readData(context, input, "model");
+export async function loadModel(context: JobContext, input: string): Promise<Model> {
+  return unpackModel(await readData(context, input, "model"));
 }
 
 /** Each piece is the input `role.setPiece` of its index. */

@@ -9,6 +9,7 @@ import { gatherWarnings, writeData } from "../data.ts";
 import { prepareCamera } from "./camera.ts";
 import { loadSequences, withMadeClips } from "./clips.ts";
 import type { CharacterParams, PrepareParams, SetPieceParams } from "./plan.ts";
+import { packModel } from "./stored-model.ts";
 
 export async function prepare(context: JobContext<PrepareParams>): Promise<Outputs> {
   const { params } = context;
@@ -25,7 +26,8 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
   const model = params.kind === "character" && params.recipe ? withSecondaryMotion(posed) : posed;
   const triangles = model.lods.map(triangleCount).join(", ");
   context.log(`${model.skeleton.joints.length} joints, ${model.clips.length} clips, ${triangles} triangles`);
-  return { model: await writeData(context, model), warnings: await write() };
+  const stored = packModel(model, params.kind === "character" ? params.clips : []);
+  return { model: await writeData(context, stored), warnings: await write() };
 }
 
 async function character(context: JobContext, params: CharacterParams, warn: Warn): Promise<Model> {

@@ -4,6 +4,7 @@ import { Link, Route, Switch, useLocation } from "wouter";
 import { useIsOnline } from "../api/queries.ts";
 import { BatchPage } from "../batches/batch-page.tsx";
 import { BatchesPage } from "../batches/batches-page.tsx";
+import { CatalogsPage } from "../catalogs/catalogs-page.tsx";
 import { CharactersPage } from "../characters/characters-page.tsx";
 import { EntriesPage } from "../rigs/entries-page.tsx";
 import { RunPage } from "../run/run-page.tsx";
@@ -52,6 +53,8 @@ function Views() {
       <Route path="/ui/characters" component={CharactersPage} />
       <Route path="/ui/batches" component={BatchesPage} />
       <Route path="/ui/batches/:id/:tab?">{({ id, tab }) => <BatchPage key={id} id={id} tab={tab} />}</Route>
+      <Route path="/ui/catalogs" component={CatalogsPage} />
+      <Route path="/ui/catalogs/:id/:tab?">{({ id, tab }) => <RunPage key={id} id={id} tab={tab} />}</Route>
       <Route path="/ui/workers" component={WorkersPage} />
       <Route path="/ui/submit" component={SubmitPage} />
       <Route path="/ui/runs/:id/:tab?">{({ id, tab }) => <RunPage key={id} id={id} tab={tab} />}</Route>

@@ -12,6 +12,7 @@ const SECTIONS = [
   { label: "Shots", href: urls.shots(), key: "s", paths: /^\/($|ui\/runs)/ },
   { label: "Rigs", href: urls.entry("rigs"), key: "r", paths: /^\/ui\/(rigs|library)/ },
   { label: "Characters", href: urls.characters(), key: "c", paths: /^\/ui\/characters/ },
+  { label: "Catalogs", href: urls.catalogs(), key: "a", paths: /^\/ui\/catalogs/ },
   { label: "Batches", href: urls.batches(), key: "b", paths: /^\/ui\/batches/ },
   { label: "Workers", href: urls.workers(), key: "w", paths: /^\/ui\/workers/ },
   { label: "Submit", href: urls.submit(), key: "n", paths: /^\/ui\/submit/, isControl: true },

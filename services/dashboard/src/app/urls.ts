@@ -21,6 +21,10 @@ export const urls = {
   characters: (params?: Params) => withParams("/ui/characters", params),
   batches: () => "/ui/batches",
   batch: (id: string, tab?: string) => `/ui/batches/${id}${tab ? `/${tab}` : ""}`,
+  catalogs: () => "/ui/catalogs",
+  /** By the id of one of its runs. */
+  catalog: (id: string, tab?: string, params?: Params) =>
+    withParams(`/ui/catalogs/${id}${tab ? `/${tab}` : ""}`, params),
   workers: () => "/ui/workers",
   /** With a run, to edit its spec. */
   submit: (run?: string) => withParams("/ui/submit", { run }),

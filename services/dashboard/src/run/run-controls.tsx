@@ -30,7 +30,8 @@ export function RunControls({ run }: { run: Run }) {
   const client = useClient();
   const send = async (control: Control) => rememberRun(await client.control(run.id, control));
   const action = useAction(send);
-  const step = run.collectedAt || run.approved ? undefined : STEPS[run.state];
+  const isShot = run.kind === "shot";
+  const step = run.collectedAt || run.approved || (!isShot && run.state === "succeeded") ? undefined : STEPS[run.state];
   return (
     <>
       {step && (
@@ -50,9 +51,11 @@ export function RunControls({ run }: { run: Run }) {
         </ConfirmButton>
       )}
       {(isLive(run) || step === RETRY) && <Priority key={run.priority} run={run} />}
-      <Link className="button" href={urls.submit(run.id)}>
-        <Pencil size={14} /> Edit spec
-      </Link>
+      {isShot && (
+        <Link className="button" href={urls.submit(run.id)}>
+          <Pencil size={14} /> Edit spec
+        </Link>
+      )}
     </>
   );
 }

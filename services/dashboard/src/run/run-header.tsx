@@ -11,7 +11,7 @@ import { RunControls } from "./run-controls.tsx";
 export function RunHeader({ run }: { run: Run }) {
   const { maySubmit } = useSession();
   const { show, sequence, rig, batch } = run;
-  const trail = [{ label: show, href: urls.shots({ show }) }];
+  const trail = [{ label: show, href: run.kind === "catalog" ? urls.catalogs() : urls.shots({ show }) }];
   if (sequence) trail.push({ label: sequence, href: urls.shots({ show, sequence }) });
   const facts = {
     Revision: (

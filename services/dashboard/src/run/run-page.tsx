@@ -3,6 +3,7 @@ import { Archive } from "lucide-react";
 import { useState } from "react";
 import { useLiveRun } from "../api/runs.ts";
 import { urls } from "../app/urls.ts";
+import { CatalogResults } from "../catalogs/results.tsx";
 import { Review } from "../review/review.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
@@ -24,12 +25,24 @@ const TABS = {
   revisions: "Revisions",
 };
 
-export function RunPage({ id, tab = "graph" }: { id: string; tab?: string }) {
+const CATALOG_TABS = {
+  coverage: "Coverage",
+  sheets: "Sheets",
+  faults: "Faults",
+  files: "Files",
+  jobs: "Jobs",
+  timeline: "Timeline",
+};
+
+export function RunPage({ id, tab: given }: { id: string; tab?: string }) {
   const [news, setNews] = useState<JobNews>(new Map());
   const query = useLiveRun(id, (jobs: Job[]) => setNews((known) => withNews(known, jobs)));
-  const tabs = Object.entries(TABS).map(([name, label]) => ({
+  const isCatalog = query.data?.kind === "catalog";
+  // A catalog's graph is too wide to draw, so a link to one of its jobs opens the table.
+  const tab = isCatalog ? (given === "graph" ? "jobs" : (given ?? "coverage")) : (given ?? "graph");
+  const tabs = Object.entries(isCatalog ? CATALOG_TABS : TABS).map(([name, label]) => ({
     label,
-    href: urls.run(id, name),
+    href: (isCatalog ? urls.catalog : urls.run)(id, name),
     isCurrent: name === tab,
   }));
   return (
@@ -49,7 +62,7 @@ export function RunPage({ id, tab = "graph" }: { id: string; tab?: string }) {
 }
 
 function RunTab({ run, tab, news }: { run: Run; tab: string; news: JobNews }) {
-  if (tab === "revisions") return <Revisions run={run} />;
+  if (run.kind === "shot" && tab === "revisions") return <Revisions run={run} />;
   if (run.collectedAt) {
     return (
       <Empty icon={Archive} title="Its jobs and files were cleared away">
@@ -57,6 +70,7 @@ function RunTab({ run, tab, news }: { run: Run; tab: string; news: JobNews }) {
       </Empty>
     );
   }
+  if (run.kind === "catalog" && tab !== "jobs" && tab !== "timeline") return <CatalogResults run={run} tab={tab} />;
   if (tab === "review") return <Review run={run} />;
   if (tab === "results") return <Results run={run} />;
   return <JobsView run={run} news={news} view={tab === "jobs" ? JobTable : tab === "timeline" ? Timeline : JobGraph} />;
