@@ -5,7 +5,16 @@ import { toYaml } from "@crowdfarm/spec";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { scratchFolder, startService } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
-import { FANS, riggedShot, tinyCatalog, tinyRig, tinyShot, triangleGltf, walkers, writeFiles } from "../support/shots.ts";
+import {
+  FANS,
+  riggedShot,
+  tinyCatalog,
+  tinyRig,
+  tinyShot,
+  triangleGltf,
+  walkers,
+  writeFiles,
+} from "../support/shots.ts";
 import { button, downloaded, drop, eventually, link, signIn, useBrowser } from "./testing/browser.ts";
 import { startProxy } from "./testing/proxy.ts";
 import { startServers } from "./testing/servers.ts";

@@ -1,7 +1,7 @@
 import { quote } from "@crowdfarm/common";
 import type { ModelSummary, MotionSummary } from "@crowdfarm/importers/summary";
 import { type JointMap, sharesJoints } from "@crowdfarm/motion/humanoid";
-import { sourceFault, whyNotHumanoid } from "../check-clips.ts";
+import { cacheFault, sourceFault, whyNotHumanoid } from "../check-clips.ts";
 import type { ClipEntry } from "../clips.ts";
 
 export interface ClipSource {
@@ -16,11 +16,13 @@ export class GapFinder {
   readonly #known = new Map<object, Map<JointMap | undefined, string | undefined>>();
 
   find({ alias, entry, file }: ClipSource, own: ModelSummary, map: JointMap | undefined): string | undefined {
+    const misfit = cacheFault(own, file ?? own, entry);
+    if (misfit) return misfit.message;
     if (!file) {
       const fault = sourceFault(own, alias, entry);
       return fault && (fault.path.length > 0 ? `in ${quote(own.file)}, the trim ${fault.message}` : fault.message);
     }
-    if (sharesJoints(file.joints, own.joints)) return undefined;
+    if (own.format === "obj" || sharesJoints(file.joints, own.joints)) return undefined;
     if (own.joints.length === 0) return `${quote(own.file)} has no skeleton`;
     return this.#whyNotHumanoid(file, entry.map) ?? this.#whyNotHumanoid(own, map);
   }

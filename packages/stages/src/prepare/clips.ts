@@ -21,7 +21,11 @@ export async function withMadeClips(
   const model = map ? { ...built, skeleton: { ...built.skeleton, roles: map } } : built;
   if (clips.length === 0) return model;
   const sequenceOf = ({ asset }: MadeClip) => model.clips.find(({ name }) => name === asset);
-  const takes = await loadTakes(context, clips.filter((entry) => !sequenceOf(entry)), warn);
+  const takes = await loadTakes(
+    context,
+    clips.filter((entry) => !sequenceOf(entry)),
+    warn,
+  );
   const reducer = new KeyReducer(model);
   const performances = new Performances();
   let retargeter: Retargeter | undefined;
