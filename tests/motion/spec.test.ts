@@ -1,7 +1,7 @@
 // A character's `clips`, from the spec to the prepared model.
 import { buildHuman } from "@crowdfarm/character";
-import { unpack } from "msgpackr";
 import { expect, it } from "vitest";
+import { loadModel } from "../../packages/stages/src/prepare/load.ts";
 import { fans, shot } from "../crowd/shots.ts";
 import { describeWith, shared } from "../support/needs.ts";
 import { planSpec, readBlob, runStages } from "../support/run-stages.ts";
@@ -36,7 +36,7 @@ const isPerson = ({ name }) => name === "prepare/character/person";
 
 async function prepared(spec, options) {
   const { outputs } = await runStages(spec, options);
-  const [, model] = unpack(await readBlob(outputs.get("prepare/character/person").model.sha256));
+  const model = await loadModel({ inputs: Object.fromEntries(outputs), read: readBlob }, "prepare/character/person");
   return { model, clips: Object.fromEntries(model.clips.map((clip) => [clip.name, clip])) };
 }
 
