@@ -1,7 +1,7 @@
 // A character's `clips`, from the spec to the prepared model.
 import { buildHuman } from "@crowdfarm/character";
+import { loadModel } from "@crowdfarm/stages/prepared";
 import { expect, it } from "vitest";
-import { loadModel } from "../../packages/stages/src/prepare/load.ts";
 import { fans, shot } from "../crowd/shots.ts";
 import { describeWith, shared } from "../support/needs.ts";
 import { planSpec, readBlob, runStages } from "../support/run-stages.ts";
