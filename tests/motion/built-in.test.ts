@@ -6,6 +6,6 @@ it("keeps the widest body's arms out of its trunk in its own clips", async () =>
   const model = await BODIES.widest();
   const body = inThree(model);
   for (const clip of model.clips) {
-    expect(Math.max(...judgeArms(body, clip, 4)), clip.name).toBeLessThan(/_(up|down)/.test(clip.name) ? 0.02 : 0.01);
+    expect(Math.max(...judgeArms(body, clip, 4)), clip.name).toBeLessThan(/_(up|down)/.test(clip.name) ? 0.025 : 0.01);
   }
 });

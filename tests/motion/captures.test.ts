@@ -9,6 +9,10 @@ import { sharedAsset } from "../support/shared-asset.ts";
 import { BODIES, CAPTURES, takeOf } from "./cast.ts";
 import { inThree, judgeArms, judgeFeet, readInAssimp } from "./judges.ts";
 
+/** The jumps are longer than the others together, so `npm test` plays them only on the Knight, whose feet slide most. */
+const playedOn = (body) =>
+  CAPTURES.filter((capture) => !capture.includes("jumps") || body === "knight" || import.meta.env.MODE === "overnight");
+
 describeWith(["files", "assimp"], "captures", () => {
   const takes = {};
   const performances = {};
@@ -52,7 +56,7 @@ describeWith(["files", "assimp"], "captures", () => {
       play = (performance) => reduce(retargeter.retarget(performance));
     });
 
-    it.for(CAPTURES)("%s slides no planted foot by 2 cm, and bends the knees as assimp does", (capture) => {
+    it.for(playedOn(name))("%s slides no planted foot by 2 cm, and bends the knees as assimp does", (capture) => {
       const clip = play(performances[capture]);
       const { slide, sunk, grounded } = judgeFeet(body, clip);
       expect(slide).toBeLessThan(0.02);
@@ -86,7 +90,7 @@ describeWith(["files", "assimp"], "captures", () => {
     });
 
     if (name !== "widest") return;
-    it.for(CAPTURES)("%s loses 90%% of its arm-in-torso depth", (capture) => {
+    it.for(playedOn(name))("%s loses 90%% of its arm-in-torso depth", (capture) => {
       const [before, after] = [false, true].map((clearArms) =>
         new Retargeter(model, { clearArms }).retarget(performances[capture]),
       );
