@@ -2,7 +2,7 @@
 import { loopTime, type Model, timeStep } from "@crowdfarm/character";
 import { quote, type Warn } from "@crowdfarm/common";
 import type { CrowdFrame } from "@crowdfarm/crowd";
-import { type CastClip, gaitsOf, Locomotion } from "@crowdfarm/solvers";
+import { type CastClip, gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "@crowdfarm/solvers";
 
 /** A character that an edited agent may have. */
 export interface Role {
@@ -10,7 +10,7 @@ export interface Role {
   model: Model;
   /** What it plays in this layer, by the layer's names for them. */
   clips: ReadonlyMap<string, CastClip>;
-  /** Those that clip edits name, where it has them. */
+  /** Those that clip edits and the layer's motion tree name, where it has them. */
   named: ReadonlyMap<string, CastClip>;
 }
 
@@ -37,7 +37,7 @@ export function playerOf(part: Part, warn: Warn): Player | undefined {
   const { was, role, clip, travels, growth } = part;
   if (clip || role !== was) {
     const clips = clip ? [clip] : [...role.clips.values()];
-    if (travels && gaitsOf(clips).length > 0) return walking(part, clips);
+    if (travels && gaitsOf(clips).length > 0) return clip ? walking(part, clips) : recastWalker(part, clips, warn);
     if (travels) warn(`${clip ? `the clip ${quote(clip.clip.name)}` : quote(role.name)} does not travel, so it slides`);
     return clip ? looping(part, clip) : recast(part, warn);
   }
@@ -48,12 +48,25 @@ function entriesOf({ row, stackDepth }: Part): number[] {
   return Array.from({ length: stackDepth }, (_, i) => row * stackDepth + i);
 }
 
-function walking(part: Part, clips: CastClip[]): Player {
+/** It takes strides of its own, in the share of the pose that a motion tree leaves them. */
+function recastWalker(part: Part, clips: CastClip[], warn: Warn): Player {
+  const entries = entriesOf(part);
+  const [own, sequenced] = [entries.slice(0, LOCOMOTION_STACK_DEPTH), entries.slice(LOCOMOTION_STACK_DEPTH)];
+  const [walk, perform] = [walking(part, clips, own), recast(part, warn, sequenced)];
+  return (frame, time, metres) => {
+    walk(frame, time, metres);
+    perform(frame, time, metres);
+    const left = sequenced.reduce((share, at) => share - frame.weights[at], 1);
+    for (const at of own) frame.weights[at] *= Math.max(0, left);
+  };
+}
+
+function walking(part: Part, clips: CastClip[], entries = entriesOf(part)): Player {
   const { row, phase, scale, fps } = part;
   const idle = clips.find(({ gait }) => !gait);
   const locomotion = new Locomotion(idle, gaitsOf(clips), phase);
   return (frame, _time, metres) => {
-    for (const at of entriesOf(part)) frame.weights[at] = 0;
+    for (const at of entries) frame.weights[at] = 0;
     locomotion.step(1 / fps, metres / scale, (metres / scale) * fps, frame, row);
   };
 }
@@ -68,12 +81,13 @@ function looping(part: Part, { index, clip }: CastClip): Player {
 }
 
 /** Each clip gives way to its namesake, which goes on at the same pace however long it is. */
-function recast(part: Part, warn: Warn): Player {
+function recast(part: Part, warn: Warn, entries = entriesOf(part)): Player {
   const { was, role } = part;
-  const played = entriesOf(part).map((at) => ({ at, clip: -1, seen: 0, time: 0 }));
+  const played = entries.map((at) => ({ at, clip: -1, seen: 0, time: 0 }));
   const namesake = (index: number): CastClip | undefined => {
-    const [name = was.model.clips[index].name] = [...was.clips].find(([, clip]) => clip.index === index) ?? [];
-    const same = role.clips.get(name);
+    const [name = was.model.clips[index].name] =
+      [...was.clips, ...was.named].find(([, clip]) => clip.index === index) ?? [];
+    const same = role.clips.get(name) ?? role.named.get(name);
     if (same) return same;
     const clips = [...role.clips.values()];
     const other = clips.find(({ gait }) => !gait) ?? clips.at(0);

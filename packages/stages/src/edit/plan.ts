@@ -1,5 +1,6 @@
 import type { Change } from "@crowdfarm/edits";
 import { linearColor } from "@crowdfarm/solvers/color";
+import { clipsOfMotion } from "@crowdfarm/solvers/plan";
 import { appliedEdits, type Edit, formatFrames, type LayerSpec, simulatedRange } from "@crowdfarm/spec";
 import { LOD_VERSION, type LodParams, lodParams } from "../lod/plan.ts";
 import { POSE_REUSE_VERSION } from "../pose-reuse/plan.ts";
@@ -9,7 +10,7 @@ import { crowdMemoryMb, type PlannedEdits, type PlannedLayer, type ShotPlan } fr
 import { clipsOf, type NamedClips, namedClips } from "../simulate/plan.ts";
 
 /** It picks levels of detail and shares poses as those stages do. */
-export const EDIT_VERSION = `1+lod.${LOD_VERSION}+pose-reuse.${POSE_REUSE_VERSION}`;
+export const EDIT_VERSION = `2+lod.${LOD_VERSION}+pose-reuse.${POSE_REUSE_VERSION}`;
 
 /** Makes the layer's stand-ins: a cache, `lod` and `poses/CHUNK` as a layer has them, `removed` and `problems`. */
 export interface ApplyPart extends LodParams {
@@ -47,7 +48,10 @@ export function planEdits(
   if (edits.length === 0) return undefined;
   const cast = editedCast(plan, spec);
   const jobs = castJobs(plan, spec, cast, prepared);
-  const clipNames = edits.flatMap((edit) => (edit.op === "clip" ? { name: edit.clip } : []));
+  const clipNames = [
+    ...edits.flatMap((edit) => (edit.op === "clip" ? { name: edit.clip } : [])),
+    ...(spec.motion ? clipsOfMotion(spec.motion) : []),
+  ];
   const simulated = simulatedRange(spec.time, shot.frames);
   const agentCount = new Set(edits.flatMap(({ ids }) => ids)).size;
   const span = shot.frames[shot.frames.length - 1] - shot.frames[0];
