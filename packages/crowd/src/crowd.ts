@@ -118,14 +118,13 @@ export class Crowd {
     moment.frame = frame + this.#timeOffset;
     moment.state = state;
 
-    const shift = modifiers?.timeShift(moment) ?? 0;
     const depth = stackDepthOf(state);
     let playing = 0;
     for (let at = agent * depth; at < (agent + 1) * depth; at++) if (weights[at] > 0) playing++;
     for (let at = agent * depth; at < (agent + 1) * depth; at++) {
       if (weights[at] <= 0) continue;
       const clip = this.models[character].clips[clips[at]];
-      samplePose(clip, loopTime(clip, times[at] + (clip.gait ? 0 : shift)), out);
+      samplePose(clip, loopTime(clip, times[at] + (modifiers?.timeShift(moment, clips[at]) ?? 0)), out);
       if (playing > 1) blend.add(out, weights[at]);
     }
     if (playing !== 1) blend.finish(out);

@@ -12,7 +12,7 @@ export interface Moment {
 /** What a layer does to one character's poses beyond playing clips. */
 export interface Modifiers {
   blend: "local" | "object";
-  /** Seconds to add to the time of each clip that has no gait. */
-  timeShift(moment: Moment): number;
+  /** Seconds to add to the time of one of the character's clips. */
+  timeShift(moment: Moment, clip: number): number;
   apply(moment: Moment, pose: Pose): void;
 }

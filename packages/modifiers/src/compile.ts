@@ -1,5 +1,5 @@
 // The rig prims of Yen et al. (2018): a few small nodes in place of a full rig, run only when a pose is asked for.
-import type { Model } from "@crowdfarm/character";
+import { type Model, whichLoop } from "@crowdfarm/character";
 import { InputError, makeRandom, quote, suggest } from "@crowdfarm/common";
 import { type Agents, type Modifiers, type Moment, stackDepthOf } from "@crowdfarm/crowd";
 import { clamp, lerp } from "@crowdfarm/geometry";
@@ -22,7 +22,7 @@ export interface ModifierStack {
   clips: [character: string, names: [asked: string, own: string][]][];
 }
 
-function nodeOf(modifier: Modifier, setting: Setting): Node | undefined {
+function nodeOf(modifier: Exclude<Modifier, { type: "timeWarp" }>, setting: Setting): Node | undefined {
   switch (modifier.type) {
     case "lookAt":
       return lookAt(modifier, setting);
@@ -34,8 +34,6 @@ function nodeOf(modifier: Modifier, setting: Setting): Node | undefined {
       return bend(modifier, setting);
     case "expression":
       return expression(modifier, setting);
-    case "timeWarp":
-      return undefined;
   }
 }
 
@@ -53,19 +51,26 @@ export function compileModifiers(stack: ModifierStack, agents: Agents, models: M
     const compiled = stack.modifiers.map((modifier, place) => {
       const input = (value: Value, purpose: string) => inputOf(value, agents, random(`modifier ${place} ${purpose}`));
       try {
-        const weight = gated(input(modifier.weight, "weight"), modifier.with?.map(clip));
-        const seconds = modifier.type === "timeWarp" ? input(modifier.seconds, "seconds") : undefined;
-        return { weight, seconds, node: nodeOf(modifier, { model, fps: stack.fps, input, clip }) };
+        const [weight, only] = [input(modifier.weight, "weight"), modifier.with?.map(clip)];
+        if (modifier.type === "timeWarp") return { weight, only, seconds: input(modifier.seconds, "seconds") };
+        return { weight: gated(weight, only), node: nodeOf(modifier, { model, fps: stack.fps, input, clip }) };
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         throw new InputError(`modifiers[${place}] of ${quote(stack.layer)}: ${quote(name)} ${error.message}`);
       }
     });
+    // Strides keep to the ground, and a clip that plays once would wrap round in its middle.
+    const warps: boolean[] = [];
+    const canWarp = (index: number) => {
+      warps[index] ??= !model.clips[index].gait && whichLoop(model, [model.clips[index]])[0];
+      return warps[index];
+    };
     return {
       blend: stack.blend,
-      timeShift(moment) {
+      timeShift(moment, index) {
         let shift = 0;
-        for (const { weight, seconds } of compiled) if (seconds) shift += weight(moment) * seconds(moment);
+        for (const { weight, only, seconds } of compiled)
+          if (seconds && (!only || only.includes(index)) && canWarp(index)) shift += weight(moment) * seconds(moment);
         return shift;
       },
       apply(moment, pose) {

@@ -216,3 +216,12 @@ it("expression sets a blend shape while its clips play, and a blink comes and go
   expect(blinks.filter((weight) => weight > 0.001).length).toBeCloseTo(12, -0.7);
   expect(Math.max(...blinks)).toBeGreaterThan(0.9);
 });
+
+it("warps the whole of a loop that it names, even in a blend, and never a clip that plays once", () => {
+  const at = (modifiers, ...stack) => JSON.stringify(posed(modifiers, { stack }).pose);
+  const warp = { type: "timeWarp", seconds: 0.5 };
+  expect(at([warp], ["stand_up", 1, 1])).toBe(at([], ["stand_up", 1, 1]));
+  expect(at([{ ...warp, with: ["cheer"] }], ["cheer", 0, 0.5], ["idle", 0, 0.5])).toBe(
+    at([], ["cheer", 0.5, 0.5], ["idle", 0, 0.5]),
+  );
+});

@@ -5,7 +5,7 @@ const driven = z.strictObject({
   attribute: z.string().min(1),
   times: coordinate.default(1),
   plus: coordinate.default(0),
-  limits: z.tuple([coordinate, coordinate]).optional(),
+  limits: spreadOf(coordinate).options[1].optional(),
 });
 
 /** For each agent: a number, one drawn from a range, or one of its attributes. */
@@ -60,7 +60,7 @@ const kinds = [
     ...common,
     seconds: value
       .default({ attribute: "distance", times: 0.5, plus: 0 })
-      .describe("Added to the time of each clip that has no gait."),
+      .describe("Added to the time of each loop that has no gait."),
   }),
   z.strictObject({
     type: z.literal("swing"),

@@ -159,6 +159,14 @@ function checkLayerCast(checker: Checker, index: number, spec: Record<string, un
       checker.fault(where, `${quote(character)} has no clip ${quote(name)}. ${advice}`);
     });
   });
+  const files = characters.map(({ name }) => cast.get(name)?.file);
+  if (files.length === 0 || files.includes(undefined)) return;
+  const shapes = [...new Set(files.flatMap((file) => file?.shapes ?? []))];
+  modifiers.forEach((modifier, i) => {
+    if (modifier.type !== "expression" || shapes.includes(modifier.shape)) return;
+    const message = `none of the layer's characters has the blend shape ${quote(modifier.shape)}`;
+    checker.fault(at("modifiers", i, "shape"), `${message}. ${suggest(modifier.shape, shapes)}`);
+  });
 }
 
 function checkSolverNeeds(

@@ -134,7 +134,14 @@ it("lets a layer override only what it names", () => {
   });
   expect(resolveOptimize({ lod: false, cull: false }, { cull: true })).toEqual({
     lodPixels: [],
+    farBodyPx: 0,
     poseErrorPx: 1,
     cull: { margin: 0.1, keepNear: 2 },
   });
+});
+
+it("refuses an expression that none of a layer's characters has", () => {
+  expect(
+    faultsOf(({ layers }) => Object.assign(layers[0], { modifiers: [{ type: "expression", shape: "smil" }] })),
+  ).toEqual([expect.stringMatching(/layers\[0\].modifiers\[0\].shape: .* "smil". Did you mean "smile"\?/)]);
 });

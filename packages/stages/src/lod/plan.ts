@@ -8,7 +8,7 @@ import { crowdInputs, role } from "../roles.ts";
 import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
 import { CACHE_CHUNK, namedClips } from "../simulate/plan.ts";
 
-export const LOD_VERSION = "4";
+export const LOD_VERSION = "5";
 
 /** Whatever the cull keeps, those this near the picture get the detail that they would have in it. */
 const LEAST_MARGIN = 0.1;
