@@ -1,18 +1,24 @@
-import { InputError, quote, type Random, suggest } from "@crowdfarm/common";
+import { InputError, quote, suggest, type Warn } from "@crowdfarm/common";
 import type { Agents } from "@crowdfarm/crowd";
 import { DEGREES, subtract, type Vec3 } from "@crowdfarm/geometry";
 import { drawFrom } from "../random.ts";
+import type { SolverInput } from "../solver.ts";
 import { shapeRegion } from "../stand/shape.ts";
 import type { Cue } from "./plan.ts";
 
 /** Says on each frame in turn whether an agent takes a cue, and then on which frame, whole or not. */
 export type Trigger = (agent: number, frame: number, position: Vec3) => number | undefined;
 
-export function triggerOf(cue: Cue, index: number, agents: Agents, random: Random, fps: number): Trigger {
+export function triggerOf(
+  cue: Cue,
+  index: number,
+  agents: Agents,
+  { random, fps, warn }: Pick<SolverInput<unknown>, "random" | "fps" | "warn">,
+): Trigger {
   const [shareOf, delayOf] = ["share", "delay"].map((purpose) => random(`cue ${index} ${purpose}`));
   const region = cue.region && shapeRegion(cue.region);
   const filters = Object.entries(cue.where ?? {}).map(([name, wanted]) =>
-    filterOf(agents, index, name, [wanted].flat()),
+    filterOf(agents, `motion.cues[${index}].where`, name, [wanted].flat().map(String), warn),
   );
   /** 1 for each that has been asked, or for a cue with no frame, that is inside. */
   const isDone = new Uint8Array(agents.ids.length);
@@ -29,13 +35,18 @@ export function triggerOf(cue: Cue, index: number, agents: Agents, random: Rando
   };
 }
 
-function filterOf({ attributes }: Agents, index: number, name: string, wanted: (string | number)[]) {
+function filterOf({ attributes, frameAttributes }: Agents, field: string, name: string, wanted: string[], warn: Warn) {
+  if (frameAttributes.includes(name))
+    throw new InputError(`${field}: ${quote(name)} changes from frame to frame. Give each agent one value of it`);
   const values = attributes.find((attribute) => attribute.name === name)?.values;
-  if (values) return (agent: number) => wanted.some((one) => String(one) === String(values[agent]));
-  const known = attributes.map((attribute) => attribute.name);
-  throw new InputError(
-    `motion.cues[${index}].where: the agents have no attribute ${quote(name)}. ${suggest(name, known)}`,
-  );
+  if (!values) {
+    const known = attributes.map((attribute) => attribute.name);
+    throw new InputError(`${field}: the agents have no attribute ${quote(name)}. ${suggest(name, known)}`);
+  }
+  const held = new Set(Array.from<string | number, string>(values, String));
+  for (const value of wanted)
+    if (!held.has(value)) warn(`${field}: no agent's ${name} is ${quote(value)}. ${suggest(value, [...held])}`);
+  return (agent: number) => wanted.includes(String(values[agent]));
 }
 
 /** Until the wave reaches a place. One that goes round turns from +Z towards +X, and passes each place once. */

@@ -30,6 +30,8 @@ export class Performer {
   #route: Transition[] = [];
   /** What it does next by itself, and when. */
   #next = { at: NEVER, act: (_now: number): void => {} };
+  /** The end of the last transition that it took. */
+  #arrival = this.#next;
   #holdsUntil = NEVER;
   readonly #cues: { at: number; to: string }[] = [];
   #own: OwnClip | undefined;
@@ -66,16 +68,18 @@ export class Performer {
       else this.#next.act(at);
     }
     const gait = own?.clip.gait;
-    this.stack.advance(now, own && gait && (own.time - gait.plant) / gait.period);
+    this.stack.follow(now, own && gait && (own.time - gait.plant) / gait.period);
   }
 
   #goTo(now: number, to: string): void {
     const isSettled = this.#chunk !== undefined || !this.stack.top.clip;
     if (to === this.#state) {
       // It turns back from a transition that it was only waiting to take.
-      if (this.#route.length > 0 && isSettled) this.#scheduleChunk(now);
+      const wasLeaving = this.#route.length > 0;
       this.#route = [];
       if (isSettled) this.#hold(now);
+      if (wasLeaving && isSettled) this.#scheduleChunk(now);
+      else if (wasLeaving) this.#next = { ...this.#arrival, at: Math.max(now, this.#arrival.at) };
       return;
     }
     this.#holdsUntil = NEVER;
@@ -108,14 +112,16 @@ export class Performer {
     this.#state = transition.to;
     this.#chunk = undefined;
     if (transition.clip === undefined) {
-      this.#arrive(now, { blend, enter });
+      this.#arrival = { at: now, act: (end) => this.#arrive(end, { blend, enter }) };
+      this.#arrival.act(now);
       return;
     }
     const clip = this.#repertoire.clip(transition.clip);
     const rate = this.#rate();
     this.stack.push({ clip, time: 0, rate, loops: false, blend });
     const at = now + Math.max(LEAST_PLAY, clip.clip.duration / rate - blend);
-    this.#next = { at, act: (end) => this.#arrive(end, { blend, enter: enter ?? "matching", after: clip }) };
+    this.#arrival = { at, act: (end) => this.#arrive(end, { blend, enter: enter ?? "matching", after: clip }) };
+    this.#next = this.#arrival;
   }
 
   #arrive(now: number, arrival: Arrival): void {

@@ -50,7 +50,7 @@ export class Repertoire {
 
   /** The time in a stretch of a clip whose pose is most like another clip's at a time. */
   match({ clip, from, to }: Pick<Chunk, "clip" | "from" | "to">, other: CastClip, time: number): number {
-    const key = `${clip.index} ${from} ${other.index} ${time}`;
+    const key = `${clip.index} ${from} ${to} ${other.index} ${time}`;
     if (!this.#matches.has(key)) {
       const { model } = this.member;
       const wanted = placesOf(model, other.clip, [time]);

@@ -29,7 +29,7 @@ export function withMotion(
     let draws = 0;
     return new Performer(motion, repertoire, () => drawOf(id, draws++), start);
   });
-  const triggers = motion.cues.map((cue, index) => triggerOf(cue, index, agents, random, fps));
+  const triggers = motion.cues.map((cue, index) => triggerOf(cue, index, agents, input));
   const owns: (OwnClip | undefined)[] = [];
   let slots = 1;
 

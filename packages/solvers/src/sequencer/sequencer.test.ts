@@ -204,3 +204,42 @@ describe("a cue", () => {
     ]);
   });
 });
+
+it.each([
+  ["any", 8],
+  [[1], 9],
+])("turns back from a transition that leaves at %j, in the middle of another", async (leave, frame) => {
+  const transitions = [
+    { from: "sit", to: "idle", clip: "stand_up" },
+    { from: "idle", to: "cheer", leave },
+  ];
+  const cues = [
+    { to: "idle", frame: 2 },
+    { to: "cheer", frame: 8 },
+    { to: "idle", frame },
+  ];
+  const motion = { start: "sit", states: statesOf("sit", "idle", "cheer"), transitions, cues };
+  const { playing } = await stand(1, motion, { last: 40 });
+  expect([18, 40].map((one) => playing(0, one))).toMatchObject([[{ clip: "stand_up" }], [{ clip: "idle" }]]);
+});
+
+it("falls into step without a jump when the solver sets off", async () => {
+  const table = [
+    "id,frame,x,y,z",
+    ...frames(1, 6).flatMap((id) => [`${id},0,0,0,0`, `${id},10,0,0,0`, `${id},60,0,0,2.7`]),
+  ];
+  const motion = { start: "run", states: statesOf("run") };
+  const { playing } = await simulate("particles", { asset: "t" }, { motion, last: 50, table: table.join("\n") });
+  const { duration } = human.clips.find(({ name }) => name === "run");
+  for (const agent of frames(0, 5)) {
+    const strides = frames(1, 50).map((frame) => playing(agent, frame)[0].time / duration);
+    const steps = strides.slice(1).map((now, i) => Math.abs(((now - strides[i] + 1.5) % 1) - 0.5));
+    expect(Math.max(...steps)).toBeLessThan(0.08);
+  }
+});
+
+it("warns of a cue for a value that no agent has", async () => {
+  const motion = { states: statesOf("cheer"), cues: [{ to: "cheer", frame: 1, where: { section: "hom" } }] };
+  const { warnings } = await simulate("stadium", { asset: "t" }, { motion, table: "x,y,z,section\n0,0,0,home" });
+  expect(warnings).toEqual([`motion.cues[0].where: no agent's section is "hom". Did you mean "home"?`]);
+});

@@ -24,6 +24,8 @@ export interface Entry extends Play {
 
 /** Just short of the end, which would read as the beginning. */
 const LAST = 1 - 1e-5;
+/** Strides a second by which a clip that already walks falls into step with the solver's. */
+const CATCH_UP = 0.5;
 
 /**
  * The stack of Yen et al. (2018). Each clip fades in over all that lie below it, and they are dropped only once it is
@@ -35,9 +37,12 @@ export class Stack {
   #now: number;
   /** Strides taken, which all the clips that walk share, so that they blend in step. */
   #strides = 0;
+  /** By how much of a stride they were ahead of the solver's own clips, and when. Absent while those do not walk. */
+  #lead: { strides: number; at: number } | undefined;
 
   constructor(now: number) {
     this.#now = now;
+    this.#lead = { strides: 0, at: now };
   }
 
   get top(): Entry {
@@ -54,8 +59,22 @@ export class Stack {
     this.advance(this.#now);
   }
 
-  /** `ownStrides` are those of the solver's own clips, while they walk. */
-  advance(now: number, ownStrides?: number): void {
+  /** Advances to a frame. `ownStrides` are those of the solver's own clips, while they walk. */
+  follow(now: number, ownStrides: number | undefined): void {
+    this.advance(now);
+    if (ownStrides === undefined) {
+      this.#lead = undefined;
+      return;
+    }
+    const ahead = nearestPart(this.#strides - ownStrides);
+    const { strides, at } = this.#lead ?? { strides: ahead, at: now };
+    const isWalking = this.entries.some(({ clip }) => clip?.gait);
+    const lead = isWalking ? Math.sign(strides) * Math.max(0, Math.abs(strides) - CATCH_UP * (now - at)) : 0;
+    this.#lead = { strides: lead, at: now };
+    this.#stride(nearestPart(lead - ahead));
+  }
+
+  advance(now: number): void {
     const { entries } = this;
     const seconds = now - this.#now;
     this.#now = now;
@@ -76,12 +95,21 @@ export class Stack {
       entries.splice(0, i);
       break;
     }
-    this.#strides = ownStrides ?? this.#strides + (walking > 0 ? (seconds * stridesPerSecond) / walking : 0);
-    for (const entry of entries) {
+    this.#stride(walking > 0 ? (seconds * stridesPerSecond) / walking : 0);
+  }
+
+  #stride(strides: number): void {
+    this.#strides += strides;
+    for (const entry of this.entries) {
       const gait = entry.clip?.gait;
       if (gait && entry.loops) entry.time = gait.plant + this.#strides * gait.period;
     }
   }
+}
+
+/** From -0.5 to 0.5: whole strides make no difference to being in step. */
+function nearestPart(strides: number): number {
+  return strides - Math.round(strides);
 }
 
 /** Within its clip. */

@@ -1,4 +1,4 @@
-import { InputError, quote } from "@crowdfarm/common";
+import { InputError, quote, suggest } from "@crowdfarm/common";
 import { makeFrame, selectRows } from "@crowdfarm/crowd";
 import { DEGREES, type Vec3 } from "@crowdfarm/geometry";
 import { drawAgents, setHeading } from "../agents.ts";
@@ -18,8 +18,7 @@ export const stadium: Solver<StadiumParams> = async (input) => {
     ? bowlSeating(bowl)
     : tableSeating(await input.table(asset as string), target);
   const sectionOf = seats.map((seat) => sections.find((section) => holds(section, seat, center)));
-  for (const section of sections)
-    if (!sectionOf.includes(section)) input.warn(`the section ${quote(section.name)} has no seats`);
+  for (const section of sections) if (!sectionOf.includes(section)) input.warn(whyEmpty(section, seats));
   const taken = takenSeats(input, seats, sectionOf);
 
   const [characterOf, tintOf, facingOf] = ["character", "section tint", "facing"].map(random);
@@ -49,10 +48,18 @@ export const stadium: Solver<StadiumParams> = async (input) => {
   return looping(input, agents, state);
 };
 
-/** One that says where it is takes the seats there. Any other takes those that a table gives its name, or else the rest. */
+/** One that says where it is takes the seats there. Any other takes those that a table gives its name, or no name. */
 function holds({ name, arc, tiers }: Section, { position, tier, section }: Seat, center: Vec3): boolean {
   if (!arc && !tiers) return (section ?? name) === name;
   return inArc(arc, position[0] - center[0], position[2] - center[2]) && (!tiers || tiers.includes(tier ?? -1));
+}
+
+function whyEmpty({ name, arc, tiers }: Section, seats: Seat[]): string {
+  const empty = `the section ${quote(name)} has no seats`;
+  if (tiers && seats.every(({ tier }) => tier === undefined)) return `${empty}, since the table has no column tier`;
+  const named = [...new Set(seats.flatMap(({ section }) => section ?? []))];
+  if (arc || tiers || named.length === 0 || named.includes(name)) return empty;
+  return `${empty}, since the table gives none that name. ${suggest(name, named)}`;
 }
 
 /** Each seat draws a number once, so a fuller house keeps everyone who was there. */

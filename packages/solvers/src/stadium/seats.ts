@@ -71,7 +71,7 @@ export function tableSeating(table: Table, target: Vec3 | undefined): Seating {
     if (lineOf.has(id)) throw fault(row, `the seat ${quote(cells[columns.id])} is on line ${lineOf.get(id)} too`);
     lineOf.set(id, table.lines[row]);
     const heading = headings ? headings[row] * DEGREES : Math.atan2(center[0] - xs[row], center[2] - zs[row]);
-    return { id, position: [xs[row], ys[row], zs[row]], heading, section: cells[columns.section] };
+    return { id, position: [xs[row], ys[row], zs[row]], heading, section: cells[columns.section] || undefined };
   });
   const own = attributes(Object.values(columns));
   const tiers = own.find(({ name }) => name.toLowerCase() === "tier")?.values;

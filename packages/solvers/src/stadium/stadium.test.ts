@@ -114,3 +114,10 @@ describe("seats from a table", () => {
     await expect(stadium({ asset: "t" }, { table: text })).rejects.toThrow(message);
   });
 });
+
+it("gives a section the seats that a table leaves unnamed, and says why another has none", async () => {
+  const sections = [{ name: "rest" }, { name: "awya" }, { name: "upper", tiers: [1] }];
+  const { agents, warnings } = await stadium({ asset: "t", sections }, { table: "x,y,z,section\n0,0,0,away\n1,0,0," });
+  expect(attribute(agents, "section")).toEqual(["away", "rest"]);
+  expect(warnings).toEqual([expect.stringContaining('"away"'), expect.stringContaining("no column tier")]);
+});

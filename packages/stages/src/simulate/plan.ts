@@ -12,7 +12,7 @@ import { castJobs, type PieceUse, type Prepared } from "../prepare/plan.ts";
 import { numbered, role } from "../roles.ts";
 import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
 
-const SIMULATE_VERSION = 1;
+const SIMULATE_VERSION = 2;
 
 /** Frames to a stored chunk of the crowd cache. It is no shot's own, since shots share a simulation. */
 export const CACHE_CHUNK = 16;
