@@ -68,8 +68,10 @@ const cue = z
 export const motionSchema = z
   .strictObject({
     states: z.record(nameSchema, state),
-    start: choiceOf(nameSchema)
-      .or(nameSchema.transform((name) => [{ name, weight: 1 }]))
+    start: z
+      .union([choiceOf(nameSchema), nameSchema.transform((name) => [{ name, weight: 1 }])], {
+        error: "must be a state, a list of states, or weights of which one is above 0",
+      })
       .default([{ name: OWN, weight: 1 }]),
     transitions: z.array(transition).max(1000).default([]),
     cues: z.array(cue).max(1000).default([]),

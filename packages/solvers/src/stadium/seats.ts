@@ -1,4 +1,4 @@
-import { quote } from "@crowdfarm/common";
+import { InputError, quote } from "@crowdfarm/common";
 import type { Agents } from "@crowdfarm/crowd";
 import { DEGREES, type Vec3 } from "@crowdfarm/geometry";
 import type { Table } from "@crowdfarm/importers";
@@ -56,6 +56,7 @@ export function bowlSeating(bowl: Bowl): Seating {
 
 /** With no ids, seats are numbered from 0 in the table's order. With no headings and no target, they face their middle. */
 export function tableSeating(table: Table, target: Vec3 | undefined): Seating {
+  if (table.rows.length === 0) throw new InputError(`${quote(table.file)} has no rows`);
   const columns = findColumns(table.columns);
   const { fault, numbers, coordinates, attributes } = cellsOf(table);
   const [xs, ys, zs] = [columns.x, columns.y, columns.z].map(coordinates);

@@ -121,3 +121,7 @@ it("gives a section the seats that a table leaves unnamed, and says why another 
   expect(attribute(agents, "section")).toEqual(["away", "rest"]);
   expect(warnings).toEqual([expect.stringContaining('"away"'), expect.stringContaining("no column tier")]);
 });
+
+it("refuses a table with no seats", async () => {
+  await expect(stadium({ asset: "t" }, { table: "x,y,z\n" })).rejects.toThrow('"t.csv" has no rows');
+});

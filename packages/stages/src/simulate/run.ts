@@ -55,7 +55,7 @@ function checkMember({ name, model, clips }: CastMember, isTinted: boolean, warn
   for (const [i, loops] of whichLoop(model, played).entries()) {
     if (loops) continue;
     warn(
-      `the clip ${quote(played[i].name)} of ${quote(name)} does not end in its first pose, so it pops as it repeats`,
+      `the clip ${quote(played[i].name)} of ${quote(name)} does not end in its first pose, so it pops as it repeats. For a take, set loop: true in the character's clips`,
     );
   }
 }
