@@ -3,6 +3,7 @@ import { canonicalJson, sha256 } from "@crowdfarm/common";
 import { expect, it } from "vitest";
 import { describeWith } from "../support/needs.ts";
 import { runStages } from "../support/run-stages.ts";
+import { tinyCatalog } from "../support/shots.ts";
 import { risingGlb } from "./rising-glb.ts";
 import { csv, fans, GROUND, runners, shot } from "./shots.ts";
 
@@ -42,6 +43,7 @@ const spec = shot({
     { layer: "runners", ids: [1], op: "promote" },
   ],
 });
+const catalog = tinyCatalog({ characters: { extra: { asset: "builtin:human" } } });
 const files = {
   "rising.glb": await risingGlb(0),
   "shot.chan": "1 0 3 24 -5 0 0 32\n4 1 3 24 -5 2 1 30\n",
@@ -64,7 +66,9 @@ const record = {
 
 describeWith([record], "stage versions", () => {
   it("go up whenever a stage's output changes", async () => {
-    const { jobs, outputs } = await runStages(spec, { files });
+    const runs = [await runStages(spec, { files }), await runStages(catalog)];
+    const jobs = runs.flatMap((run) => run.jobs);
+    const outputs = new Map(runs.flatMap((run) => [...run.outputs]));
     const entries = jobs.map(({ name, version, params, inputs }) => {
       const given = digest([version, params, Object.entries(inputs).map(([role, job]) => [role, outputs.get(job)])]);
       return [name, `${given} ${digest(outputs.get(name))}`];

@@ -3,8 +3,8 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { canonicalJson, sha256 } from "@crowdfarm/common";
-import { assetFields, checkShot } from "@crowdfarm/spec";
-import { planShot, RESULT_JOB, storeAsset } from "@crowdfarm/stages";
+import { assetFields, checkCatalog, checkShot, isCatalog } from "@crowdfarm/spec";
+import { planCatalog, planShot, storeAsset } from "@crowdfarm/stages";
 import { collectAsset, probeAsset } from "@crowdfarm/stages/probe";
 import { runJob } from "@crowdfarm/stages/run";
 
@@ -36,7 +36,7 @@ export async function planSpec(original, { files = {}, folder = "." } = {}) {
     summaries.set(id, await probeAsset(asset));
     replace(id);
   }
-  return planShot(checkShot(spec, summaries));
+  return isCatalog(spec) ? planCatalog(checkCatalog(spec, summaries)) : planShot(checkShot(spec, summaries));
 }
 
 export async function runStages(spec, options = {}) {
@@ -52,7 +52,9 @@ export async function runStages(spec, options = {}) {
     if (!finished.has(key)) finished.set(key, await runJob(stage, context).finally(tidy));
     outputs.set(name, finished.get(key));
   }
-  const files = new Map(Object.entries(outputs.get(RESULT_JOB)).map(([file, blob]) => [file, blobs.get(blob.sha256)]));
+  const files = new Map(
+    Object.entries(outputs.get(jobs.at(-1).name)).map(([file, blob]) => [file, blobs.get(blob.sha256)]),
+  );
   return { jobs, outputs, files, manifest: JSON.parse(files.get("manifest.json")) };
 }
 

@@ -1,8 +1,9 @@
 import { deflateSync } from "node:zlib";
 import type { Clip, Model } from "@crowdfarm/character";
+import { InputError } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import type { Vec3 } from "@crowdfarm/geometry";
-import { FaultMeter, findHumanoid } from "@crowdfarm/motion";
+import { FaultMeter } from "@crowdfarm/motion";
 import type { ClipMeasures } from "@crowdfarm/spec";
 import { readData, writeData } from "../data.ts";
 import { loadModel } from "../prepare/load.ts";
@@ -21,6 +22,16 @@ export interface Survey {
 
 /** One clip on one character. Null for a gap. */
 export type Tile = (ClipMeasures & { seconds: number; deflated: Uint8Array }) | null;
+
+/** None for a character that is no upright humanoid. */
+function meterOf(model: Model): FaultMeter | undefined {
+  try {
+    return new FaultMeter(model);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
 
 /** To a tenth of a millimetre. A speed that the spec states is the one that agents will go at. */
 function measure(meter: FaultMeter, clip: Clip, speed: number | undefined): ClipMeasures {
@@ -43,13 +54,18 @@ export async function survey(context: JobContext<SurveyParams>): Promise<Outputs
   const { clips, tile, frames, groupSize } = context.params;
   const model = await loadModel(context, "character");
   const painter = await TilePainter.open(dressed(model, context.inputs.character.model.sha256), tile);
-  const meter = findHumanoid(model.skeleton) && new FaultMeter(model);
+  const meter = meterOf(model);
   const findings: Finding[] = [];
   const outputs: Outputs = {};
   for (let group = 0; group * groupSize < clips.length; group++) {
     const tiles = clips.slice(group * groupSize, (group + 1) * groupSize).map((wanted): Tile => {
       if ("gap" in wanted) {
         findings.push(wanted);
+        return null;
+      }
+      const unmade = model.gaps?.find(({ clip }) => clip === wanted.name);
+      if (unmade) {
+        findings.push({ gap: unmade.reason });
         return null;
       }
       const clip = model.clips.find(({ name }) => name === wanted.name);

@@ -7,6 +7,7 @@ import type { MadeClip } from "@crowdfarm/spec";
 import { loadAsset } from "../assets.ts";
 import { Performances } from "./performances.ts";
 import type { CharacterParams } from "./plan.ts";
+import type { PreparedModel } from "./stored-model.ts";
 
 /** A retargeted clip is reduced to this many metres. */
 const TOLERANCE = 0.002;
@@ -17,7 +18,7 @@ export async function withMadeClips(
   built: Model,
   { map, clips = [] }: CharacterParams,
   warn: Warn,
-): Promise<Model> {
+): Promise<PreparedModel> {
   const model = map ? { ...built, skeleton: { ...built.skeleton, roles: map } } : built;
   if (clips.length === 0) return model;
   const sequenceOf = ({ asset }: MadeClip) => model.clips.find(({ name }) => name === asset);
@@ -55,7 +56,7 @@ export async function withMadeClips(
   const reduced = (clip: Clip, tolerance?: number) => (tolerance ? reducer.reduce(clip, tolerance) : clip);
   // A cut and its mirror image are made once. A stated tolerance is applied last, so that it holds on either side.
   const cuts = new Map<string, Clip>();
-  const made = clips.map((entry) => {
+  const make = (entry: MadeClip): Clip => {
     const key = cutKey(entry);
     let whole = cuts.get(key);
     if (!whole) {
@@ -65,9 +66,20 @@ export async function withMadeClips(
     }
     const sided = entry.mirror ? mirrorClip(model.skeleton, whole) : whole;
     return { ...reduced(sided, entry.tolerance), name: entry.as };
+  };
+  const gaps: PreparedModel["gaps"] = [];
+  const made = clips.flatMap((entry) => {
+    try {
+      return make(entry);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      warn(error.message);
+      gaps.push({ clip: entry.as, reason: error.message });
+      return [];
+    }
   });
   const kept = model.clips.filter(({ name }) => !clips.some(({ as, asset }) => as === name || asset === name));
-  return { ...model, clips: [...kept, ...made] };
+  return { ...model, clips: [...kept, ...made], ...(gaps.length > 0 && { gaps }) };
 }
 
 /** A geometry cache's further clips are imported with it, since they add to its meshes. Each is called by its asset. */

@@ -1,4 +1,4 @@
-import type { Material, Model } from "@crowdfarm/character";
+import type { Material } from "@crowdfarm/character";
 import { SetPiece } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import type { Camera } from "@crowdfarm/geometry";
@@ -6,13 +6,13 @@ import { linearColor } from "@crowdfarm/solvers/color";
 import { readData } from "../data.ts";
 import { role } from "../roles.ts";
 import type { PieceUse } from "./plan.ts";
-import { unpackModel } from "./stored-model.ts";
+import { type PreparedModel, unpackModel } from "./stored-model.ts";
 
 export function loadCamera(context: JobContext): Promise<Camera> {
   return readData(context, role.camera, "camera");
 }
 
-export async function loadModel(context: JobContext, input: string): Promise<Model> {
+export async function loadModel(context: JobContext, input: string): Promise<PreparedModel> {
   return unpackModel(await readData(context, input, "model"));
 }
 

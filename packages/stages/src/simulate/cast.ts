@@ -1,16 +1,25 @@
-import { gaitAtSpeed, type Model } from "@crowdfarm/character";
+import { gaitAtSpeed } from "@crowdfarm/character";
+import { InputError, quote } from "@crowdfarm/common";
 import type { CastClip } from "@crowdfarm/solvers";
 import type { ClipChoice } from "@crowdfarm/spec";
+import type { PreparedModel } from "../prepare/stored-model.ts";
 import type { NamedClips } from "./plan.ts";
 
-export function castClip(model: Model, { name, speed, weight }: ClipChoice & { weight: number }): CastClip {
+/** `who` names the character. */
+export function checkMade({ gaps = [] }: PreparedModel, clips: string[], who: string): void {
+  const gap = gaps.find(({ clip }) => clips.includes(clip));
+  if (gap) throw new InputError(`${who} cannot play ${quote(gap.clip)}. ${gap.reason}`);
+}
+
+export function castClip(model: PreparedModel, { name, speed, weight }: ClipChoice & { weight: number }): CastClip {
   const index = model.clips.findIndex((clip) => clip.name === name);
+  checkMade(model, [name], "A character");
   if (index < 0) throw new Error(`the prepared character lacks the clip ${name}, which its summary lists`);
   const clip = model.clips[index];
   if (speed === undefined) return { index, clip, weight, gait: clip.gait };
   return { index, clip, weight, gait: speed > 0 && clip.duration > 0 ? gaitAtSpeed(model, clip, speed) : undefined };
 }
 
-export function castNamed(model: Model, clips: NamedClips = []): Map<string, CastClip> {
+export function castNamed(model: PreparedModel, clips: NamedClips = []): Map<string, CastClip> {
   return new Map(clips.map(([asked, clip]) => [asked, castClip(model, { ...clip, weight: 1 })]));
 }

@@ -8,7 +8,7 @@ import { loadAsset } from "../assets.ts";
 import { gatherWarnings } from "../data.ts";
 import { loadModel, loadSet } from "../prepare/load.ts";
 import { role } from "../roles.ts";
-import { castClip, castNamed } from "./cast.ts";
+import { castClip, castNamed, checkMade } from "./cast.ts";
 import type { SimulateParams } from "./plan.ts";
 import { writeCache } from "./write.ts";
 
@@ -22,6 +22,8 @@ export async function simulate(context: JobContext<SimulateParams>): Promise<Out
   const models = await Promise.all(cast.map((_, character) => loadModel(context, role.character(0, character))));
   const members = cast.map(({ clips, named, ...member }, character) => {
     const model = models[character];
+    const played = [...clips, ...(named ?? []).map(([, clip]) => clip)].map(({ name }) => name);
+    checkMade(model, played, quote(member.name));
     return { ...member, model, clips: clips.map((clip) => castClip(model, clip)), named: castNamed(model, named) };
   });
   for (const member of members) checkMember(member, params.tint !== undefined, warnings.warn);
