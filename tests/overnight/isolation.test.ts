@@ -64,7 +64,7 @@ const CASES = {
   ],
   "POST /v1/catalogs": (it) => [
     post("/v1/catalogs?dryRun=true", tinyCatalog({ show: it.show, catalog: it.catalog })),
-    post("/v1/catalogs", tinyCatalog({ show: "ours", characters: { theirs: { asset: it.asset } } })),
+    post("/v1/catalogs", tinyCatalog({ show: "ours", characters: { guest: { asset: it.asset } } })),
   ],
   "GET /v1/catalogs": (it) => [get(`/v1/catalogs?show=${it.show}`), get("/v1/catalogs")],
   "GET /v1/shows/:show/catalogs/:catalog/revisions/:n": (it) => [
