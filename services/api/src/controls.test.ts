@@ -224,7 +224,7 @@ describe("tokens", () => {
     const forAdmins = all.filter((route) => /tokens|drain|\/gc/.test(route));
     expect(await refusedTo("admin")).toEqual([]);
     expect(await refusedTo("submit")).toEqual(forAdmins);
-    expect(await refusedTo("read")).toEqual(all.filter((route) => /^post(?!.*select$)|tokens/.test(route)));
+    expect(await refusedTo("read")).toEqual(all.filter((route) => /^post(?!.*(select$|recipes))|tokens/.test(route)));
     expect(await refusedTo("admin", ["demo"])).toEqual(["get /metrics", ...forAdmins]);
     const { token } = await make("reader", "read");
     expect((await as(token, "GET", "/v1/audit")).json().items.filter(({ show }) => show === null)).toEqual([]);
