@@ -8,8 +8,8 @@ frames: 1001-1096
 fps: 24
 seed: 3
 
-# For a close shot of the same simulation:
-#   keys: [{ frame: 1001, position: [-12, 3.6, -35.5], lookAt: [-9.5, 3.1, -42] }]
+# For a close shot of the same simulation, take a focalLength of 35, and
+#   keys: [{ frame: 1001, position: [-37, 4.2, -34.5], lookAt: [-31.5, 3.4, -42] }]
 camera:
   resolution: [1920, 1080]
   focalLength: 22

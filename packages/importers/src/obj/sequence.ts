@@ -28,7 +28,11 @@ const USUAL = { fps: 24, tolerance: 0.002 };
 const LEAST_TRAVEL = 0.08;
 
 /** Undefined for a single file with no further clips. */
-export function readSequence(files: AssetFiles, first: ObjGeometry, options: SequenceOptions = {}): Sequence | undefined {
+export function readSequence(
+  files: AssetFiles,
+  first: ObjGeometry,
+  options: SequenceOptions = {},
+): Sequence | undefined {
   const own = framesOf(files);
   const clips = [
     ...(own.paths.length > 1 ? [{ ...own, files, as: own.name }] : []),
@@ -64,7 +68,9 @@ type Points = ReturnType<typeof readPoints>;
 function sameTopology({ path, points, faces }: Points, rest: Points): Float32Array {
   const counts = `it has ${points.length / 3} vertices and ${quote(rest.path)} has ${rest.points.length / 3}`;
   const cause =
-    points.length !== rest.points.length ? counts : faces !== rest.faces && `its faces are not those of ${quote(rest.path)}`;
+    points.length !== rest.points.length
+      ? counts
+      : faces !== rest.faces && `its faces are not those of ${quote(rest.path)}`;
   if (cause) throw fileFault(path, `${cause}. Every frame of a character must have the same topology.`);
   return points;
 }
@@ -78,7 +84,9 @@ function loopOf(read: Float32Array[], rest: Float32Array, firstShape: number, op
   const { frames, step } = inPlace(read, height);
   if (furthestFrom(frames[frames.length - 1], frames[0], frames[0], 0) > tolerance * height) frames.push(frames[0]);
   const keys = keptFrames(frames, tolerance * height);
-  const moved = keys.filter((key) => frames.indexOf(frames[key]) === key && furthestFrom(frames[key], rest, rest, 0) > 0);
+  const moved = keys.filter(
+    (key) => frames.indexOf(frames[key]) === key && furthestFrom(frames[key], rest, rest, 0) > 0,
+  );
   const times = Float32Array.from(keys, (key) => key / fps);
   const channels = moved.map((own, shape) => {
     const values = Float32Array.from(keys, (key) => Number(frames[key] === frames[own]));
