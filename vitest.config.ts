@@ -10,7 +10,7 @@ export default defineConfig(({ mode }) => ({
     onConsoleLog: (line) => !line.includes("Missing min/max properties"),
     // What takes many processes and waits out real leases is too slow for `npm test`.
     ...(mode === "overnight"
-      ? { include: ["tests/overnight/*.test.ts", "tests/motion/captures.test.ts"] }
+      ? { include: ["tests/overnight/*.test.ts"] }
       : { include: ["{packages,services}/*/src/**/*.test.ts", "tests/**/*.test.ts", "!tests/overnight/**"] }),
   },
 }));

@@ -293,7 +293,7 @@ describe("a batch", () => {
         { shot: "bad", run: batch.runs[0].id, job: "simulate/fans", error: "no room" },
       ],
     });
-    expect((await stream.sees(({ kind, finishedAt }) => kind && finishedAt)).event).toBe("batch");
+    expect((await stream.sees(({ id, finishedAt }) => id === batch.id && finishedAt)).event).toBe("batch");
     expect(new Set(stream.events.flatMap(({ data }) => data.shot ?? []))).toEqual(new Set(["bad", "good"]));
 
     expect(await send(`/batches/${batch.id}/retry`)).toMatchObject({ state: "running", finishedAt: null });

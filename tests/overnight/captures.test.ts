@@ -3,15 +3,11 @@
 import { importTakes, probeAsset } from "@crowdfarm/importers";
 import { FaultMeter, humanoidOf, KeyReducer, perform, Retargeter } from "@crowdfarm/motion";
 import { beforeAll, describe, expect, it } from "vitest";
+import { BODIES, CAPTURES, takeOf } from "../motion/cast.ts";
+import { inThree, judgeArms, judgeFeet, readInAssimp } from "../motion/judges.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { describeWith, shared } from "../support/needs.ts";
 import { sharedAsset } from "../support/shared-asset.ts";
-import { BODIES, CAPTURES, takeOf } from "./cast.ts";
-import { inThree, judgeArms, judgeFeet, readInAssimp } from "./judges.ts";
-
-/** The jumps are longer than the others together, so `npm test` plays them only on the Knight, whose feet slide most. */
-const playedOn = (body) =>
-  CAPTURES.filter((capture) => !capture.includes("jumps") || body === "knight" || import.meta.env.MODE === "overnight");
 
 describeWith(["files", "assimp"], "captures", () => {
   const takes = {};
@@ -56,7 +52,7 @@ describeWith(["files", "assimp"], "captures", () => {
       play = (performance) => reduce(retargeter.retarget(performance));
     });
 
-    it.for(playedOn(name))("%s slides no planted foot by 2 cm, and bends the knees as assimp does", (capture) => {
+    it.for(CAPTURES)("%s slides no planted foot by 2 cm, and bends the knees as assimp does", (capture) => {
       const clip = play(performances[capture]);
       const { slide, sunk, grounded } = judgeFeet(body, clip);
       expect(slide).toBeLessThan(0.02);
@@ -90,7 +86,7 @@ describeWith(["files", "assimp"], "captures", () => {
     });
 
     if (name !== "widest") return;
-    it.for(playedOn(name))("%s loses 90%% of its arm-in-torso depth", (capture) => {
+    it.for(CAPTURES)("%s loses 90%% of its arm-in-torso depth", (capture) => {
       const [before, after] = [false, true].map((clearArms) =>
         new Retargeter(model, { clearArms }).retarget(performances[capture]),
       );
