@@ -392,6 +392,7 @@ describeWith(["chromium", ...NEEDS], "the dashboard, on the farm profile", () =>
       "Workers",
       "Download all",
       "Characters",
+      "Catalogs",
       "Random",
       "Open",
       "Recipe",
