@@ -2,6 +2,7 @@
 // Columns are indexed by the agent's place in `ids`.
 
 import type { Vec3 } from "@crowdfarm/geometry";
+import type { JointOffsets } from "./offsets.ts";
 
 export interface Agents {
   /** The layer's characters, by their names in the shot. */
@@ -42,6 +43,8 @@ export interface CrowdFrame {
   weights: Float32Array;
   /** One number an agent for each of `frameAttributes`. */
   attributes: Float64Array;
+  /** Never changed in place, so a frame may be kept. */
+  offsets?: JointOffsets;
 }
 
 /** Everyone at the origin, in the rest pose. */

@@ -6,7 +6,7 @@ import { stackDepthOf } from "./stack.ts";
 export interface CrowdChunk {
   /** The agents that the columns have rows for. */
   rows: Uint32Array;
-  /** A column that is absent is as on the frame before. */
+  /** A column that is absent is as on the frame before. Offsets are each frame's own, and count all the agents. */
   frames: Partial<CrowdFrame>[];
 }
 
@@ -15,7 +15,7 @@ export function packChunk(agents: Agents, first: number, last: number, frameAt: 
   const everyone = Uint32Array.from(agents.ids.keys());
   const rows = everyone.filter((agent) => agents.born[agent] - 1 <= last && agents.dies[agent] + 1 >= first);
   const chunk: CrowdChunk = { rows, frames: [] };
-  const packed = (column: CrowdFrame[keyof CrowdFrame]) =>
+  const packed = (column: CrowdFrame[(typeof FRAME_COLUMNS)[number]]) =>
     rows.length === everyone.length ? column.slice() : selectRows(column, rows, everyone.length);
   const latest: Partial<CrowdFrame> = {};
   for (let frame = first; frame <= last; frame++) {
@@ -24,15 +24,15 @@ export function packChunk(agents: Agents, first: number, last: number, frameAt: 
       ([name, column]) =>
         latest[name]?.length !== column.length || latest[name].some((value, i) => value !== column[i]),
     );
-    chunk.frames.push(Object.fromEntries(changed));
-    Object.assign(latest, chunk.frames.at(-1));
+    Object.assign(latest, Object.fromEntries(changed));
+    chunk.frames.push({ ...Object.fromEntries(changed), ...(state.offsets && { offsets: state.offsets }) });
   }
   return chunk;
 }
 
 /** The chunk's frame number `index`, with a row for every agent. */
 export function unpackFrame(agents: Agents, { rows, frames }: CrowdChunk, index: number): CrowdFrame {
-  const packed: CrowdFrame = Object.assign({}, ...frames.slice(0, index + 1));
+  const packed: CrowdFrame = Object.assign({}, ...frames.slice(0, index + 1), { offsets: frames[index].offsets });
   if (rows.length === agents.ids.length) return packed;
   const frame = makeFrame({ ...agents, stackDepth: stackDepthOf(packed) || agents.stackDepth });
   for (const name of FRAME_COLUMNS) {
@@ -41,5 +41,5 @@ export function unpackFrame(agents: Agents, { rows, frames }: CrowdChunk, index:
       frame[name][rows[Math.floor(i / width)] * width + (i % width)] = value;
     });
   }
-  return frame;
+  return { ...frame, offsets: packed.offsets };
 }

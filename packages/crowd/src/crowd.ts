@@ -2,6 +2,7 @@ import { type Clip, loopTime, type Model, type Pose, PoseBlend, samplePose } fro
 import { affineFromTransform, type Floats, mixTransforms, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
 import type { Agents, CrowdFrame } from "./cache.ts";
 import type { Modifiers, Moment } from "./modifiers.ts";
+import { applyOffsets } from "./offsets.ts";
 import { mainEntry, stackDepthOf } from "./stack.ts";
 
 /**
@@ -128,6 +129,7 @@ export class Crowd {
       if (playing > 1) blend.add(out, weights[at]);
     }
     if (playing !== 1) blend.finish(out);
+    if (state.offsets) applyOffsets(state.offsets, agent, out);
     modifiers?.apply(moment, out);
   }
 }

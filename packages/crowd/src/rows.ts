@@ -1,5 +1,6 @@
 // Taking some agents out of a cache, and putting two caches end to end.
 import type { Agents, CrowdFrame } from "./cache.ts";
+import { OffsetList } from "./offsets.ts";
 import { deepened, stackDepthOf } from "./stack.ts";
 
 type Column = Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Array | Uint8Array;
@@ -30,13 +31,26 @@ function frameOf(column: (name: (typeof FRAME_COLUMNS)[number]) => Column): Crow
 }
 
 export function selectFrame(frame: CrowdFrame, rows: ArrayLike<number>): CrowdFrame {
-  return frameOf((name) => selectRows(frame[name], rows, frame.positions.length / 3));
+  const offsets = new OffsetList();
+  for (let row = 0; frame.offsets && row < rows.length; row++) offsets.copy(frame.offsets, rows[row], row);
+  return { ...frameOf((name) => selectRows(frame[name], rows, frame.positions.length / 3)), offsets: offsets.finish() };
 }
 
 export function joinFrames(first: CrowdFrame, second: CrowdFrame): CrowdFrame {
   const depth = Math.max(stackDepthOf(first), stackDepthOf(second));
   const [a, b] = [first, second].map((frame) => (stackDepthOf(frame) === depth ? frame : deepened(frame, depth)));
-  return frameOf((name) => joinRows(a[name], b[name]));
+  return { ...frameOf((name) => joinRows(a[name], b[name])), offsets: joinOffsets(first, second) };
+}
+
+function joinOffsets({ offsets: first, positions }: CrowdFrame, { offsets: second }: CrowdFrame) {
+  if (!second) return first;
+  const rows = second.rows.map((row) => row + positions.length / 3);
+  if (!first) return { ...second, rows };
+  return {
+    rows: joinRows(first.rows, rows),
+    joints: joinRows(first.joints, second.joints),
+    values: joinRows(first.values, second.values),
+  };
 }
 
 export function selectAgents(agents: Agents, rows: number[]): Agents {

@@ -16,16 +16,24 @@ export interface SolverPlan<
   fault?(params: Partial<Params>): string | undefined;
   /** What the solver reads beside its cast. Fields are relative to the layer, and those at fault are left out of `params`. */
   needs(params: Partial<Params>): SolverNeeds;
-  /** At most this many agents, for the memory that jobs ask for. */
-  agentCount(params: Params, table: (asset: string) => TableSummary): number;
+  /** At most this many agents, for the memory that jobs ask for. `seconds` is the length of the simulation. */
+  agentCount(params: Params, table: (asset: string) => TableSummary, seconds: number): number;
 }
+
+type Named = { field: string; name: string }[];
 
 export interface SolverNeeds {
   /** Still set pieces. */
-  setPieces?: { field: string; name: string }[];
+  setPieces?: Named;
+  /** All the still pieces beside the layer: the shot's, or its element's. */
+  wholeSet?: boolean;
+  /** Others beside it, which are simulated first. */
+  layers?: Named;
+  /** Still set pieces, or layers that place elements. */
+  buildings?: Named;
   /** Of the layer's own. */
-  characters?: { field: string; name: string }[];
-  curves?: { field: string; name: string }[];
+  characters?: Named;
+  curves?: Named;
   /** `fault` says what is wrong with a table, if anything. */
   tables?: { field: string; asset: string; fault(summary: TableSummary): string | undefined }[];
 }

@@ -29,6 +29,23 @@ export interface Curve {
   closed: boolean;
 }
 
+/** A layer that was simulated before this one, and does not react to it. Frames are this layer's. */
+export interface OtherLayer {
+  agents: Agents;
+  /** In the order of `agents.characters`. */
+  models: Model[];
+  isAlive(agent: number, frame: number): boolean;
+  /** Beyond its own simulation, it stays as it began or ended. */
+  frameAt(frame: number): Pick<CrowdFrame, "positions" | "orientations">;
+}
+
+/** A unique shape, and everywhere that it stands. */
+export interface Building {
+  pieces: SetPiece[];
+  /** From the pieces' space to the layer's. The scale is even. */
+  placements: { id: number; transform: number[] }[];
+}
+
 /** All that a solver sees: never the camera. */
 export interface SolverInput<Params> {
   params: Params;
@@ -38,9 +55,13 @@ export interface SolverInput<Params> {
   last: number;
   fps: number;
   random: Random;
-  /** These three hold what the solver's plan says that it needs. */
+  /** These hold what the solver's plan says that it needs. */
+  set: SetPiece[];
   setPiece(name: string): SetPiece;
-  curve(name: string): Curve;
+  /** A file's lines go by one name. */
+  curves(name: string): Curve[];
+  layer(name: string): OtherLayer;
+  buildings(name: string): Building[];
   table(asset: string): Promise<Table>;
   warn: Warn;
 }
@@ -49,6 +70,8 @@ export interface Simulation {
   agents: Agents;
   /** Called for each frame from `first - 1` to `last + 1` in turn. It may return the same object each time. */
   frameAt(frame: number): CrowdFrame;
+  /** The height of the surface that is nearest to `y` at a place, or NaN. With it, planted feet are locked to it. */
+  groundAt?(x: number, y: number, z: number): number;
 }
 
 export type Solver<Params> = (input: SolverInput<Params>) => Promise<Simulation>;

@@ -15,12 +15,13 @@ export function checkLayerCount({ layers }: Record<string, unknown>): void {
   refuse(`there are ${layers.length}, over ${theLimit("layers", "layers")}. Merge some`);
 }
 
-export function checkCrowdSize({ layers, frames }: Shot, summaries: ReadonlyMap<string, AssetSummary>): void {
+export function checkCrowdSize({ layers, frames, fps }: Shot, summaries: ReadonlyMap<string, AssetSummary>): void {
   let agents = 0;
   let agentFrames = 0;
   for (const { solver, params, time } of layers) {
-    const count = solverPlans[solver].agentCount(params, (asset) => summaries.get(asset) as TableSummary);
     const [first, last] = simulatedRange(time, frames);
+    const table = (asset: string) => summaries.get(asset) as TableSummary;
+    const count = solverPlans[solver].agentCount(params, table, (last - first + 1) / fps);
     agents += count;
     agentFrames += count * (last - first + 1);
   }

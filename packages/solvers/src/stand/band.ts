@@ -2,9 +2,12 @@ import { lerp } from "@crowdfarm/geometry";
 import type { Curve } from "../solver.ts";
 import type { Region } from "./shape.ts";
 
-/** All within half of `width` of a curve, seen from above, at the height of the curve's nearest point. */
-export function bandRegion({ points, closed }: Curve, width: number): Region {
-  const corners = closed ? [...points, points[0]] : points;
+/** All within half of `width` of some curves, seen from above, at the height of their nearest point. */
+export function bandRegion(curves: Curve[], width: number): Region {
+  const points = curves.flatMap((curve) => curve.points);
+  const segments = curves.flatMap(({ points, closed }) =>
+    points.slice(0, closed ? undefined : -1).map((from, i) => [from, points[(i + 1) % points.length]]),
+  );
   const reach = width / 2;
   const bound = (pick: typeof Math.min, axis: number) =>
     points.reduce((most, point) => pick(most, point[axis]), points[0][axis]);
@@ -14,9 +17,7 @@ export function bandRegion({ points, closed }: Curve, width: number): Region {
     heightAt(x, z) {
       let height = Number.NaN;
       let leastSquare = reach * reach;
-      for (let i = 1; i < corners.length; i++) {
-        const from = corners[i - 1];
-        const to = corners[i];
+      for (const [from, to] of segments) {
         const dx = to[0] - from[0];
         const dz = to[2] - from[2];
         const along = Math.min(1, Math.max(0, ((x - from[0]) * dx + (z - from[2]) * dz) / (dx * dx + dz * dz) || 0));

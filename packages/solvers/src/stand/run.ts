@@ -40,9 +40,9 @@ function heading({ facing, facingJitter }: StandParams, x: number, z: number, un
   return aim + (2 * unit - 1) * facingJitter * DEGREES;
 }
 
-function standingRegion({ params: { area }, setPiece, curve }: SolverInput<StandParams>): Region {
+function standingRegion({ params: { area }, setPiece, curves }: SolverInput<StandParams>): Region {
   const ground = area.ground === undefined ? undefined : groundRegion(setPiece(area.ground));
-  const band = area.along === undefined ? undefined : bandRegion(curve(area.along), area.width ?? 0);
+  const band = area.along === undefined ? undefined : bandRegion(curves(area.along), area.width ?? 0);
   const required = [band, shapeRegion(area), ground].filter((region) => region !== undefined);
   const excluded = area.exclude.flatMap((shape) => shapeRegion(shape) ?? []);
   const corner = (pick: (...values: number[]) => number, end: "low" | "high"): [number, number] => [

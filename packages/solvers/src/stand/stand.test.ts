@@ -44,7 +44,7 @@ it("lines a curve on both sides, at the curve's height", async () => {
       await simulate(
         "stand",
         { count: 80, spacing: 0, area: { along: "route", width: 2 } },
-        { curve: () => ({ points, closed }) },
+        { curves: () => [{ points, closed }] },
       )
     ).positions();
   const beside = (along, across) => Math.hypot(Math.max(0, -along, along - 10), across) <= 1;

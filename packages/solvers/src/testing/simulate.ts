@@ -36,6 +36,7 @@ export async function simulate(
     fps: 24,
     random: makeRandom(0, "layer"),
     table: async () => readTable({ main: "t.csv", files: new Map([["t.csv", Buffer.from(table)]]) }),
+    set: [],
     warn: (warning) => warnings.push(warning),
     ...more,
   };

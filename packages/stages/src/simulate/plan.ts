@@ -52,7 +52,7 @@ export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared
   const layer = {
     spec,
     optimize: resolveOptimize(shot.optimize, spec.optimize),
-    agentCount: solver.agentCount(spec.params, (asset) => plan.summary(asset, "table")),
+    agentCount: solver.agentCount(spec.params, (asset) => plan.summary(asset, "table"), (last - first + 1) / shot.fps),
     joints: Math.max(
       ...spec.characters.map(({ name }) => plan.summary(shot.characters[name].asset, "model").joints.length),
     ),

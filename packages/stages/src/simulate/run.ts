@@ -36,7 +36,12 @@ export async function simulate(context: JobContext<SimulateParams>): Promise<Out
     fps,
     random: makeRandom(seed, layer),
     setPiece: (name) => pieces[set.findIndex((piece) => piece.name === name)],
-    curve: (name) => curves[curves.findIndex((curve) => curve.name === name)],
+    set: pieces,
+    curves: (name) => curves.filter((curve) => curve.name === name),
+    layer: () => {
+      throw new Error("not wired");
+    },
+    buildings: () => [],
     table: async (asset) => readTable(await loadAsset(context, asset)),
     warn: warnings.warn,
   };
