@@ -11,6 +11,7 @@ export * from "./model.ts";
 export * from "./normals.ts";
 export * from "./pose.ts";
 export * from "./probes.ts";
+export * from "./props/build-prop.ts";
 export * from "./skin.ts";
 export * from "./still.ts";
 export { weld } from "./weld.ts";

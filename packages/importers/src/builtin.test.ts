@@ -11,6 +11,7 @@ it.for([...builtinSummaries])("the summary of %s is that of its model", async ([
   const model = await builtinCharacter(name, {}, noWarning);
   expect(assetSummarySchema.parse(summary)).toMatchObject({
     joints: model.skeleton.joints,
+    ...(summary.parents && { parents: [...model.skeleton.parents] }),
     clips: model.clips.map((clip) => ({
       name: clip.name,
       duration: expect.closeTo(clip.duration, 5),

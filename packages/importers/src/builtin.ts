@@ -1,11 +1,14 @@
-import { buildHuman, type Model, withGaits } from "@crowdfarm/character";
+import { buildHuman, type Model, PROP_BUILDERS, withGaits } from "@crowdfarm/character";
 import type { Warn } from "@crowdfarm/common";
 import { InputError, quote, suggest } from "@crowdfarm/common";
 import { type CharacterOptions, fit, matchesAny, warnOfUnmatched } from "./character.ts";
 import { fileFault } from "./faults.ts";
 import { HUMAN } from "./summary.ts";
 
-const BUILDERS = new Map([[HUMAN, buildHuman]]);
+const BUILDERS = new Map<string, typeof buildHuman>([
+  [HUMAN, buildHuman],
+  ...[...PROP_BUILDERS].map(([name, build]) => [`builtin:${name}`, build] as const),
+]);
 
 /** `name` is as in a spec, with or without its `builtin:`. A built-in character's meshes are named by material. */
 export async function builtinCharacter(name: string, options: CharacterOptions, warn: Warn): Promise<Model> {

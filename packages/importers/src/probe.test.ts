@@ -11,6 +11,8 @@ it("summarises a model", async () => {
   expect(assetSummarySchema.parse(await probeAsset(bender().gltf.use("KHR_lights_punctual").files()))).toEqual({
     kind: "model",
     file: "test.gltf",
+    nodes: 4,
+    lines: [],
     format: "gltf",
     skinned: true,
     joints: ["hip", "knee"],

@@ -6,6 +6,7 @@ import { summarizeBvh } from "./bvh/summarize.ts";
 import { motionOf } from "./camera.ts";
 import { readChan } from "./chan.ts";
 import { formatOf } from "./formats.ts";
+import { summarizeLines } from "./lines.ts";
 import { readScene } from "./read-scene.ts";
 import type { Scene } from "./scene.ts";
 import { movesMeshes } from "./set-piece.ts";
@@ -56,6 +57,8 @@ function summarize(scene: Scene, format: ModelSummary["format"]): ModelSummary {
     meshes: parts.map(({ names, meshes }) => ({ names, triangles: triangleCount(meshes) })),
     materials: model.materials.map((material) => material.name),
     ...(format === "gltf" && scene.shapes?.length ? { shapes: scene.shapes } : {}),
+    ...(scene.placementCount !== undefined && { nodes: scene.placementCount }),
+    lines: summarizeLines(scene.lines),
     cameras: cameras.map((camera) => {
       const { keyed } = motionOf(scene, camera);
       return { name: camera.name, ...(keyed && { keyed }) };

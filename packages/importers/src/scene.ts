@@ -1,4 +1,5 @@
 import type { Gait, Material, Mesh, Texture } from "@crowdfarm/character";
+import type { Line } from "./lines.ts";
 import type { Track } from "./track.ts";
 
 /** A model file as it was read, whatever its format: in its own units, with every node still in it. */
@@ -7,6 +8,9 @@ export interface Scene {
   /** A parent comes before its children. */
   nodes: SceneNode[];
   parts: Part[];
+  lines: Line[];
+  /** How many `readNodePlacements` gives. */
+  placementCount?: number;
   animations: Animation[];
   /** The names of the blend shapes, which the meshes count within. */
   shapes?: string[];

@@ -1,5 +1,6 @@
 import { EXPRESSIONS, type PartialRecipe } from "@crowdfarm/character/recipe";
 import { z } from "zod";
+import { propSummaries } from "./prop-summaries.ts";
 
 // What is known of an asset from its upload on. Shots are checked and planned from summaries alone, so this module
 // loads no importer. Summaries are stored and served: keep what is there, and make a new field optional, since
@@ -26,6 +27,10 @@ const modelSummary = z.object({
   /** `names` holds every name by which `hide` can pick the mesh, its usual one first. */
   meshes: z.array(z.object({ names: z.array(z.string()), triangles: z.number() })),
   materials: z.array(z.string()),
+  /** How many nodes a glTF file's scene shows, but for cameras and lights. Each instance of a node counts as one. */
+  nodes: z.number().optional(),
+  /** Those of one name are counted together. `length` is that of the shortest, in the file's units. */
+  lines: z.array(z.object({ names: z.array(z.string()), count: z.number(), length: z.number() })).optional(),
   /** The names of its morph targets. */
   shapes: z.array(z.string()).optional(),
   /** `keyed` is the times of the first and last key that move the camera, in seconds. */
@@ -125,7 +130,7 @@ const HUMAN_TRIANGLES = {
 };
 
 /** Written out so that planning builds no model. A test holds them to the models. */
-export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map([
+export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map<string, ModelSummary>([
   [
     HUMAN,
     {
@@ -154,4 +159,5 @@ export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map([
       warnings: [],
     },
   ],
+  ...propSummaries.map((prop) => [prop.file, prop] as const),
 ]);

@@ -3,6 +3,7 @@ import { type Model, whichLoop } from "@crowdfarm/character";
 import { InputError, makeRandom, quote, suggest } from "@crowdfarm/common";
 import { type Agents, type Modifiers, type Moment, stackDepthOf } from "@crowdfarm/crowd";
 import { clamp, lerp } from "@crowdfarm/geometry";
+import { findHumanoid } from "@crowdfarm/motion/humanoid";
 import { additive } from "./additive.ts";
 import { bend } from "./bend.ts";
 import { expression } from "./expression.ts";
@@ -37,10 +38,19 @@ function nodeOf(modifier: Exclude<Modifier, { type: "timeWarp" }>, setting: Sett
   }
 }
 
-/** One for each character. Throws an `InputError` that names the modifier which does not fit one. */
+/** Made of rigid parts, and not a humanoid. */
+function isProp({ lods, skeleton }: Model): boolean {
+  return lods[0].every(({ influences }) => influences === 1) && !findHumanoid(skeleton);
+}
+
+/**
+ * One for each character. Throws an `InputError` that names the modifier which does not fit one. A prop that it does not
+ * fit is passed over, so long as it fits some character.
+ */
 export function compileModifiers(stack: ModifierStack, agents: Agents, models: Model[]): Modifiers[] {
   const random = makeRandom(stack.seed, stack.layer);
   const clipNames = new Map(stack.clips);
+  const misfits = stack.modifiers.map(() => 0);
   return models.map((model, character) => {
     const name = agents.characters[character];
     const ownNames = new Map(clipNames.get(name));
@@ -56,6 +66,7 @@ export function compileModifiers(stack: ModifierStack, agents: Agents, models: M
         return { weight: gated(weight, only), node: nodeOf(modifier, { model, fps: stack.fps, input, clip }) };
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
+        if (isProp(model) && ++misfits[place] < models.length) return { weight: () => 0 };
         throw new InputError(`modifiers[${place}] of ${quote(stack.layer)}: ${quote(name)} ${error.message}`);
       }
     });

@@ -37,10 +37,12 @@ const CARRIED_OVER = new RegExp(
   ].join("|")})$`,
 );
 
-export async function openGltf(files: AssetFiles): Promise<Gltf> {
+/** `prune` takes away what need not be decoded. */
+export async function openGltf(files: AssetFiles, prune = (json: GltfJson) => json): Promise<Gltf> {
   const file = files.main;
-  const { json, binary } = parseContainer(file, mainBytes(files));
-  checkStructure(file, json);
+  const { json: whole, binary } = parseContainer(file, mainBytes(files));
+  checkStructure(file, whole);
+  const json = prune(whole);
   const order = hierarchyOrder(file, json);
 
   const extensionsRequired = json.extensionsRequired.filter((name) => name !== ANIMATION_POINTER);

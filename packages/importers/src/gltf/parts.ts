@@ -17,7 +17,7 @@ import { TextureShelf } from "../textures.ts";
 import { floatsOf, type Gltf } from "./document.ts";
 import { readMaterial, type UvLayout } from "./materials.ts";
 import type { Morphs } from "./morphs.ts";
-import { hasVertexAlpha, readPrimitive } from "./primitive.ts";
+import { hasVertexAlpha, isLines, readPrimitive } from "./primitive.ts";
 
 /** The meshes on some nodes, with the materials and textures that they use. `indexOf` numbers all the nodes. */
 export async function readParts(
@@ -52,8 +52,7 @@ export async function readParts(
     const source = node.getMesh();
     const place = indexOf.get(node);
     if (!source || place === undefined) continue;
-    const names = [...new Set([node.getName(), source.getName()])].filter((name) => name !== "");
-    if (names.length === 0) names.push(`mesh${gltf.json.nodes[gltf.order[place]].mesh}`);
+    const names = namesOf(gltf, node, place);
     const label = `mesh ${quote(names[0])}`;
     const targets = morphs.of.get(node) ?? [];
     // Exporters leave a skin on meshes that have no weights. Those stay rigid.
@@ -63,6 +62,7 @@ export async function readParts(
 
     const meshes: Mesh[] = [];
     for (const primitive of source.listPrimitives()) {
+      if (isLines(primitive)) continue;
       const use = { ...(await useOf(primitive)), label, targets, jointCount: skin ? binds.length : 0 };
       const mesh = readPrimitive(gltf, primitive, use);
       if (mesh) meshes.push(mesh);
@@ -83,6 +83,12 @@ export async function readParts(
   return { parts, materials, textures: shelf.textures };
 }
 
+/** Of the mesh on a node, which is at `place` in the file's order. */
+export function namesOf({ json, order }: Gltf, node: Node, place: number): string[] {
+  const names = [...new Set([node.getName(), node.getMesh()?.getName() ?? ""])].filter((name) => name !== "");
+  return names.length > 0 ? names : [`mesh${json.nodes[order[place]].mesh}`];
+}
+
 function bindsOf(gltf: Gltf, skin: Skin, indexOf: ReadonlyMap<Node, number>): Bind[] {
   const root = gltf.document.getRoot();
   const index = root.listSkins().indexOf(skin);
@@ -101,7 +107,7 @@ function bindsOf(gltf: Gltf, skin: Skin, indexOf: ReadonlyMap<Node, number>): Bi
   });
 }
 
-function instancesOf(gltf: Gltf, node: Node, label: string): Float64Array[] | undefined {
+export function instancesOf(gltf: Gltf, node: Node, label: string): Float64Array[] | undefined {
   const instancing = node.getExtension<InstancedMesh>("EXT_mesh_gpu_instancing");
   const channels = [
     { semantic: "TRANSLATION", offset: 0, width: 3 },

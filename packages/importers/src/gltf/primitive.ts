@@ -15,6 +15,9 @@ export interface PrimitiveUse {
   jointCount: number;
 }
 
+export const LINES = 1;
+export const LINE_LOOP = 2;
+const LINE_STRIP = 3;
 const TRIANGLES = 4;
 const TRIANGLE_STRIP = 5;
 const TRIANGLE_FAN = 6;
@@ -85,18 +88,26 @@ export function hasVertexAlpha(gltf: Gltf, primitive: Primitive): boolean {
   return floatsOf(gltf, colors, 4, "COLOR_0").some((value, i) => i % 4 === 3 && value < 1);
 }
 
-function trianglesOf(gltf: Gltf, primitive: Primitive, count: number, label: string): Uint32Array | undefined {
+export function isLines(primitive: Primitive): boolean {
+  return [LINES, LINE_LOOP, LINE_STRIP].includes(primitive.getMode());
+}
+
+export function vertexOrder(gltf: Gltf, primitive: Primitive, count: number, label: string): Uint32Array {
   const listed = primitive.getIndices()?.getArray();
   const order = listed ? new Uint32Array(listed) : new Uint32Array(count).map((_, i) => i);
   const stray = order.find((index) => index >= count);
   if (stray !== undefined) {
     throw fileFault(gltf.file, `${label} uses vertex ${stray} but has only ${count}. Export it again.`);
   }
+  return order;
+}
 
+function trianglesOf(gltf: Gltf, primitive: Primitive, count: number, label: string): Uint32Array | undefined {
+  const order = vertexOrder(gltf, primitive, count, label);
   const mode = primitive.getMode();
   if (mode === TRIANGLES) return order.subarray(0, order.length - (order.length % 3));
   if (mode !== TRIANGLE_STRIP && mode !== TRIANGLE_FAN) {
-    gltf.warnings.add(`The points and lines of ${label} are not read.`);
+    gltf.warnings.add(`The points of ${label} are not read.`);
     return undefined;
   }
   const indices = new Uint32Array(Math.max(0, order.length - 2) * 3);

@@ -11,7 +11,9 @@ export interface ObjGeometry {
   uvs: number[];
   normals: number[];
   groups: ObjGroup[];
-  /** Whether it holds points, lines or free-form surfaces. */
+  /** The vertices of each `l` statement, by object and group. */
+  runs: { names: string[]; vertices: number[] }[];
+  /** Whether it holds points, or free-form curves or surfaces. */
   hasUnread: boolean;
 }
 
@@ -24,10 +26,11 @@ export interface ObjGroup {
 }
 
 export function parseObj(file: string, text: string): ObjGeometry {
-  const obj: ObjGeometry = { positions: [], colors: [], uvs: [], normals: [], groups: [], hasUnread: false };
+  const obj: ObjGeometry = { positions: [], colors: [], uvs: [], normals: [], groups: [], runs: [], hasUnread: false };
   const groups = new Map<string, ObjGroup>();
   const state: { o?: string; g?: string; usemtl?: string } = {};
   let group: ObjGroup | undefined;
+  const namesNow = () => [...new Set([state.g, state.o])].filter((name) => name !== undefined);
 
   for (const statement of statementsOf(text)) {
     const { line } = statement;
@@ -48,7 +51,7 @@ export function parseObj(file: string, text: string): ObjGeometry {
     } else if (keyword === "f") {
       if (words.length < 3) throw lineFault(file, line, "a face needs at least 3 vertices.");
       if (!group) {
-        const names = [...new Set([state.g, state.o])].filter((name) => name !== undefined);
+        const names = namesNow();
         const key = JSON.stringify([names, state.usemtl]);
         group = groups.get(key) ?? { names, material: state.usemtl, corners: [] };
         groups.set(key, group);
@@ -56,7 +59,13 @@ export function parseObj(file: string, text: string): ObjGeometry {
       const corners = words.map((word) => parseCorner(file, line, word, obj));
       const points = corners.map(([position]) => vec3At(obj.positions, position * 3));
       for (const corner of triangulate(points)) group.corners.push(...corners[corner]);
-    } else if (["p", "l", "curv", "surf"].includes(keyword)) {
+    } else if (keyword === "l") {
+      if (words.length < 2) throw lineFault(file, line, "a line needs at least 2 vertices.");
+      obj.runs.push({
+        names: namesNow(),
+        vertices: words.map((word) => parseCorner(file, line, word.split("/")[0], obj)[0]),
+      });
+    } else if (["p", "curv", "surf"].includes(keyword)) {
       obj.hasUnread = true;
     }
   }

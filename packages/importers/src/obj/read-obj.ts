@@ -7,11 +7,12 @@ import {
   weld,
   withNormals,
 } from "@crowdfarm/character";
-import { decodeText, quote } from "@crowdfarm/common";
-import { identityAffine, srgbToLinear } from "@crowdfarm/geometry";
+import { decodeText, groupBy, quote } from "@crowdfarm/common";
+import { identityAffine, srgbToLinear, vec3At } from "@crowdfarm/geometry";
 import type { AssetFiles } from "../asset-files.ts";
 import { fileFault } from "../faults.ts";
 import { mainBytes } from "../formats.ts";
+import { chainLines } from "../lines.ts";
 import type { Part, Scene } from "../scene.ts";
 import { findSideFile } from "../side-files.ts";
 import { TextureShelf } from "../textures.ts";
@@ -25,8 +26,12 @@ export async function readObj(files: AssetFiles, options?: SequenceOptions): Pro
   const file = files.main;
   const text = decodeText(mainBytes(files));
   const obj = parseObj(file, text);
-  if (obj.groups.length === 0) throw fileFault(file, "it has no faces, or is not an OBJ file. Export it as polygons.");
-  const warnings = obj.hasUnread ? ["Points, lines and free-form surfaces are not read."] : [];
+  if (obj.groups.length + obj.runs.length === 0)
+    throw fileFault(
+      file,
+      "it has no faces or lines, or is not an OBJ file. Export it as polygons, or curves as meshes.",
+    );
+  const warnings = obj.hasUnread ? ["Points, and free-form curves and surfaces, are not read."] : [];
 
   const definitions = new Map<string | undefined, Definition>();
   for (const reference of materialLibraries(text)) {
@@ -67,7 +72,14 @@ export async function readObj(files: AssetFiles, options?: SequenceOptions): Pro
   }
   const { textures } = shelf;
   const moving = { animations: sequence?.animations ?? [], shapes: sequence?.shapes.map(({ name }) => name) };
-  return { file, nodes: [], parts: [...parts.values()], ...moving, cameras: [], materials, textures, warnings };
+  const lines = [...groupBy(obj.runs, ({ names }) => JSON.stringify(names)).values()].flatMap((runs) =>
+    chainLines(
+      runs[0].names.length > 0 ? runs[0].names : ["mesh0"],
+      runs.map(({ vertices }) => vertices),
+      (vertex) => vec3At(obj.positions, 3 * vertex),
+    ),
+  );
+  return { file, nodes: [], parts: [...parts.values()], lines, ...moving, cameras: [], materials, textures, warnings };
 }
 
 async function readMaterial(files: AssetFiles, definition: Definition, shelf: TextureShelf): Promise<Material> {

@@ -49,8 +49,8 @@ export function checkVariety(checker: Checker, name: string, spec: unknown, file
   };
   checkLooks([], { tints, shapes });
 
-  if (file.format === "builtin") {
-    refuse(fileDistributions, "this varies a character from a file. A built-in one varies by its recipe's fields");
+  if (file.file === HUMAN) {
+    refuse(fileDistributions, "this varies a character from a file. The built-in human varies by its recipe's fields");
     const [least, most] = HEIGHT_RANGE;
     if ([cast?.height ?? []].flat().some((height) => height < least || height > most))
       checker.fault(field("cast", "height"), `must be from ${least} to ${most}`);

@@ -39,6 +39,7 @@ function describeModel({
   materials,
   cameras,
   joints,
+  lines = [],
   warnings,
 }: ModelSummary) {
   const triangles = meshes.reduce((sum, mesh) => sum + mesh.triangles, 0);
@@ -57,6 +58,14 @@ function describeModel({
     ...section(
       "Meshes",
       meshes.map(({ names, triangles }) => [names.join(" or "), triangles, "triangles"]),
+    ),
+    ...section(
+      "Lines",
+      lines.map(({ names, count, length }) => [
+        names.join(" or "),
+        counted(count, "line"),
+        `${count > 1 ? "at least " : ""}${Number(length.toPrecision(3))} long`,
+      ]),
     ),
     ...section(
       "Cameras",
