@@ -1,4 +1,4 @@
-import { compareText } from "@crowdfarm/common";
+import { compareText, LIMITS, theLimit } from "@crowdfarm/common";
 import { z } from "zod";
 
 // The kinds of value that specs are made of. Solvers and the shot schema share them.
@@ -28,6 +28,11 @@ export const assetSchema = z.string().min(1).describe("sha256:…, builtin:… o
 export const coordinate = z.number().min(-FARTHEST).max(FARTHEST);
 export const positive = z.number().positive().max(FARTHEST);
 export const vec3 = z.tuple([coordinate, coordinate, coordinate], { error: "must be three numbers: [x, y, z]" });
+
+export const countSchema = z
+  .int()
+  .min(0)
+  .max(LIMITS.agents, `is over ${theLimit("agents", "agents")}`);
 
 /** One value for all agents, or the two ends of a range that each draws from. */
 export function spreadOf(value: z.ZodNumber) {

@@ -1,6 +1,6 @@
 // Outlines on the ground, as a spec gives them.
 import { z } from "zod";
-import { coordinate, positive, vec3 } from "./fields.ts";
+import { coordinate, nameSchema, positive, vec3 } from "./fields.ts";
 
 export const groundPoint = z.union([z.tuple([coordinate, coordinate]), vec3], { error: "must be [x, z] or [x, y, z]" });
 
@@ -24,3 +24,28 @@ export const shapeSchema = z
   .strictObject(shapeFields)
   .refine((shape) => outlines(shape) === 1, "needs one of size, radius or polygon")
   .refine(centerIsUsed, UNUSED_CENTER);
+
+export const areaSchema = z
+  .strictObject({
+    ...shapeFields,
+    exclude: z.array(shapeSchema).default([]),
+    ground: nameSchema.optional(),
+    along: nameSchema.optional(),
+    width: positive.optional(),
+  })
+  .refine((shape) => outlines(shape) <= 1, "takes only one of size, radius and polygon")
+  .refine(
+    (shape) => outlines(shape) > 0 || (shape.ground ?? shape.along) !== undefined,
+    "needs a size, radius, polygon, ground or curve to lie along",
+  )
+  .refine(({ along, width }) => (along === undefined) === (width === undefined), "takes along and width together")
+  .refine(centerIsUsed, UNUSED_CENTER);
+
+export type Area = z.infer<typeof areaSchema>;
+
+export function areaNeeds(area: Area | undefined) {
+  return {
+    setPieces: area?.ground === undefined ? [] : [{ field: "area.ground", name: area.ground }],
+    curves: area?.along === undefined ? [] : [{ field: "area.along", name: area.along }],
+  };
+}

@@ -2,8 +2,8 @@ import { InputError, quote, suggest, type Warn } from "@crowdfarm/common";
 import type { Agents } from "@crowdfarm/crowd";
 import { DEGREES, subtract, type Vec3 } from "@crowdfarm/geometry";
 import { drawFrom } from "../random.ts";
+import { shapeRegion } from "../regions/shape.ts";
 import type { SolverInput } from "../solver.ts";
-import { shapeRegion } from "../stand/shape.ts";
 import type { Cue } from "./plan.ts";
 
 /** Says on each frame in turn whether an agent takes a cue, and then on which frame, whole or not. */

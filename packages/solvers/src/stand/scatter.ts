@@ -1,7 +1,7 @@
 import type { Stream } from "@crowdfarm/common";
 import { InputError } from "@crowdfarm/common";
 import { lerp, PointGrid } from "@crowdfarm/geometry";
-import type { Region } from "./shape.ts";
+import type { Region } from "../regions/shape.ts";
 
 export interface Spacing {
   /** Metres between agents. */
