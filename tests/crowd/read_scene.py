@@ -60,6 +60,20 @@ def read_promoted(scene, time):
     return found
 
 
+def read_elements(scene, time):
+    """For each layer, the element and the bounds of every set that it places."""
+    found = {}
+    for prim in filter(None, [scene.stage.GetPrimAtPath("/World/Elements")]):
+        for layer in map(UsdGeom.PointInstancer, prim.GetChildren()):
+            prototypes = scene.prototypes(layer)
+            matrices = layer.ComputeInstanceTransformsAtTime(time, time)
+            placed = [(prototypes[i], m) for i, m in zip(layer.GetProtoIndicesAttr().Get(), matrices)]
+            found[name_of(layer.GetPrim())] = [
+                {"element": name_of(p), "bounds": bounds(transform(scene.points(p, time), m))} for p, m in placed
+            ]
+    return found
+
+
 def read_moment(scene, frame, offset=0.0):
     time = frame + offset
     camera = scene.camera().GetCamera(time)
@@ -74,6 +88,7 @@ def read_moment(scene, frame, offset=0.0):
             "horizontalFov": camera.horizontalFieldOfView,
         },
         "set": {name_of(p): bounds(transform(scene.points(p, time), to_world(p))) for p in pieces},
+        "elements": read_elements(scene, time),
         "promoted": read_promoted(scene, time),
         "extents": {name: plain(each.GetExtentAttr().Get(time)) for name, each in scene.layers.items()},
         "layers": {name_of(each.GetPrim()): read_layer(scene, each, frame, offset) for each in scene.layers.values()},

@@ -4,5 +4,6 @@ export * from "./input-error.ts";
 export * from "./json.ts";
 export * from "./limits.ts";
 export * from "./random.ts";
+export * from "./remembering.ts";
 export * from "./sha256.ts";
 export * from "./text.ts";

@@ -20,6 +20,10 @@ export const LIMITS = {
 
   frames: 100_000,
   layers: 256,
+  elements: 256,
+  placements: 1_000_000,
+  /** Generations of spawns below a placement or an agent. */
+  spawnDepth: 16,
   /** With every member of every cast. Each is a job to prepare and another to write. */
   characters: 2000,
   agents: 5_000_000,

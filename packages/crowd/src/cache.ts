@@ -29,6 +29,10 @@ export interface Agents {
   paints?: (Vec3 | null)[];
   /** In a layer that has far bodies: each agent's own character, whose colours it wears. */
   wears?: Uint16Array;
+  /** In a placed layer: the row of the agent that each rides on or follows, which comes before it, or -1. */
+  carriers?: Int32Array;
+  /** In a placed layer: how many more agents live on the shot's frames where the camera cannot see them. */
+  unexpanded?: number;
 }
 
 /** An agent has a state from the frame before its birth to the frame after its death, for the shutter to reach. */

@@ -7,3 +7,4 @@ export * from "./offsets.ts";
 export * from "./rows.ts";
 export * from "./set-piece.ts";
 export * from "./stack.ts";
+export * from "./tracks.ts";

@@ -57,6 +57,7 @@ export function selectAgents(agents: Agents, rows: number[]): Agents {
   const select = <Of extends Column>(column: Of) => selectRows(column, rows, agents.ids.length);
   return {
     ...agents,
+    carriers: undefined,
     ids: select(agents.ids),
     character: select(agents.character),
     scale: select(agents.scale),

@@ -1,11 +1,14 @@
 import { type Mesh, type Model, type Pose, samplePose, skinningMatrices, skinPositions } from "@crowdfarm/character";
 import {
   affineFromTransform,
+  type Floats,
   identityAffine,
   keysAround,
   lerpVec3,
   makeTransform,
+  matrixOf,
   mixTransforms,
+  multiplyAffines,
   quatFromEuler,
   type Vec3,
 } from "@crowdfarm/geometry";
@@ -27,10 +30,22 @@ export function placementTransform(keys: Placement["keys"], frame: number): numb
 export class SetPiece {
   readonly model: Model;
   readonly placement: Placement;
+  /** Of the element that it belongs to. */
+  readonly #root: Floats | undefined;
 
-  constructor(model: Model, placement: Placement) {
+  constructor(model: Model, placement: Placement, root?: Floats) {
     this.model = model;
     this.placement = placement;
+    this.#root = root;
+  }
+
+  get isStill(): boolean {
+    return this.placement.keys.length === 1 && !this.placement.clock;
+  }
+
+  /** An element's piece, at one of the element's root transforms. */
+  under(root: Floats): SetPiece {
+    return new SetPiece(this.model, this.placement, root);
   }
 
   pose(frame: number): Pose {
@@ -49,6 +64,7 @@ export class SetPiece {
     mixTransforms(pose, 0, this.pose(neighbour), 0, Math.abs(offset), pose);
     const toWorld = identityAffine();
     affineFromTransform(transform, 0, toWorld, 0);
+    if (this.#root) multiplyAffines(matrixOf(this.#root), 0, toWorld, 0, toWorld, 0);
     return skinningMatrices(this.model.skeleton, pose, toWorld);
   }
 

@@ -1,4 +1,4 @@
-import { DEGREES, multiplyQuats, quatFromAxisAngle, type Vec3 } from "@crowdfarm/geometry";
+import { DEGREES, lerpVec3, multiplyQuats, quatFromAxisAngle, type Vec3 } from "@crowdfarm/geometry";
 import type { State } from "./track.ts";
 
 /** An edit, settled. Frames are simulated ones, colours are linear, and a character is an index into the roles. */
@@ -30,6 +30,22 @@ export class Changed {
   #rate = 1;
   #shift = 0;
   readonly #steps: ((path: Path) => Path)[] = [];
+
+  #simulated: Path | undefined;
+
+  /** Follows a change to an agent that carries it, which that agent has just been given. */
+  follow(change: Change, place: number, carrier: Changed): void {
+    const steps = carrier.#steps.length;
+    const centre: Path = (frame) => carrier.#pathAfter(steps)(frame);
+    if (change.op === "turn") {
+      this.#steps.push((path) => turned(path, change.by * DEGREES, centre(change.pivot).position));
+    } else if (change.op === "scale") {
+      this.scale *= change.by;
+      this.#steps.push((path) => spread(path, change.by, centre));
+    } else {
+      this.apply(change, place);
+    }
+  }
 
   apply(change: Change, place: number): void {
     switch (change.op) {
@@ -72,9 +88,27 @@ export class Changed {
     return this.#rate * frame + this.#shift;
   }
 
+  /** A carrier's is asked for before those that it carries. */
   path(simulated: Path): Path {
-    return this.#steps.reduce((path, step) => step(path), simulated);
+    this.#simulated = simulated;
+    return this.#pathAfter(this.#steps.length);
   }
+
+  #pathAfter(steps: number): Path {
+    return this.#steps.slice(0, steps).reduce((path, step) => step(path), this.#simulated as Path);
+  }
+}
+
+/** Whether what an agent carries goes along with a change to it. */
+export function isCarried({ op }: Change): boolean {
+  return ["deactivate", "move", "turn", "scale", "retime"].includes(op);
+}
+
+function spread(path: Path, by: number, centre: Path): Path {
+  return (frame) => {
+    const state = path(frame);
+    return { ...state, position: lerpVec3(centre(frame).position, state.position, by) };
+  };
 }
 
 function moved(path: Path, [x, y, z]: Vec3): Path {

@@ -1,16 +1,9 @@
 import { quote, type Random, type Warn } from "@crowdfarm/common";
-import {
-  type Agents,
-  type CrowdFrame,
-  deepened,
-  makeFrame,
-  rowsById,
-  selectAgents,
-  stackDepthOf,
-} from "@crowdfarm/crowd";
+import { type Agents, type CrowdFrame, deepened, makeFrame, selectAgents, stackDepthOf } from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
 import { LOCOMOTION_STACK_DEPTH, type Simulation } from "@crowdfarm/solvers";
-import { type Change, Changed } from "./changes.ts";
+import { changedRows } from "./changed-rows.ts";
+import type { Change, Changed } from "./changes.ts";
 import { playerOf, type Role } from "./playing.ts";
 import { frameBefore, stateAt, writeState } from "./track.ts";
 
@@ -44,17 +37,10 @@ export class StandIns {
   readonly #source: Agents;
   readonly #changed: Changed[];
   readonly #setting: Setting;
+  readonly #isPlaced: boolean;
 
-  /** Ids that the layer lacks are passed over. */
   constructor(layer: Agents, changes: Change[], setting: Setting) {
-    const rowOf = rowsById(
-      layer,
-      changes.flatMap(({ ids }) => ids),
-    );
-    const byRow = new Map([...rowOf.values()].map((row) => [row, new Changed()]));
-    changes.forEach((change, place) => {
-      for (const id of change.ids) byRow.get(rowOf.get(id) ?? -1)?.apply(change, place);
-    });
+    const byRow = changedRows(layer, changes);
     const active = [...byRow].filter(([, changed]) => changed.isActive);
     this.removed = Uint32Array.from(byRow.keys());
     this.rows = active.map(([row]) => row);
@@ -62,6 +48,7 @@ export class StandIns {
     this.#source = selectAgents(layer, this.rows);
     this.#changed = active.map(([, changed]) => changed);
     this.#setting = setting;
+    this.#isPlaced = layer.carriers !== undefined;
   }
 
   /** The simulated frames that `simulate` must be given, ascending. */
@@ -174,8 +161,10 @@ export class StandIns {
     const rows = [...beyond.keys()].filter((row) => beyond[row] > 1).sort((a, b) => beyond[b] - beyond[a]);
     if (rows.length === 0) return;
     const others = rows.length > 1 ? ` The same goes for ${rows.length - 1} more.` : "";
+    // A placed layer's cache has only the shot's own frames.
+    const advice = this.#isPlaced ? "" : " Widen the layer's time.range";
     this.#setting.warn(
-      `agent ${this.#source.ids[rows[0]]} is retimed ${beyond[rows[0]]} frames beyond the simulation, where it goes straight on.${others} Widen the layer's time.range`,
+      `agent ${this.#source.ids[rows[0]]} is retimed ${beyond[rows[0]]} frames beyond the simulation, where it goes straight on.${others}${advice}`,
     );
   }
 }

@@ -13,6 +13,7 @@ import {
   viewAt,
 } from "@crowdfarm/geometry";
 import { AgentIndex } from "./agent-index.ts";
+import { drawOccluder } from "./occluders.ts";
 import { PosedLayer, type SharedLayer } from "./posed-layer.ts";
 import { TileMask } from "./tile-mask.ts";
 
@@ -127,7 +128,7 @@ class Culler {
     if (doubted.length === 0) return doubted;
 
     this.#raster.clear(view.far);
-    this.#drawSet(frame, offset, view);
+    for (const piece of this.#set) drawOccluder(this.#raster, piece, frame, offset, view);
     // Only the agents that overlap one in doubt, which the set does not hide already, can decide anything.
     const tiles = new TileMask(this.#raster.rect);
     for (const id of doubted) {
@@ -158,17 +159,6 @@ class Culler {
       return onScreen.isIn(view, rect);
     });
     return inView.sort((a, b) => depths[a] - depths[b] || a - b);
-  }
-
-  /** What is see-through hides nothing, and nor does a back face that a renderer may leave out. */
-  #drawSet(frame: number, offset: number, { toScreen, near }: View): void {
-    for (const piece of this.#set) {
-      for (const { mesh, positions } of piece.meshes(frame, offset)) {
-        const { alphaMode, doubleSided } = piece.model.materials[mesh.material];
-        if (alphaMode !== "opaque") continue;
-        this.#raster.draw(this.#screenMesh.project(toScreen, 0, positions, mesh.indices, near), NOTHING, doubleSided);
-      }
-    }
   }
 
   /** A body's back faces are half the work and hide next to nothing more, so they are left out. */

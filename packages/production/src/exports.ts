@@ -36,7 +36,10 @@ export async function exportParticles(studio: Studio, caller: Caller, runId: str
   if (!layers.includes(layer))
     throw new NotFoundError(`Run ${runId} has no layer ${quote(layer)}. ${suggest(layer, layers)}`);
   const run = await findRun(studio, caller, runId);
-  const outputs = await studio.farm.getOutputs(runId, `simulate/${layer}`);
+  // A layer of placements has no simulation of its own.
+  const outputs =
+    (await studio.farm.getOutputs(runId, `simulate/${layer}`)) ??
+    (await studio.farm.getOutputs(runId, `place/${layer}`));
   if (!outputs) throw new ConflictError(`Run ${runId} is ${run.state}, and must simulate ${quote(layer)} again first.`);
   const read = (sha256: string) =>
     studio.store.read(sha256).catch(repairer(studio, run, sha256, `The simulation of ${quote(layer)}`));

@@ -1,4 +1,7 @@
+import type { Model } from "@crowdfarm/character";
+import type { Stream } from "@crowdfarm/common";
 import type { Agents, CrowdFrame } from "@crowdfarm/crowd";
+import type { Vec3 } from "@crowdfarm/geometry";
 import { linearColor } from "./color.ts";
 import type { Look } from "./fields.ts";
 import { drawFrom, drawWeighted } from "./random.ts";
@@ -23,15 +26,21 @@ export function drawAgents(input: SolverInput<Look>, ids: Float64Array, stackDep
     frameAttributes: [],
     stackDepth,
   };
-  const ownTint = Array.isArray(params.tint) ? params.tint.map(linearColor) : params.tint;
+  const drawTint = tintDrawer(params.tint, tintOf);
   ids.forEach((id, agent) => {
-    const tint = ownTint ?? cast[agents.character[agent]].model.palette ?? DEFAULT_TINT_AMOUNT;
-    for (let channel = 0; channel < 3; channel++) {
-      agents.tint[3 * agent + channel] =
-        typeof tint === "number" ? 1 - tint * tintOf(id, channel) : tint[Math.floor(tintOf(id) * tint.length)][channel];
-    }
+    agents.tint.set(drawTint(id, cast[agents.character[agent]].model), 3 * agent);
   });
   return agents;
+}
+
+/** From what a layer says, or else from the character's own palette. */
+export function tintDrawer(stated: Look["tint"], random: Stream): (id: number, model: Model) => Vec3 {
+  const own = Array.isArray(stated) ? stated.map(linearColor) : stated;
+  return (id, { palette }) => {
+    const tint = own ?? palette ?? DEFAULT_TINT_AMOUNT;
+    if (typeof tint !== "number") return tint[Math.floor(random(id) * tint.length)];
+    return [1 - tint * random(id, 0), 1 - tint * random(id, 1), 1 - tint * random(id, 2)];
+  };
 }
 
 /** Stands an agent upright. A heading of 0 faces +Z, and a quarter turn +X. */

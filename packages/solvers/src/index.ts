@@ -4,7 +4,10 @@ import type { Solver } from "./solver.ts";
 import { stadium } from "./stadium/run.ts";
 import { stand } from "./stand/run.ts";
 
+export { tintDrawer } from "./agents.ts";
+export { cellsOf } from "./cells.ts";
 export { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "./locomotion.ts";
+export { drawWeighted } from "./random.ts";
 export { withMotion } from "./sequencer/run.ts";
 export type * from "./solver.ts";
 export { withTravel } from "./travel.ts";

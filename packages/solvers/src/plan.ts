@@ -3,6 +3,7 @@ import type { SolverPlan } from "./solver-plan.ts";
 import { stadiumPlan } from "./stadium/plan.ts";
 import { standPlan } from "./stand/plan.ts";
 
+export * from "./columns.ts";
 export * from "./fields.ts";
 export { clipsOfMotion, type Motion, motionSchema } from "./sequencer/plan.ts";
 export type * from "./solver-plan.ts";

@@ -12,6 +12,10 @@ export interface SolverPlan<
   fields: Fields;
   /** For a layer that names no clips: each pattern picks one from every character that has a match. */
   defaultClips: RegExp[];
+  /** Whether its agents are vehicles, which lean and bounce unless their layer says not to. */
+  sways?: boolean;
+  /** Whether it says itself who stands where and in which colours, so that a placement may not draw them again. */
+  choosesLooks?(params: Params, table: (asset: string) => TableSummary): boolean;
   /** What is wrong with its fields taken together, if anything. */
   fault?(params: Partial<Params>): string | undefined;
   /** What the solver reads beside its cast. Fields are relative to the layer, and those at fault are left out of `params`. */

@@ -16,6 +16,8 @@ const ASSET_PATHS = [
   "characters.*.lods.*",
   "characters.*.clips.*.asset",
   "layers.*.asset",
+  "elements.*.set.*.asset",
+  "elements.*.layers.*.asset",
   "clips.*.asset",
 ];
 

@@ -3,6 +3,7 @@ import type { AssetSummary, ModelSummary } from "@crowdfarm/importers/summary";
 import { findClip } from "./clips.ts";
 import type { Edit } from "./edits.ts";
 import { type Fault, SpecError } from "./faults.ts";
+import { castOf } from "./layer-parts.ts";
 import type { Shot } from "./shot.ts";
 
 interface Checked {
@@ -18,10 +19,11 @@ export function swappedCharacters(edits: Edit[]): string[] {
 export function editFaults({ shot, summaries }: Checked): (Fault | undefined)[] {
   const layers = shot.layers.map(({ name }) => name);
   const characters = Object.keys(shot.characters);
-  const castOf = new Map(
-    shot.layers.map(({ name, characters: own }) => {
+  const casts = new Map(
+    shot.layers.map((spec) => {
+      const { name } = spec;
       const swapped = swappedCharacters(shot.edits.filter(({ layer }) => layer === name));
-      const names = new Set([...own.map((member) => member.name), ...swapped]);
+      const names = new Set([...castOf(shot, spec), ...swapped]);
       return [
         name,
         [...names].filter((member) => Object.hasOwn(shot.characters, member)).map((member) => shot.characters[member]),
@@ -35,7 +37,7 @@ export function editFaults({ shot, summaries }: Checked): (Fault | undefined)[] 
       field: `edits[${i}].${field}`,
       message: `${place} has no ${field} ${quote(name)}. ${suggest(name, known)}`,
     });
-    const cast = castOf.get(edit.layer);
+    const cast = casts.get(edit.layer);
     if (!cast) return lacking("layer", "the shot", edit.layer, layers);
     if (edit.op === "character" && !characters.includes(edit.character))
       return lacking("character", "the shot", edit.character, characters);

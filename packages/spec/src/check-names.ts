@@ -1,6 +1,26 @@
 import { matchesPattern, quote, suggest } from "@crowdfarm/common";
 import type { ModelSummary } from "@crowdfarm/importers/summary";
-import type { Checker } from "./checker.ts";
+import { nameSchema } from "@crowdfarm/solvers/plan";
+import { type Checker, entries } from "./checker.ts";
+import { fieldName } from "./faults.ts";
+
+/** The names in a list of `things`, none of which may come twice. */
+export function namesOf(checker: Checker, path: PropertyKey[], list: unknown, things: string): string[] {
+  const names = new Set<string>();
+  entries(list).forEach((entry, i) => {
+    const { data: name } = nameSchema.safeParse(entry.name);
+    if (name === undefined) return;
+    if (names.has(name)) checker.fault(fieldName(...path, i, "name"), `${quote(name)} names two ${things}`);
+    names.add(name);
+  });
+  return [...names];
+}
+
+/** Returns whether the spec has a `thing` of that name. */
+export function checkKnown(checker: Checker, field: string, thing: string, name: string, known: string[]): boolean {
+  if (!known.includes(name)) checker.fault(field, `there is no ${thing} ${quote(name)}. ${suggest(name, known)}`);
+  return known.includes(name);
+}
 
 export function checkName(
   checker: Checker,

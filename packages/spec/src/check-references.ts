@@ -1,28 +1,20 @@
 import { isRecord, LIMITS, quote, suggest, theLimit } from "@crowdfarm/common";
-import type { AssetSummary, ModelSummary } from "@crowdfarm/importers/summary";
-import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
-import { clipsOfMotion, isSolverName, solverPlans } from "@crowdfarm/solvers/plan";
-import type { z } from "zod";
+import type { AssetSummary } from "@crowdfarm/importers/summary";
 import { cameraSchema } from "./camera.ts";
 import { checkMembers, checkVariety, modelOf } from "./cast/check.ts";
-import { type CharacterSpec, characterSchema } from "./character.ts";
+import { characterSchema } from "./character.ts";
 import { checkClips } from "./check-clips.ts";
-import { checkName, checkPatterns } from "./check-names.ts";
-import { Checker, validFields } from "./checker.ts";
-import { findClip } from "./clips.ts";
-import { curveSchema } from "./curve.ts";
+import type { Cast } from "./check-layer-cast.ts";
+import { checkName, checkPatterns, namesOf } from "./check-names.ts";
+import { checkScene } from "./check-scene.ts";
+import { Checker, entries, validFields } from "./checker.ts";
 import { fieldName } from "./faults.ts";
 import { formatFrames } from "./frames.ts";
-import { layerFields, simulatedRange } from "./layer.ts";
-import { playingClips, setPieceSchema } from "./set-piece.ts";
+import { type LayerSpec, shotLayerFields, simulatedRange } from "./layer.ts";
 import { shotSchema } from "./shot.ts";
 
 // The checks that a schema cannot make: that assets, characters, clips and set pieces exist. They read whatever part
 // of a spec is valid, so that one refusal lists every fault.
-
-/** `file` and `aliases` are absent where they have a fault of their own. */
-type Cast = Map<string, { file?: ModelSummary; aliases?: CharacterSpec["clips"] }>;
-type SetPieces = Map<string, { moves: boolean }>;
 
 const TIMING_FIELDS = shotSchema.pick({ frames: true, preview: true, render: true, chunkSize: true }).shape;
 
@@ -30,18 +22,17 @@ export function checkReferences(spec: Record<string, unknown>, summaries: Readon
   const checker = new Checker(summaries);
   const { frames, preview, render, chunkSize } = validFields(TIMING_FIELDS, spec);
   checkCamera(checker, spec.camera);
-  const set = checkSet(checker, entries(spec.set));
-  const curves = checkCurves(checker, entries(spec.curves));
   const cast = checkCharacters(checker, isRecord(spec.characters) ? spec.characters : {});
-  const layerNames = new Set<string>();
-  entries(spec.layers).forEach((layer, i) => {
-    const field = `layers[${i}]`;
-    const { name, time } = validFields(layerFields, layer);
-    if (name !== undefined && layerNames.has(name)) checker.fault(`${field}.name`, `${quote(name)} names two layers`);
-    if (name !== undefined) layerNames.add(name);
-    if (isRecord(spec.characters)) checkLayerCast(checker, i, layer, cast);
-    checkSolverNeeds(checker, field, layer, set, curves);
-    if (frames && time) checkTime(checker, `${field}.time`, time, frames);
+  const known = {
+    cast: isRecord(spec.characters) ? cast : undefined,
+    elements: namesOf(checker, ["elements"], spec.elements, "elements"),
+  };
+  checkScene(checker, [], spec, known);
+  for (const [i, element] of entries(spec.elements).entries()) checkScene(checker, ["elements", i], element, known);
+  const layers = entries(spec.layers);
+  layers.forEach((layer, i) => {
+    const { time } = validFields(shotLayerFields, layer);
+    if (frames && time) checkTime(checker, `layers[${i}].time`, time, frames);
   });
   const inShot = new Set(frames);
   for (const [field, pictures] of Object.entries({ preview, render })) {
@@ -51,15 +42,11 @@ export function checkReferences(spec: Record<string, unknown>, summaries: Readon
   }
   if (frames && chunkSize && preview) {
     // Each chunk has a cull, and each layer a pose-reuse and an unroll for it.
-    const jobs = Math.ceil(frames.length / chunkSize) * (1 + 2 * layerNames.size) + (preview.frames || []).length;
+    const jobs = Math.ceil(frames.length / chunkSize) * (1 + 2 * layers.length) + (preview.frames || []).length;
     const message = `the shot would need ${jobs} jobs, over ${theLimit("jobs")}. Raise chunkSize, or preview fewer frames`;
     if (jobs > LIMITS.jobs) checker.fault("chunkSize", message);
   }
   return checker;
-}
-
-function entries(list: unknown): Record<string, unknown>[] {
-  return Array.isArray(list) ? list.map((entry) => (isRecord(entry) ? entry : {})) : [];
 }
 
 function checkCamera(checker: Checker, spec: unknown): void {
@@ -79,32 +66,6 @@ function checkCamera(checker: Checker, spec: unknown): void {
     const message = `the film back has another shape than the picture, which fits its width and shows ${shown.toFixed(2)} mm of height`;
     checker.warn("camera.verticalAperture", message);
   }
-}
-
-function checkSet(checker: Checker, specs: Record<string, unknown>[]): SetPieces {
-  const set: SetPieces = new Map();
-  specs.forEach((spec, i) => {
-    const { name, asset, animation, keys } = validFields(setPieceSchema.shape, spec);
-    const file = checker.asset(`set[${i}].asset`, asset, "model");
-    const clips = file?.clips.map((clip) => clip.name) ?? [];
-    if (file?.format === "builtin") checker.fault(`set[${i}].asset`, `${asset} is a character: put it in a layer`);
-    if (file && animation) checkName(checker, `set[${i}].animation`, file, "animation", animation, clips);
-    if (name === undefined) return;
-    if (set.has(name)) checker.fault(`set[${i}].name`, `${quote(name)} names two set pieces`);
-    set.set(name, { moves: keys !== undefined || playingClips(file, animation).length > 0 });
-  });
-  return set;
-}
-
-function checkCurves(checker: Checker, specs: Record<string, unknown>[]): string[] {
-  const names = new Set<string>();
-  specs.forEach((spec, i) => {
-    const { name } = validFields({ name: curveSchema.shape.name }, spec);
-    if (name === undefined) return;
-    if (names.has(name)) checker.fault(`curves[${i}].name`, `${quote(name)} names two curves`);
-    names.add(name);
-  });
-  return [...names];
 }
 
 export function checkCharacters(checker: Checker, specs: Record<string, unknown>): Cast {
@@ -131,83 +92,7 @@ export function checkCharacters(checker: Checker, specs: Record<string, unknown>
   return cast;
 }
 
-function clipNames(file: ModelSummary): string[] {
-  return file.clips.map((clip) => clip.name);
-}
-
-function checkLayerCast(checker: Checker, index: number, spec: Record<string, unknown>, cast: Cast): void {
-  const { characters = [], clips: own = [], motion, modifiers = [] } = validFields(layerFields, spec);
-  const at = (...path: PropertyKey[]) => fieldName("layers", index, ...path);
-  const field = (list: string, i: number, name: string) => at(list, Array.isArray(spec[list]) ? i : name);
-  const clips = [
-    ...own.map(({ name }, j) => ({ name, where: field("clips", j, name) })),
-    ...(motion ? clipsOfMotion(motion) : []).map(({ name, path }) => ({ name, where: at("motion", ...path) })),
-    ...clipsOfModifiers(modifiers).map(({ name, path }) => ({ name, where: at("modifiers", ...path) })),
-  ];
-  characters.forEach(({ name: character }, i) => {
-    const member = cast.get(character);
-    if (!member) {
-      const message = `there is no character ${quote(character)}. ${suggest(character, [...cast.keys()])}`;
-      checker.fault(field("characters", i, character), message);
-      return;
-    }
-    const { file, aliases } = member;
-    if (!file || !aliases) return;
-    clips.forEach(({ name, where }) => {
-      if (Object.hasOwn(aliases, name) || findClip(aliases, file, name)) return;
-      const advice = suggest(name, [...Object.keys(aliases), ...clipNames(file)]);
-      checker.fault(where, `${quote(character)} has no clip ${quote(name)}. ${advice}`);
-    });
-  });
-  const files = characters.map(({ name }) => cast.get(name)?.file);
-  if (files.length === 0 || files.includes(undefined)) return;
-  const shapes = [...new Set(files.flatMap((file) => file?.shapes ?? []))];
-  modifiers.forEach((modifier, i) => {
-    if (modifier.type !== "expression" || shapes.includes(modifier.shape)) return;
-    const message = `none of the layer's characters has the blend shape ${quote(modifier.shape)}`;
-    checker.fault(at("modifiers", i, "shape"), `${message}. ${suggest(modifier.shape, shapes)}`);
-  });
-}
-
-function checkSolverNeeds(
-  checker: Checker,
-  field: string,
-  spec: Record<string, unknown>,
-  set: SetPieces,
-  curves: string[],
-): void {
-  if (!isSolverName(spec.solver)) return;
-  const plan = solverPlans[spec.solver];
-  const params = validFields(plan.fields, spec);
-  const { setPieces = [], curves: guides = [], tables = [], characters = [] } = plan.needs(params);
-  const isWhole = Object.keys(params).length === Object.keys(plan.fields).length;
-  const fault = isWhole && plan.fault?.(params);
-  if (fault) checker.fault(field, fault);
-  const cast = validFields(layerFields, spec).characters?.map(({ name }) => name);
-  for (const { field: own, name } of characters) {
-    if (cast && !cast.includes(name))
-      checker.fault(`${field}.${own}`, `${quote(name)} is not among the layer's characters. ${suggest(name, cast)}`);
-  }
-  for (const { field: own, name } of setPieces) {
-    const piece = set.get(name);
-    if (!piece) {
-      checker.fault(`${field}.${own}`, `there is no set piece ${quote(name)}. ${suggest(name, [...set.keys()])}`);
-    } else if (piece.moves) {
-      checker.fault(`${field}.${own}`, `${quote(name)} must be still: give it no keys, and \`animation: false\``);
-    }
-  }
-  for (const { field: own, name } of guides) {
-    if (!curves.includes(name))
-      checker.fault(`${field}.${own}`, `there is no curve ${quote(name)}. ${suggest(name, curves)}`);
-  }
-  for (const { field: own, asset, fault } of tables) {
-    const table = checker.asset(`${field}.${own}`, asset, "table");
-    const message = table && fault(table);
-    if (message) checker.fault(`${field}.${own}`, message);
-  }
-}
-
-function checkTime(checker: Checker, field: string, time: z.infer<typeof layerFields.time>, frames: number[]): void {
+function checkTime(checker: Checker, field: string, time: LayerSpec["time"], frames: number[]): void {
   const [first, last] = simulatedRange(time, frames);
   const [from, to] = simulatedRange({ offset: time.offset }, frames);
   if (from < first || to > last) {

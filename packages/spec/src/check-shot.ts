@@ -1,8 +1,9 @@
 import { isRecord } from "@crowdfarm/common";
 import { type AssetSummary, builtinSummaries } from "@crowdfarm/importers/summary";
 import { uniformCasts } from "./cast/check.ts";
-import { expandCharacters, expandChoices } from "./cast/expand.ts";
+import { expandCharacters, expandElement, expandLayer } from "./cast/expand.ts";
 import { checkEditCount, editFaults } from "./check-edits.ts";
+import { checkPlacing } from "./check-placing.ts";
 import { checkReferences } from "./check-references.ts";
 import { checkCrowdSize, checkLayerCount } from "./check-size.ts";
 import { type Fault, parseWithFaults, SpecError } from "./faults.ts";
@@ -39,15 +40,19 @@ export function checkShot(
   const shot: Shot = {
     ...written,
     characters: expandCharacters(written.characters, summaries),
-    layers: written.layers.map((layer) => ({
-      ...layer,
-      characters: expandChoices(layer.characters, written.characters),
-    })),
+    elements: written.elements.map((element) => expandElement(element, written.characters)),
+    layers: written.layers.map((layer) => (layer.solver === "place" ? layer : expandLayer(layer, written.characters))),
   };
+  const placing = checkPlacing(shot, summaries);
+  if (placing.faults.length > 0) throw new SpecError(placing.faults);
   checkCrowdSize(shot, summaries);
   checkEditCount(shot);
   const idle = editFaults({ shot, summaries }).flatMap((fault) =>
     fault ? { ...fault, message: `the edit is kept, but does nothing, since ${fault.message}` } : [],
   );
-  return { shot, summaries, warnings: [...references.warnings, ...uniformCasts(shot.characters), ...idle] };
+  return {
+    shot,
+    summaries,
+    warnings: [...references.warnings, ...placing.warnings, ...uniformCasts(shot.characters), ...idle],
+  };
 }

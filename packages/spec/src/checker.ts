@@ -55,3 +55,8 @@ export function validFields<Shape extends Record<string, z.ZodType>>(shape: Shap
   });
   return Object.fromEntries(valid) as { [Key in keyof Shape]?: z.output<Shape[Key]> };
 }
+
+/** Those of a list that may be anything. */
+export function entries(list: unknown): Record<string, unknown>[] {
+  return Array.isArray(list) ? list.map((entry) => (isRecord(entry) ? entry : {})) : [];
+}

@@ -4,6 +4,7 @@ import { z } from "zod";
 export const STAGES = [
   "prepare",
   "simulate",
+  "place",
   "lod",
   "pose-reuse",
   "edit",

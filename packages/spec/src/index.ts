@@ -18,13 +18,16 @@ export { type Allowance, catalogSchema, type SheetsSpec } from "./catalog/schema
 export { type CharacterSpec, characterSchema, type WrittenCharacter } from "./character.ts";
 export { appliedEdits, editFaults, swappedCharacters } from "./check-edits.ts";
 export * from "./check-shot.ts";
+export { agentCount } from "./check-size.ts";
 export { type ClipChoice, findClip, type MadeClip, madeClips } from "./clips.ts";
 export { type Difference, differences } from "./diff.ts";
 export { EDIT_OPS, type Edit, editKey, editSchema } from "./edits.ts";
+export type { ElementSpec } from "./element.ts";
 export { CATALOG_STAGES, prioritySchema, STAGES, type Stage } from "./farm.ts";
 export * from "./faults.ts";
 export * from "./frames.ts";
-export { type LayerSpec, simulatedRange } from "./layer.ts";
+export { type LayerSpec, type PlacingLayer, type SimulatedLayer, simulatedRange } from "./layer.ts";
+export * from "./layer-parts.ts";
 export * from "./manifest.ts";
 export { type Optimize, resolveOptimize } from "./optimize.ts";
 export { parseRecipe, recipeSchema } from "./recipe.ts";

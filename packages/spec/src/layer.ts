@@ -1,51 +1,100 @@
 import { isRecord, quote, suggest } from "@crowdfarm/common";
 import { modifierSchema } from "@crowdfarm/modifiers/plan";
+import {
+  agentSpawnSchema,
+  budgetSchema,
+  type Placing,
+  placingFields,
+  type SwaySpec,
+  swaySchema,
+  USUAL_SWAY,
+} from "@crowdfarm/place/plan";
 import { choiceOf, labelSchema, motionSchema, nameSchema, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { optimizeSchema } from "./optimize.ts";
-import { frameRangeSchema, frameSchema } from "./time.ts";
+import { frameSchema, unbrokenRange } from "./time.ts";
 
-const unbrokenRange = frameRangeSchema.refine(
-  (frames) => frames[frames.length - 1] - frames[0] === frames.length - 1,
-  "must be one range with no gaps, such as 1-3200",
-);
-
-export const layerFields = {
+/** Of every layer that a solver simulates, in a shot or in an element. */
+export const simulatedFields = {
   name: nameSchema,
+  seed: z.int().optional(),
   characters: choiceOf(nameSchema),
   clips: choiceOf(labelSchema).optional(),
+  motion: motionSchema.optional(),
+  spawn: z.array(agentSpawnSchema).max(64).default([]),
+  sway: swaySchema.optional(),
+};
+
+/** Of every layer of a shot. An element's layers have those of the layer that places it. */
+export const shotLayerFields = {
+  name: nameSchema,
   seed: z.int().optional(),
   time: z.strictObject({ range: unbrokenRange.optional(), offset: frameSchema.default(0) }).prefault({}),
-  motion: motionSchema.optional(),
   modifiers: z.array(modifierSchema).max(32).default([]),
   blend: z.enum(["local", "object"]).default("local"),
   optimize: optimizeSchema.prefault({}),
+  budget: budgetSchema.optional(),
 };
 
-export type LayerSpec = z.infer<z.ZodObject<typeof layerFields>> & {
+type Written<Fields extends z.ZodRawShape> = z.infer<z.ZodObject<Fields>>;
+
+export type SimulatedLayer = Omit<Written<typeof simulatedFields>, "sway"> & {
   solver: SolverName;
   /** The solver's own fields. */
   params: Record<string, unknown>;
+  sway?: SwaySpec;
 };
 
-const [firstKind, ...otherKinds] = Object.entries(solverPlans).map(([solver, { fields }]) =>
-  z.strictObject({ ...layerFields, solver: z.literal(solver as SolverName), ...fields }),
-);
+export type PlacingLayer = Written<typeof shotLayerFields> & Placing & { solver: "place" };
+
+export type LayerSpec = (SimulatedLayer & Written<typeof shotLayerFields>) | PlacingLayer;
+
+function kindsWith<Fields extends z.ZodRawShape>(more: Fields) {
+  const [first, ...others] = Object.entries(solverPlans).map(([solver, { fields }]) =>
+    z.strictObject({ ...simulatedFields, ...more, solver: z.literal(solver as SolverName), ...fields }),
+  );
+  return [first, ...others] as const;
+}
+
+function unknownSolver(known: string[]) {
+  return ({ input }: { input?: unknown }) => {
+    if (!isRecord(input)) return undefined;
+    if (input.solver === "place") return "an element cannot place others with a layer. Give it a `spawn` list";
+    const name = typeof input.solver === "string" ? input.solver : "";
+    const cause = name ? `there is no solver ${quote(name)}.` : "must name a solver.";
+    return `${cause} ${suggest(name, known)}`;
+  };
+}
+
+function simulated(layer: Written<typeof simulatedFields> & { solver: SolverName }): SimulatedLayer {
+  const { name, solver, seed, characters, clips, motion, spawn, sway = solverPlans[solver].sways, ...params } = layer;
+  const settled = sway === true ? USUAL_SWAY : sway || undefined;
+  return { name, solver, seed, characters, clips, motion, spawn, sway: settled, params };
+}
+
+const placing = z
+  .strictObject({ ...shotLayerFields, solver: z.literal("place"), ...placingFields })
+  .refine(({ placements, asset }) => !placements !== !asset, "needs either placements or an asset")
+  .refine(({ elements, placements }) => elements || placements?.every(({ element }) => element !== undefined), {
+    path: ["elements"],
+    message: "is required, unless the spec lists the placements and each names its element",
+  });
+
+const SOLVERS = Object.keys(solverPlans);
 
 export const layerSchema = z
-  .discriminatedUnion("solver", [firstKind, ...otherKinds], {
-    error: ({ input }) => {
-      if (!isRecord(input)) return undefined;
-      const name = typeof input.solver === "string" ? input.solver : "";
-      const cause = name ? `there is no solver ${quote(name)}.` : "must name a solver.";
-      return `${cause} ${suggest(name, Object.keys(solverPlans))}`;
-    },
+  .discriminatedUnion("solver", [...kindsWith(shotLayerFields), placing], {
+    error: unknownSolver([...SOLVERS, "place"]),
   })
-  .transform(
-    ({ name, solver, characters, clips, seed, time, motion, modifiers, blend, optimize, ...params }): LayerSpec => {
-      return { name, solver, characters, clips, seed, time, motion, modifiers, blend, optimize, params };
-    },
-  );
+  .transform((layer): LayerSpec => {
+    if (layer.solver === "place") return layer;
+    const { time, modifiers, blend, optimize, budget, ...own } = layer;
+    return { ...simulated(own), time, modifiers, blend, optimize, budget };
+  });
+
+export const elementLayerSchema = z
+  .discriminatedUnion("solver", kindsWith({}), { error: unknownSolver(SOLVERS) })
+  .transform(simulated);
 
 /** The first and last frame that a layer simulates. Its frames are the shot's, plus its offset. */
 export function simulatedRange({ range, offset }: LayerSpec["time"], frames: number[]): [first: number, last: number] {

@@ -4,6 +4,7 @@ import { cameraSchema } from "./camera.ts";
 import { type CharacterSpec, characterSchema } from "./character.ts";
 import { curveSchema } from "./curve.ts";
 import { editSchema } from "./edits.ts";
+import { elementSchema } from "./element.ts";
 import { farmSchema } from "./farm.ts";
 import { layerSchema } from "./layer.ts";
 import { optimizeSchema } from "./optimize.ts";
@@ -29,6 +30,7 @@ export const shotSchema = z.strictObject({
   set: z.array(setPieceSchema).default([]),
   curves: z.array(curveSchema).default([]),
   characters: z.record(nameSchema, characterSchema),
+  elements: z.array(elementSchema).default([]),
   layers: z.array(layerSchema).min(1),
   optimize: optimizeSchema.prefault({}),
   edits: z.array(editSchema).default([]),

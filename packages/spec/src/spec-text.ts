@@ -10,6 +10,8 @@ const TEXT_FIELDS = [
   ["catalog", "clips.*", "clips.*.name"],
   ["layers.name", "layers.characters", "layers.clips", "layers.time.range", "layers.area.ground"],
   ["curves.name", "layers.area.along"],
+  ["layers.elements", "layers.placements.element", "hull"],
+  ["name", "element", "characters", "clips", "from", "with", "joint"].map((field) => `spawn.${field}`),
   ["name", "description", "rig.name", "needs.set", "needs.curves", "shots", "pattern", "rig", "asset"],
 ]
   .flat()
@@ -36,7 +38,10 @@ export function parseSpecText(text: string): unknown {
 const HOLDERS = ["template", "spec", "shots"];
 
 function isText({ value, source }: Scalar, path: string[]): boolean {
-  const fields = path.length > 1 && HOLDERS.includes(path[0]) ? path.slice(1) : path;
+  const inSpec = path.length > 1 && HOLDERS.includes(path[0]) ? path.slice(1) : path;
+  // An element's fields are a shot's, and a layer's spawns are an element's.
+  const inScene = inSpec[0] === "elements" ? inSpec.slice(1) : inSpec;
+  const fields = inScene[0] === "layers" && inScene[1] === "spawn" ? inScene.slice(1) : inScene;
   // The studio's own values stay numbers unless that would lose a leading zero or a digit.
   if (fields[0] === "meta" || fields[0] === "params" || (fields[0] === "rig" && fields[1] === "params"))
     return /^\d+$/.test(source ?? "") && String(value) !== source;

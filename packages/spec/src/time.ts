@@ -18,6 +18,11 @@ export const frameRangeSchema = z
     }
   });
 
+export const unbrokenRange = frameRangeSchema.refine(
+  (frames) => frames[frames.length - 1] - frames[0] === frames.length - 1,
+  "must be one range with no gaps, such as 1-3200",
+);
+
 const FPS_FORM = 'must be a number, or a ratio such as "24000/1001"';
 
 const ratio = z

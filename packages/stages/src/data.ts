@@ -1,4 +1,4 @@
-import type { Warn } from "@crowdfarm/common";
+import { InputError, quote, type Warn } from "@crowdfarm/common";
 import type { BlobRef, JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { Packr } from "msgpackr";
 
@@ -54,4 +54,15 @@ export function gatherWarnings(context: JobContext): { warn: Warn; write(): Prom
     },
     write: () => writeData(context, [...warnings]),
   };
+}
+
+/** Puts a layer's name before any fault of the user's that its work finds. */
+export async function namingLayer<T>({ layer, element }: { layer: string; element?: string }, work: () => Promise<T>) {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const owner = element === undefined ? "" : ` of the element ${quote(element)}`;
+    throw new InputError(`the layer ${quote(layer)}${owner}: ${error.message}`);
+  }
 }

@@ -5,4 +5,5 @@ export type { Salts } from "./graph-plan.ts";
 export { planShot } from "./plan-shot.ts";
 export { findRenderers } from "./render/profiles.ts";
 export { RESULT_JOB } from "./render-manifest/plan.ts";
+export { sharedJob } from "./roles.ts";
 export { rendererVersions, STAGE_VERSIONS } from "./versions.ts";

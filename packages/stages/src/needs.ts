@@ -7,6 +7,7 @@ const HOUR = 3600;
 const TIMEOUT_SECONDS: Record<Stage, number> = {
   prepare: HOUR / 2,
   simulate: 4 * HOUR,
+  place: 2 * HOUR,
   lod: HOUR,
   "pose-reuse": HOUR,
   edit: HOUR,

@@ -5,13 +5,14 @@ import { planEdits } from "./edit/plan.ts";
 import type { Salts } from "./graph-plan.ts";
 import { planLod } from "./lod/plan.ts";
 import { planMovie } from "./movie/plan.ts";
+import { planLayer } from "./plan-layer.ts";
 import { planPoseReuse } from "./pose-reuse/plan.ts";
 import { planPrepare } from "./prepare/plan.ts";
 import { planPreviews } from "./preview/plan.ts";
 import { planRenders } from "./render/plan.ts";
 import { planManifest } from "./render-manifest/plan.ts";
 import { ShotPlan } from "./shot-plan.ts";
-import { planSimulate } from "./simulate/plan.ts";
+import { Simulations } from "./simulate/plan.ts";
 import { planUnroll } from "./unroll/plan.ts";
 
 /** A shot's whole graph: a pure function of its spec and of its assets' summaries. */
@@ -19,8 +20,9 @@ export function planShot(checked: CheckedShot, salts: Salts = {}): GraphJob[] {
   const plan = new ShotPlan(checked, salts);
   const chunks = chunkFrames(plan.shot.frames, plan.shot.chunkSize);
   const prepared = planPrepare(plan);
+  const simulations = new Simulations(plan, prepared);
   const layers = plan.shot.layers.map((spec) => {
-    const layer = planSimulate(plan, spec, prepared);
+    const layer = planLayer(plan, spec, simulations, prepared);
     const lod = planLod(plan, layer, prepared);
     const poses = chunks.map((frames) => planPoseReuse(plan, layer, lod, frames, prepared));
     return { ...layer, lod, poses, edits: planEdits(plan, layer, chunks, prepared) };

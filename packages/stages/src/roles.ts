@@ -1,3 +1,5 @@
+import { isPlaced, type LayerSpec } from "@crowdfarm/spec";
+import type { PreparedPiece } from "./prepare/plan.ts";
 import type { PlannedLayer, SharedLayerPlan } from "./shot-plan.ts";
 
 // The roles by which jobs know their inputs. They count from 0 within the job, so no name of the user's is in a key
@@ -21,11 +23,11 @@ export function numbered(jobs: string[], roleOf: (index: number) => string): Inp
 }
 
 /** What `openLayer` reads. */
-export function crowdInputs({ characters, farBodies, simulate }: PlannedLayer, layer = 0): Inputs {
+export function crowdInputs({ characters, farBodies, crowd }: PlannedLayer, layer = 0): Inputs {
   return {
     ...numbered(characters, (character) => role.character(layer, character)),
     ...numbered(farBodies, (body) => role.farBody(layer, body)),
-    [role.crowd(layer)]: simulate,
+    [role.crowd(layer)]: crowd,
   };
 }
 
@@ -46,4 +48,24 @@ export function sharedLayerInputs(layers: SharedLayerPlan[], chunk: number): Inp
     [role.poses(layer)]: plan.poses[chunk],
   }));
   return Object.assign({}, ...inputs);
+}
+
+/** The shot's own pieces, then those of its layers' elements. `loadSet` finds where the layers' crowds put those. */
+export function wholeSet(set: PreparedPiece[], layers: PlannedLayer[]): PreparedPiece[] {
+  const placed = layers.flatMap(({ elementSets }, layer) =>
+    elementSets.flatMap(({ pieces }, element) =>
+      pieces.map((piece) => ({ ...piece, use: { ...piece.use, placed: { layer, element } } })),
+    ),
+  );
+  return [...set, ...placed];
+}
+
+/** The job whose outputs are a layer's cache. */
+export function crowdJob(layer: LayerSpec): string {
+  return `${isPlaced(layer) ? "place" : "simulate"}/${layer.name}`;
+}
+
+/** The job that two shots have in common when their layer is the same crowd, whatever their cameras. */
+export function sharedJob({ solver, name }: LayerSpec): string {
+  return solver === "place" ? `prepare/placements/${name}` : `simulate/${name}`;
 }

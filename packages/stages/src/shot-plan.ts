@@ -9,6 +9,7 @@ import {
 } from "@crowdfarm/spec";
 import { GraphPlan, type Salts } from "./graph-plan.ts";
 import { type FarCharacters, farCharacters } from "./prepare/far-bodies.ts";
+import type { PreparedPiece } from "./prepare/plan.ts";
 
 const tooLarge = (limit: string) => ({
   field: "chunkSize",
@@ -67,7 +68,13 @@ export interface PlannedLayer extends CastJobs {
   agentCount: number;
   /** Of its largest skeleton. */
   joints: number;
-  simulate: string;
+  /** Its characters' names. */
+  cast: string[];
+  /** The job that makes its cache, and all that led there and may have warnings. */
+  crowd: string;
+  warners: string[];
+  /** Of every element that it places or spawns. */
+  elementSets: { name: string; pieces: PreparedPiece[] }[];
 }
 
 export interface SharedLayerPlan extends PlannedLayer {
@@ -92,6 +99,9 @@ export function chunkLabel(frames: number[]): string {
 
 /** What a stage's process needs before it holds any crowd. */
 export const BASE_MEMORY_MB = 400;
+
+/** An agent's position, orientation and main clip on one frame. */
+export const BYTES_PER_TRACK_FRAME = 30;
 
 /** What a built-in human takes, with its clips. */
 const MODEL_MB = 2;

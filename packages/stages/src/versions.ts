@@ -4,6 +4,7 @@ import { CULL_VERSION } from "./cull/plan.ts";
 import { EDIT_VERSION } from "./edit/plan.ts";
 import { LOD_VERSION } from "./lod/plan.ts";
 import { movieVersion } from "./movie/plan.ts";
+import { PLACE_VERSION } from "./place/plan.ts";
 import { POSE_REUSE_VERSION } from "./pose-reuse/plan.ts";
 import { PREPARE_VERSION } from "./prepare/plan.ts";
 import { PREVIEW_VERSION } from "./preview/plan.ts";
@@ -16,6 +17,7 @@ import { UNROLL_VERSION } from "./unroll/plan.ts";
 export const STAGE_VERSIONS: StageVersion[] = [
   { stage: "prepare", version: PREPARE_VERSION },
   ...SIMULATE_VERSIONS.map((version) => ({ stage: "simulate", version })),
+  { stage: "place", version: PLACE_VERSION },
   { stage: "lod", version: LOD_VERSION },
   { stage: "pose-reuse", version: POSE_REUSE_VERSION },
   { stage: "edit", version: EDIT_VERSION },

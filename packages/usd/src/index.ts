@@ -1,5 +1,6 @@
 export { agentColor } from "./agent-primvars.ts";
 export { writeCharacter } from "./character.ts";
+export { writeElementSets } from "./element-sets.ts";
 export { prototypePaths, writeInstancer } from "./instancer.ts";
 export { writeClip } from "./instancer-clip.ts";
 export type { Files, Sample, Timeline } from "./layer.ts";

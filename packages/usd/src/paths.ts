@@ -11,8 +11,12 @@ export function characterFile(character: string): string {
   return `characters/${folderName(character)}/character.usda`;
 }
 
-export function setPieceFile(piece: string): string {
-  return `set/${folderName(piece)}/piece.usda`;
+export function setPieceFile(piece: string, element?: string): string {
+  return `${element === undefined ? "set" : `elements/${folderName(element)}`}/${folderName(piece)}/piece.usda`;
+}
+
+export function elementSetsFile(layer: string): string {
+  return layerFile(layer, "elements.usda");
 }
 
 export function layerFile(layer: string, file = "layer.usda"): string {

@@ -1,7 +1,16 @@
 import { type Camera, TRANSFORM } from "@crowdfarm/geometry";
 import { type Files, type Prim, type Sample, type Timeline, valueOrSamples } from "./layer.ts";
 import { identifier } from "./names.ts";
-import { CROWD_FILE, characterFile, layerFile, RENDER_SETTINGS_PATH, SCENE_FILE, setPieceFile } from "./paths.ts";
+import {
+  CROWD_FILE,
+  characterFile,
+  elementSetsFile,
+  layerFile,
+  layerPrimName,
+  RENDER_SETTINGS_PATH,
+  SCENE_FILE,
+  setPieceFile,
+} from "./paths.ts";
 import { DEFAULT_LIGHTS, renderScope } from "./render-settings.ts";
 import { relativeAsset, writeLayer } from "./write-layer.ts";
 import { xformOps } from "./xform.ts";
@@ -12,11 +21,13 @@ export interface Scene {
   pixelAspect: number;
   set: { name: string; transforms: Sample<number[]>[] }[];
   layers: string[];
+  /** Those of them whose elements have sets. */
+  furnished?: string[];
   characters: string[];
 }
 
 /** The two files that tie the others together: the crowd alone, and the crowd with its camera, set and lights. */
-export function writeScene({ timeline, camera, pixelAspect, set, layers, characters }: Scene): Files {
+export function writeScene({ timeline, camera, pixelAspect, set, layers, furnished, characters }: Scene): Files {
   const looks = characters.map((name) => ({
     name: identifier(name),
     displayName: name,
@@ -44,6 +55,7 @@ export function writeScene({ timeline, camera, pixelAspect, set, layers, charact
       cameraPrim(camera),
       DEFAULT_LIGHTS,
       { name: "Set", type: "Xform", kind: "group", children: pieces },
+      ...(furnished ? [elementsPrim(furnished)] : []),
       { name: "Crowd", reference: { asset: relativeAsset(SCENE_FILE, CROWD_FILE) } },
     ],
   };
@@ -56,6 +68,15 @@ export function writeScene({ timeline, camera, pixelAspect, set, layers, charact
       prims: [world, renderScope(camera.resolution, pixelAspect)],
     }),
   ]);
+}
+
+function elementsPrim(layers: string[]): Prim {
+  const children = layers.map((name) => ({
+    name: layerPrimName(name),
+    displayName: name,
+    reference: { asset: relativeAsset(SCENE_FILE, elementSetsFile(name)) },
+  }));
+  return { name: "Elements", type: "Xform", children };
 }
 
 function cameraPrim({

@@ -13,12 +13,16 @@ export interface PieceAnimation {
 }
 
 /** A set piece in its own space. An animated one is a SkelRoot. */
-export function writeSetPiece(name: string, model: Model, animation?: PieceAnimation): Files {
+export function writeSetPiece(
+  { name, element }: { name: string; element?: string },
+  model: Model,
+  animation?: PieceAnimation,
+): Files {
   const meshes = model.lods[0].map((mesh) => meshPrim(model, mesh, animation && "/Piece"));
   const children = [looksPrim(model, "/Piece", []), ...meshes.map((mesh) => withMaterial(mesh, "/Piece/Looks"))];
   const piece: Prim = { name: "Piece", type: "Xform", kind: "component", children };
   const prims = [animation ? animated(piece, model, animation.poses) : piece];
-  const path = setPieceFile(name);
+  const path = setPieceFile(name, element);
   const layer = { defaultPrim: piece.name, timeline: animation?.timeline, prims };
   return new Map([...writeLayer(path, layer), ...textureFiles(model, path)]);
 }

@@ -1,6 +1,7 @@
 import { groupBy, quote } from "@crowdfarm/common";
 import { type Edit, editKey, SpecError } from "@crowdfarm/spec";
 import type { CopyEditsRequest } from "@crowdfarm/spec/api";
+import { sharedJob } from "@crowdfarm/stages";
 import { checkBatchSize, type Order, refusal, type Selection } from "../batches/submit-batch.ts";
 import type { Caller } from "../caller.ts";
 import { ConflictError } from "../errors.ts";
@@ -12,15 +13,13 @@ import type { Studio } from "../studio.ts";
 import { checkPlaces } from "./change.ts";
 import { checkNewEdits, withEdits, withPivot } from "./with-edits.ts";
 
-const SIMULATE = "simulate/";
-
-/** The other shots whose latest runs have the very jobs that simulate these layers in a run. */
-async function sharers({ db }: Studio, runId: string, layers: string[]) {
+/** The other shots whose latest runs have the very jobs that a run has by these names. */
+async function sharers({ db }: Studio, runId: string, jobs: string[]) {
   const rows = await db.$queryRaw<{ shot: string; revision: number; runId: string; job: string }[]>`
     SELECT shots.name AS shot, shots.revision, link.run_id AS "runId", link.name AS job
     FROM run_jobs AS own JOIN run_jobs AS link ON link.job_id = own.job_id AND link.run_id <> own.run_id
     JOIN revisions ON revisions.run_id = link.run_id JOIN shots ON shots.id = shot_id AND shots.revision = number
-    WHERE own.run_id = ${runId} AND own.name = ANY(${layers.map((layer) => SIMULATE + layer)}::text[])
+    WHERE own.run_id = ${runId} AND own.name = ANY(${jobs}::text[])
     ORDER BY shots.name`;
   return groupBy(rows, ({ shot }) => shot);
 }
@@ -44,11 +43,9 @@ export function editCopying(
       .map((edit) => withPivot(edit, source));
     if (edits.length === 0) throw new ConflictError(`The shot ${quote(name.shot)} has no edits to copy.`);
 
-    const sharing = await sharers(
-      studio,
-      head.runId as string,
-      edits.map(({ layer }) => layer),
-    );
+    const edited = source.layers.filter(({ name }) => edits.some(({ layer }) => layer === name));
+    const jobOf = new Map(edited.map((layer) => [layer.name, sharedJob(layer)]));
+    const sharing = await sharers(studio, head.runId as string, [...jobOf.values()]);
     const shots = [...new Set(request.shots ?? sharing.keys())];
     if (shots.length === 0) {
       throw new ConflictError(
@@ -67,7 +64,7 @@ export function editCopying(
         const { revision } = await readRevision(studio, shared[0].runId);
         const target = revision.checked.shot;
         const fresh = without(
-          edits.filter(({ layer }) => shared.some(({ job }) => job === SIMULATE + layer)),
+          edits.filter(({ layer }) => shared.some(({ job }) => job === jobOf.get(layer))),
           target.edits.map((edit) => withPivot(edit, target)),
         );
         if (fresh.length === 0) {

@@ -24,5 +24,6 @@ export const particlesPlan: SolverPlan<typeof fields> = {
   fields,
   defaultClips: [/idle/i, /walk/i, /run|jog/i],
   needs: ({ asset }) => (asset === undefined ? {} : { tables: [{ field: "asset", asset, fault: missingColumns }] }),
+  choosesLooks: ({ asset }, table) => findColumns(table(asset).columns).character >= 0,
   agentCount: ({ asset }, table) => table(asset).ids,
 };

@@ -92,6 +92,7 @@ export const stadiumPlan: SolverPlan<typeof fields> = {
       characters.map(({ name }) => ({ field: `sections[${i}].characters`, name })),
     ),
   }),
+  choosesLooks: ({ sections }) => sections.some(({ characters, tint }) => characters || tint),
   agentCount: ({ bowl, asset, count }, table) => {
     const seats = bowl ? seatCount(bowl) : table(asset as string).rows;
     return bowl && seats > LIMITS.agents ? seats : Math.min(seats, count ?? seats);

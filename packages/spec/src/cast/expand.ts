@@ -1,7 +1,10 @@
 import { type PartialRecipe, settleRecipe } from "@crowdfarm/character/recipe";
 import { type AssetSummary, HUMAN } from "@crowdfarm/importers/summary";
+import type { SpawnSpec } from "@crowdfarm/place/plan";
+import type { Choice } from "@crowdfarm/solvers/plan";
 import type { CharacterSpec, WrittenCharacter } from "../character.ts";
-import type { LayerSpec } from "../layer.ts";
+import type { ElementSpec } from "../element.ts";
+import type { SimulatedLayer } from "../layer.ts";
 import { diceOf } from "./dice.ts";
 import { drawRecipe } from "./draw-recipe.ts";
 import { drawVariant } from "./draw-variant.ts";
@@ -36,10 +39,7 @@ export function expandCharacters(
 }
 
 /** Puts the members of each cast that is named in its place. They share its weight. */
-export function expandChoices(
-  choices: LayerSpec["characters"],
-  written: Record<string, WrittenCharacter>,
-): LayerSpec["characters"] {
+export function expandChoices(choices: Choice, written: Record<string, WrittenCharacter>): Choice {
   const weights = new Map<string, number>();
   for (const { name, weight } of choices) {
     const cast = Object.hasOwn(written, name) ? written[name].cast : undefined;
@@ -47,4 +47,29 @@ export function expandChoices(
     for (const member of members) weights.set(member, (weights.get(member) ?? 0) + weight / members.length);
   }
   return [...weights].map(([name, weight]) => ({ name, weight }));
+}
+
+function expandSpawn<Spawn extends SpawnSpec>(spawn: Spawn, written: Record<string, WrittenCharacter>): Spawn {
+  const members = (name: string) => expandChoices([{ name, weight: 1 }], written).map((member) => member.name);
+  return {
+    ...spawn,
+    ...(spawn.characters && { characters: expandChoices(spawn.characters, written) }),
+    ...(spawn.from && { from: spawn.from.flatMap(members) }),
+  };
+}
+
+export function expandLayer<Layer extends SimulatedLayer>(
+  layer: Layer,
+  written: Record<string, WrittenCharacter>,
+): Layer {
+  const spawn = layer.spawn.map((own) => expandSpawn(own, written));
+  return { ...layer, characters: expandChoices(layer.characters, written), spawn };
+}
+
+export function expandElement(element: ElementSpec, written: Record<string, WrittenCharacter>): ElementSpec {
+  return {
+    ...element,
+    layers: element.layers.map((layer) => expandLayer(layer, written)),
+    spawn: element.spawn.map((spawn) => expandSpawn(spawn, written)),
+  };
 }

@@ -46,10 +46,10 @@ export function applyRig(shot: Fields, rig?: Omit<Rig, "show" | "description">):
 
   function locate({ field, message: given }: Fault): Fault {
     // A switch that is true or false has been taken out, so the schemas know of none.
-    const message = /^(layers|set|curves|characters)(\[[^\]]+\]|\.[^.]+)\.enabled$/.test(field)
+    const message = /^(layers|set|curves|elements|characters)(\[[^\]]+\]|\.[^.]+)\.enabled$/.test(field)
       ? "must be true or false"
       : given;
-    const [, list, index, rest] = /^(layers|set|curves)\[(\d+)\](.*)$/s.exec(field) ?? [];
+    const [, list, index, rest] = /^(layers|set|curves|elements)\[(\d+)\](.*)$/s.exec(field) ?? [];
     const blameRig = (where: string) => ({ field: "rig", message: `in ${title}, ${where}: ${message}` });
     if (list === undefined) return holds(template, field) && !holds(own, field) ? blameRig(field) : { field, message };
     const name = nameOf(listOf(spec[list])[Number(index)]);

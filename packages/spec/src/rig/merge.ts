@@ -5,7 +5,7 @@ import { isRecord } from "@crowdfarm/common";
 type Fields = Record<string, unknown>;
 
 /** The lists whose entries are known by their names. */
-export const NAMED_LISTS = ["layers", "set", "curves"];
+export const NAMED_LISTS = ["layers", "set", "curves", "elements"];
 
 export function nameOf(entry: unknown): string | undefined {
   const name = isRecord(entry) ? entry.name : undefined;

@@ -20,6 +20,7 @@ export const TEMPLATE_FIELDS = [
   "layers",
   "set",
   "curves",
+  "elements",
   "optimize",
   "render",
   "preview",

@@ -1,6 +1,6 @@
 import { formatFrames, type Optimize } from "@crowdfarm/spec";
 import type { PieceUse, Prepared } from "../prepare/plan.ts";
-import { numbered, role, sharedLayerInputs } from "../roles.ts";
+import { numbered, role, sharedLayerInputs, wholeSet } from "../roles.ts";
 import { chunkLabel, crowdMemoryMb, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
 
 export const CULL_VERSION = "3";
@@ -31,7 +31,7 @@ export function planCull(plan: ShotPlan, layers: SharedLayerPlan[], chunks: numb
   if (margins.length === 0) return undefined;
   const [width, height] = plan.shot.camera.resolution;
   const rasterMb = (width * height * (1 + 2 * Math.max(...margins)) ** 2 * BYTES_PER_PIXEL) / 2 ** 20;
-  const occluders = prepared.set.filter(({ use }) => use.opacity === 1);
+  const occluders = wholeSet(prepared.set, layers).filter(({ use }) => use.opacity === 1);
   const stage = { stage: "cull", version: CULL_VERSION } as const;
 
   const counts = chunks.map((frames, chunk) =>
@@ -42,7 +42,7 @@ export function planCull(plan: ShotPlan, layers: SharedLayerPlan[], chunks: numb
         chunk,
         frames: formatFrames(frames),
         layers: layers.map(({ spec, optimize }) => ({ timeOffset: spec.time.offset, cull: optimize.cull })),
-        set: occluders.map(({ use }) => ({ placement: use.placement })),
+        set: occluders.map(({ use }) => ({ placement: use.placement, placed: use.placed })),
       },
       inputs: {
         ...sharedLayerInputs(layers, chunk),

@@ -1,13 +1,13 @@
 import type { Change } from "@crowdfarm/edits";
 import { linearColor } from "@crowdfarm/solvers/color";
 import { clipsOfMotion } from "@crowdfarm/solvers/plan";
-import { appliedEdits, type Edit, formatFrames, type LayerSpec, simulatedRange } from "@crowdfarm/spec";
+import { appliedEdits, type Edit, formatFrames, isPlaced, type Part, partsOf, simulatedRange } from "@crowdfarm/spec";
 import { LOD_VERSION, type LodParams, lodParams } from "../lod/plan.ts";
 import { POSE_REUSE_VERSION } from "../pose-reuse/plan.ts";
 import { castJobs, editedCast, type Prepared } from "../prepare/plan.ts";
 import { crowdInputs, role } from "../roles.ts";
 import { crowdMemoryMb, type PlannedEdits, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
-import { clipsOf, type NamedClips, namedClips } from "../simulate/plan.ts";
+import { clipsOf, type NamedClips, namedClips } from "../simulate/clips.ts";
 
 /** It picks levels of detail and shares poses as those stages do. */
 export const EDIT_VERSION = `2+lod.${LOD_VERSION}+pose-reuse.${POSE_REUSE_VERSION}`;
@@ -48,11 +48,13 @@ export function planEdits(
   if (edits.length === 0) return undefined;
   const cast = editedCast(plan, spec);
   const jobs = castJobs(plan, spec, cast, prepared);
+  const parts = partsOf(shot, spec);
   const clipNames = [
     ...edits.flatMap((edit) => (edit.op === "clip" ? { name: edit.clip } : [])),
-    ...(spec.motion ? clipsOfMotion(spec.motion) : []),
+    ...parts.flatMap(({ motion }) => (motion ? clipsOfMotion(motion) : [])),
   ];
-  const simulated = simulatedRange(spec.time, shot.frames);
+  // A placed layer's cache has only the shot's own frames.
+  const simulated = simulatedRange(isPlaced(spec) ? { offset: spec.time.offset } : spec.time, shot.frames);
   const agentCount = new Set(edits.flatMap(({ ids }) => ids)).size;
   const span = shot.frames[shot.frames.length - 1] - shot.frames[0];
   const stage = { stage: "edit", version: EDIT_VERSION } as const;
@@ -68,7 +70,7 @@ export function planEdits(
       simulated,
       chunks: chunks.map(formatFrames),
       poseErrorPx: layer.optimize.poseErrorPx,
-      roles: cast.map((name) => roleOf(plan, spec, name, clipNames)),
+      roles: cast.map((name) => roleOf(plan, parts, name, clipNames)),
       changes: edits.map((edit) => changeOf(edit, cast, shot.frames[0] + spec.time.offset)),
     },
     inputs: { ...crowdInputs({ ...layer, ...jobs }), [role.camera]: prepared.camera },
@@ -77,7 +79,7 @@ export function planEdits(
   const check = plan.add<CheckPart>(`check/${spec.name}`, {
     ...stage,
     params: { part: "check", simulated, edits: edits.map(({ op, ids, was }) => ({ op, ids, was })) },
-    inputs: { [role.crowd(0)]: layer.simulate },
+    inputs: { [role.crowd(0)]: layer.crowd },
     memoryMb: crowdMemoryMb([layer], 16),
   });
   const promoted = new Set(edits.flatMap(({ op, ids }) => (op === "promote" ? ids : []))).size;
@@ -87,10 +89,11 @@ export function planEdits(
 /** One that lacks some of the layer's clips has its solver's usual ones too. */
 function roleOf(
   plan: ShotPlan,
-  spec: LayerSpec,
+  parts: Part[],
   name: string,
   clipNames: { name: string }[],
 ): ApplyPart["roles"][number] {
+  const spec = parts.find(({ characters }) => characters.some((member) => member.name === name)) ?? parts[0];
   const own = clipsOf(plan, spec, name);
   const isWhole = own.length >= (spec.clips?.filter(({ weight }) => weight > 0).length ?? 0);
   const usual = isWhole ? [] : clipsOf(plan, { ...spec, clips: undefined }, name);

@@ -9,10 +9,13 @@ function named(items: (string | number)[]): string {
 }
 
 /** Undefined when all is as it was. */
-export function describeReport({ gone, moved }: PlaceReport): string | undefined {
+export function describeReport({ gone, moved }: PlaceReport, isPlaced: boolean): string | undefined {
   const distances = moved.map(({ id, metres }) => `${id} (${metres} m)`);
   const findings = [
-    gone.length > 0 && `the simulation has no ${named(gone)}`,
+    gone.length > 0 &&
+      (isPlaced
+        ? `this camera's crowd has no ${named(gone)}, which may be out of sight or gone`
+        : `the simulation has no ${named(gone)}`),
     moved.length > 0 && `${named(distances)} ${moved.length === 1 ? "has" : "have"} moved in a new simulation`,
   ];
   return findings.filter(Boolean).join("; ") || undefined;

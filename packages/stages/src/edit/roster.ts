@@ -20,7 +20,10 @@ export interface Roster extends LodResult {
 export async function loadRoster(source: Source, layer: number): Promise<Roster> {
   const { agents } = await openCache(source, role.crowd(layer));
   const lod = await readData<LodResult>(source, role.lod(layer), "lod");
-  const counts = { simulatedCount: agents.ids.length, simulated: lod.lives.filter(Boolean).length };
+  const counts = {
+    simulatedCount: agents.ids.length,
+    simulated: lod.lives.filter(Boolean).length + (agents.unexpanded ?? 0),
+  };
   const edits = role.edits(layer);
   if (!source.inputs[edits]) return { agents, ...lod, ...counts, removed: new Uint32Array(0) };
 

@@ -72,7 +72,7 @@ async function check(context: JobContext, { simulated, edits }: CheckPart): Prom
   const { agents, read } = await openCache(context, role.crowd(0));
   const reports = await checkPlaces(agents, read, simulated, edits);
   reports.forEach((report, i) => {
-    const problem = describeReport(report);
+    const problem = describeReport(report, agents.carriers !== undefined);
     if (problem) warn(`a ${edits[i].op} edit is stale: ${problem}`);
   });
   return { report: await writeData(context, reports), warnings: await write() };

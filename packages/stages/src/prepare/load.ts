@@ -1,7 +1,9 @@
 import type { Material } from "@crowdfarm/character";
+import { remembering } from "@crowdfarm/common";
 import { SetPiece } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import type { Camera } from "@crowdfarm/geometry";
+import type { PlacedSet } from "@crowdfarm/place";
 import { linearColor } from "@crowdfarm/solvers/color";
 import { readData } from "../data.ts";
 import { role } from "../roles.ts";
@@ -16,17 +18,21 @@ export async function loadModel(context: JobContext, input: string): Promise<Pre
   return unpackModel(await readData(context, input, "model"));
 }
 
-/** Each piece is the input `role.setPiece` of its index. */
-export function loadSet(context: JobContext, uses: PieceUse[]): Promise<SetPiece[]> {
-  return Promise.all(
-    uses.map(async (use, index) => {
-      const model = await loadModel(context, role.setPiece(index));
-      return new SetPiece(
-        { ...model, materials: model.materials.map((material) => dress(material, use)) },
-        use.placement,
-      );
-    }),
-  );
+/** Each piece is the input `roleOf` its index. One that is placed comes once for each place where it could show. */
+export async function loadSet(context: JobContext, uses: PieceUse[], roleOf = role.setPiece): Promise<SetPiece[]> {
+  const placedSets = remembering((layer: number) => readData<PlacedSet[]>(context, role.crowd(layer), "sets"));
+  const pieces = uses.map(async (use, index) => {
+    const model = await loadModel(context, roleOf(index));
+    const materials = model.materials.map((material) => dress(material, use));
+    const piece = new SetPiece({ ...model, materials }, use.placement);
+    const { placed } = use;
+    if (!placed) return [piece];
+    const sets = (await placedSets(placed.layer)).filter(
+      ({ element, couldShow }) => couldShow && element === placed.element,
+    );
+    return sets.map(({ transform }) => piece.under(transform));
+  });
+  return (await Promise.all(pieces)).flat();
 }
 
 function dress(material: Material, { color, opacity = 1 }: PieceUse): Material {

@@ -1,15 +1,20 @@
 import { LIMITS } from "@crowdfarm/common";
 import type { Placement } from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
-import type { Color } from "@crowdfarm/solvers/plan";
+import type { Placing } from "@crowdfarm/place/plan";
+import type { Choice, Color } from "@crowdfarm/solvers/plan";
 import {
   appliedEdits,
   type CameraSpec,
   type CharacterSpec,
+  castOf,
+  elementsOf,
   formatFrames,
   type LayerSpec,
   type MadeClip,
   madeClips,
+  type PlacingLayer,
+  placedElements,
   playingClips,
   type SetPieceSpec,
   swappedCharacters,
@@ -23,13 +28,22 @@ export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips
 export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "bowl" | "animation">;
 /** For a camera from a file, `startFrame` is settled. */
 export type CameraParams = { kind: "camera"; camera: CameraSpec; frames: string; fps: number };
-export type PrepareParams = CharacterParams | SetPieceParams | CameraParams;
+export type PlacementsParams = Pick<Placing, "placements" | "asset"> & {
+  kind: "placements";
+  layer: string;
+  seed: number;
+  elements: Choice;
+  isTable: boolean;
+};
+export type PrepareParams = PlacementsParams | CharacterParams | SetPieceParams | CameraParams;
 
 /** How a shot uses a prepared set piece. */
 export interface PieceUse {
   placement: Placement;
   color?: Color;
   opacity?: number;
+  /** For an element's piece: it stands wherever that element of that layer does. */
+  placed?: { layer: number; element: number };
 }
 
 export interface PreparedPiece {
@@ -41,6 +55,10 @@ export interface PreparedPiece {
 export interface Prepared {
   camera: string;
   set: PreparedPiece[];
+  /** By element, for those that some layer uses. */
+  elementSets: ReadonlyMap<string, PreparedPiece[]>;
+  /** The jobs that read them, by layer. */
+  placements: ReadonlyMap<string, string>;
   /** The jobs of those that some layer or edit casts, and of their far bodies, by name. */
   characters: ReadonlyMap<string, string>;
 }
@@ -73,6 +91,7 @@ export function planPrepare(plan: ShotPlan): Prepared {
   const characters = [...new Set(cast)]
     .sort()
     .map((name) => [name, planCharacter(plan, name, plan.character(name))] as const);
+  const elements = new Set(shot.layers.flatMap((layer) => elementsOf(shot, layer)));
   const camera = { ...shot.camera, startFrame: cameraStart(plan) };
   return {
     characters: new Map(characters),
@@ -82,18 +101,33 @@ export function planPrepare(plan: ShotPlan): Prepared {
       { kind: "camera", camera, frames: formatFrames(shot.frames), fps: shot.fps },
       camera.asset,
     ),
-    set: shot.set.map((piece) => {
-      const { name, asset, box, bowl, animation, color, opacity } = piece;
-      const job = add(plan, `set/${name}`, { kind: "set", asset, box, bowl, animation }, asset);
-      return { name, job, use: { placement: placementOf(plan, piece), color, opacity } };
-    }),
+    set: planSet(plan, "set", shot.set),
+    elementSets: new Map([...elements].map(({ name, set }) => [name, planSet(plan, `set/${name}`, set)])),
+    placements: new Map(
+      shot.layers.flatMap((layer) => (layer.solver === "place" ? [[layer.name, planPlacements(plan, layer)]] : [])),
+    ),
   };
 }
 
+function planSet(plan: ShotPlan, label: string, set: SetPieceSpec[]): PreparedPiece[] {
+  return set.map((piece) => {
+    const { name, asset, box, bowl, animation, color, opacity } = piece;
+    const job = add(plan, `${label}/${name}`, { kind: "set", asset, box, bowl, animation }, asset);
+    return { name, job, use: { placement: placementOf(plan, piece), color, opacity } };
+  });
+}
+
+function planPlacements(plan: ShotPlan, layer: PlacingLayer): string {
+  const { name, seed = plan.shot.seed, placements, asset } = layer;
+  const isTable = asset !== undefined && plan.summary(asset).kind === "table";
+  const params = { layer: name, seed, elements: placedElements(layer), placements, asset, isTable };
+  return add(plan, `placements/${name}`, { kind: "placements", ...params }, undefined);
+}
+
 /** A layer's own characters, then those that its edits swap agents for. */
-export function editedCast(plan: ShotPlan, { name, characters }: LayerSpec): string[] {
-  const edits = appliedEdits(plan.checked, name).map(({ edit }) => edit);
-  return [...new Set([...characters.map((choice) => choice.name), ...swappedCharacters(edits)])];
+export function editedCast(plan: ShotPlan, layer: LayerSpec): string[] {
+  const edits = appliedEdits(plan.checked, layer.name).map(({ edit }) => edit);
+  return [...new Set([...castOf(plan.shot, layer), ...swappedCharacters(edits)])];
 }
 
 export function castJobs(plan: ShotPlan, layer: LayerSpec, cast: string[], { characters }: Prepared): CastJobs {

@@ -5,9 +5,10 @@ import { builtinCharacter, importCharacter, importSetPiece } from "@crowdfarm/im
 import { linearColor } from "@crowdfarm/solvers/color";
 import { standsModel } from "@crowdfarm/solvers/stands";
 import { loadAsset } from "../assets.ts";
-import { gatherWarnings, writeData } from "../data.ts";
+import { gatherWarnings, namingLayer, writeData } from "../data.ts";
 import { prepareCamera } from "./camera.ts";
 import { loadSequences, withMadeClips } from "./clips.ts";
+import { preparePlacements } from "./placements.ts";
 import type { CharacterParams, PrepareParams, SetPieceParams } from "./plan.ts";
 import { packModel } from "./stored-model.ts";
 
@@ -16,6 +17,11 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
   const { warn, write } = gatherWarnings(context);
   if (params.kind === "camera") {
     return { camera: await writeData(context, await prepareCamera(context, params, warn)), warnings: await write() };
+  }
+  if (params.kind === "placements") {
+    const placements = await namingLayer(params, () => preparePlacements(context, params, warn));
+    context.log(`${placements.list.length} placements`);
+    return { placements: await writeData(context, placements), warnings: await write() };
   }
   const posed = await (params.kind === "character"
     ? character(context, params, warn)

@@ -1,7 +1,7 @@
 import type { Vec3 } from "@crowdfarm/geometry";
 import type { Shot } from "@crowdfarm/spec";
 import type { PieceUse, Prepared } from "../prepare/plan.ts";
-import { numbered, role, sharedLayerInputs } from "../roles.ts";
+import { numbered, role, sharedLayerInputs, wholeSet } from "../roles.ts";
 import { crowdMemoryMb, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
 
 export const PREVIEW_VERSION = "3";
@@ -40,7 +40,8 @@ export function previewFrames({ frames, preview, render }: Shot): { frame: numbe
   return [...all].sort((a, b) => a - b).map((frame) => ({ frame, isShaded: shaded.has(frame) }));
 }
 
-export function planPreviews(plan: ShotPlan, layers: SharedLayerPlan[], chunks: number[][], { camera, set }: Prepared) {
+export function planPreviews(plan: ShotPlan, layers: SharedLayerPlan[], chunks: number[][], prepared: Prepared) {
+  const set = wholeSet(prepared.set, layers);
   const { resolution } = plan.shot.camera;
   const samples = resolution[0] * resolution[1] * samplesPerSide(resolution) ** 2;
   const shadedFirst = previewFrames(plan.shot).sort((a, b) => Number(b.isShaded) - Number(a.isShaded));
@@ -62,7 +63,7 @@ export function planPreviews(plan: ShotPlan, layers: SharedLayerPlan[], chunks: 
           set.map(({ job }) => job),
           role.setPiece,
         ),
-        [role.camera]: camera,
+        [role.camera]: prepared.camera,
       },
       memoryMb: crowdMemoryMb(layers, 1) + (samples * BYTES_PER_SAMPLE) / 2 ** 20,
     });

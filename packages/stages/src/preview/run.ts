@@ -6,6 +6,7 @@ import {
   skinningMatrices,
   skinPositions,
 } from "@crowdfarm/character";
+import { remembering } from "@crowdfarm/common";
 import type { SetPiece } from "@crowdfarm/crowd";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import {
@@ -53,8 +54,11 @@ export async function preview(context: JobContext<PreviewParams>): Promise<Outpu
   const { frame, chunk, isShaded, layers, set } = context.params;
   const camera = await loadCamera(context);
   const view = viewAt(camera, frame);
+  const pieceLook = remembering(lookOf);
   const groups = await Promise.all([
-    ...(await loadSet(context, set)).map((piece) => pieceSubject(piece, frame, view)),
+    ...(await loadSet(context, set)).map(async (piece) =>
+      pieceSubject(piece, await pieceLook(piece.model), frame, view),
+    ),
     ...layers.map(async ({ timeOffset }, index) => {
       const layer = new PosedLayer(await loadSharedLayer(context, index, { chunk, frames: [frame], timeOffset }));
       return agentSubjects(index, layer, frame, view, pictureRect(camera));
@@ -87,10 +91,10 @@ async function lookOf(model: Model): Promise<Look> {
   return { materials: model.materials, colorMaps: await loadColorMaps(model), tinted: tintedMaterials(model) };
 }
 
-async function pieceSubject(piece: SetPiece, frame: number, view: View): Promise<Subject> {
+function pieceSubject(piece: SetPiece, look: Look, frame: number, view: View): Subject {
   const skinning = piece.skinning(frame, 0);
   const [, , depth] = transformPoint(view.toScreen, 0, transformPoint(skinning, 0, [0, 0, 0]));
-  return { depth, look: await lookOf(piece.model), meshes: piece.model.lods[0], skinning: () => skinning };
+  return { depth, look, meshes: piece.model.lods[0], skinning: () => skinning };
 }
 
 async function agentSubjects(

@@ -42,7 +42,8 @@ export function planManifest(
     ...prepared.characters.values(),
     prepared.camera,
     ...prepared.set.map(({ job }) => job),
-    ...layers.flatMap(({ simulate, edits }) => [simulate, ...(edits ? [edits.apply, edits.check] : [])]),
+    ...[...prepared.elementSets.values()].flat().map(({ job }) => job),
+    ...new Set(layers.flatMap(({ warners, edits }) => [...warners, ...(edits ? [edits.apply, edits.check] : [])])),
     ...movie,
   ];
   const writers = [...unrolled.jobs, ...pictures, ...movie].filter((job) => !unrolled.layers.includes(job));

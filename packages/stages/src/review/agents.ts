@@ -6,7 +6,7 @@ import { readData } from "../data.ts";
 import { editJob } from "../edit/plan.ts";
 import { loadRoster } from "../edit/roster.ts";
 import type { Shown } from "../preview/plan.ts";
-import { role } from "../roles.ts";
+import { crowdJob, role } from "../roles.ts";
 import { type ChunkSlots, type Layout, slotsOutput } from "../unroll/layout.ts";
 import { type RunData, sourceOf } from "./run-data.ts";
 
@@ -17,7 +17,7 @@ export type Traits = Omit<Agent, "clip" | "prototype" | "position">;
 async function openAgents(run: RunData, index: number) {
   const { name } = run.shot.layers[index];
   const source = await sourceOf(run, {
-    [role.crowd(0)]: `simulate/${name}`,
+    [role.crowd(0)]: crowdJob(run.shot.layers[index]),
     [role.lod(0)]: `lod/${name}`,
     [role.edits(0)]: editJob("apply", name),
     cull: "cull/merge",

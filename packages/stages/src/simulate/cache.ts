@@ -1,4 +1,4 @@
-import { type Agents, type CrowdChunk, type CrowdFrame, unpackFrame } from "@crowdfarm/crowd";
+import { type Agents, type CrowdChunk, type OpenCache, unpackFrame } from "@crowdfarm/crowd";
 import { readData, type Source } from "../data.ts";
 
 export interface CacheHeader {
@@ -12,12 +12,7 @@ export function chunkOutput(chunk: number): string {
   return `frames/${chunk}`;
 }
 
-export interface OpenCache {
-  agents: Agents;
-  /** Some ascending simulated frames. It holds one chunk at a time. */
-  read(frames: number[]): AsyncGenerator<[frame: number, state: CrowdFrame]>;
-}
-
+/** It holds one chunk at a time. */
 export async function openCache(source: Source, input: string): Promise<OpenCache> {
   const { agents, firstFrame, chunkSize } = await readData<CacheHeader>(source, input, "header");
   return {

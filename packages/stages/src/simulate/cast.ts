@@ -3,7 +3,7 @@ import { InputError, quote } from "@crowdfarm/common";
 import type { CastClip } from "@crowdfarm/solvers";
 import type { ClipChoice } from "@crowdfarm/spec";
 import type { PreparedModel } from "../prepare/stored-model.ts";
-import type { NamedClips } from "./plan.ts";
+import type { NamedClips } from "./clips.ts";
 
 /** `who` names the character. */
 export function checkMade({ gaps = [] }: PreparedModel, clips: string[], who: string): void {

@@ -1,5 +1,5 @@
 import type { Model } from "@crowdfarm/character";
-import { type Agents, Crowd, type CrowdFrame, withFarBodies } from "@crowdfarm/crowd";
+import { type Agents, Crowd, type CrowdFrame, type OpenCache, withFarBodies } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { withNeighbours } from "@crowdfarm/geometry";
 import { compileModifiers } from "@crowdfarm/modifiers";
@@ -7,7 +7,7 @@ import { paintedMaterials, withTint } from "@crowdfarm/usd";
 import type { Finish } from "../lod/plan.ts";
 import { loadModel } from "../prepare/load.ts";
 import { role } from "../roles.ts";
-import { type OpenCache, openCache } from "./cache.ts";
+import { openCache } from "./cache.ts";
 
 export interface OpenLayer {
   agents: Agents;

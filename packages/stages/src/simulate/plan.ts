@@ -7,23 +7,33 @@ import {
   solverPlans,
   TRAVEL,
 } from "@crowdfarm/solvers/plan";
-import { type ClipChoice, findClip, type LayerSpec, resolveOptimize, type Shot, simulatedRange } from "@crowdfarm/spec";
-import { castJobs, type PieceUse, type Prepared } from "../prepare/plan.ts";
-import { numbered, role } from "../roles.ts";
-import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
+import {
+  agentCount,
+  type ClipChoice,
+  type ElementSpec,
+  elementsOf,
+  type LayerSpec,
+  placedElements,
+  type Shot,
+  type SimulatedLayer,
+  simulatedRange,
+} from "@crowdfarm/spec";
+import type { PieceUse, Prepared, PreparedPiece } from "../prepare/plan.ts";
+import { type Inputs, numbered, role } from "../roles.ts";
+import { BYTES_PER_TRACK_FRAME, crowdMemoryMb, type ShotPlan } from "../shot-plan.ts";
+import { clipsOf, type NamedClips, namedClips } from "./clips.ts";
 
 const SIMULATE_VERSION = 2;
 
 /** Frames to a stored chunk of the crowd cache. It is no shot's own, since shots share a simulation. */
 export const CACHE_CHUNK = 16;
 
-export type NamedClips = [asked: string, clip: ClipChoice][];
-
 export interface SimulateParams {
   solver: SolverName;
   params: Record<string, unknown>;
-  /** With the seed, it picks the random numbers. */
+  /** With the seed, these pick the random numbers. */
   layer: string;
+  element?: string;
   seed: number;
   fps: number;
   first: number;
@@ -34,7 +44,16 @@ export interface SimulateParams {
   travel?: true;
   set: { name: string; use: PieceUse }[];
   curves: Shot["curves"];
+  /** Each is the input `role.crowd` of its index plus 1. Its frame is this layer's plus `shift`. */
+  layers?: { name: string; shift: number; range: [first: number, last: number] }[];
+  /** A set piece is one shape. A layer of placements has one for each element. */
+  buildings?: { name: string; shapes: PieceUse[][] }[];
 }
+
+export const buildingRole = {
+  placements: (building: number) => `building${building}/placements`,
+  piece: (building: number, shape: number) => (piece: number) => `building${building}/shape${shape}/set${piece}`,
+};
 
 function versionFor(solver: SolverName): string {
   return `${SIMULATE_VERSION}+${solver}.${solverPlans[solver].version}`;
@@ -42,86 +61,132 @@ function versionFor(solver: SolverName): string {
 
 export const SIMULATE_VERSIONS = Object.keys(solverPlans).filter(isSolverName).map(versionFor);
 
-export function planSimulate(plan: ShotPlan, spec: LayerSpec, prepared: Prepared): PlannedLayer {
-  const { shot } = plan;
-  const { motion } = spec;
-  const solver = solverPlans[spec.solver];
-  const { setPieces: needed = [], curves = [] } = solver.needs(spec.params);
-  const set = prepared.set.filter((piece) => needed.some(({ name }) => name === piece.name));
-  const [first, last] = simulatedRange(spec.time, shot.frames);
-  const layer = {
-    spec,
-    optimize: resolveOptimize(shot.optimize, spec.optimize),
-    agentCount: solver.agentCount(spec.params, (asset) => plan.summary(asset, "table"), (last - first + 1) / shot.fps),
-    joints: Math.max(
-      ...spec.characters.map(({ name }) => plan.summary(shot.characters[name].asset, "model").joints.length),
-    ),
-    ...castJobs(
-      plan,
-      spec,
-      spec.characters.map(({ name }) => name),
-      prepared,
-    ),
-  };
-  const simulate = plan.add<SimulateParams>(spec.name, {
-    stage: "simulate",
-    version: versionFor(spec.solver),
-    params: {
-      solver: spec.solver,
-      params: spec.params,
-      layer: spec.name,
-      seed: spec.seed ?? shot.seed,
-      fps: shot.fps,
-      first,
-      last,
-      cast: spec.characters.map(({ name, weight }) => ({
-        name,
-        of: shot.characters[name].of,
-        weight,
-        clips: clipsOf(plan, spec, name).map(({ clip, weight }) => ({ ...clip, weight })),
-        named: motion && namedClips(plan, name, clipsOfMotion(motion)),
-      })),
-      motion,
-      travel: attributesOf(spec.modifiers).some((name) => TRAVEL.includes(name)) || undefined,
-      set: set.map(({ name, use }) => ({ name, use: { placement: use.placement } })),
-      curves: shot.curves.filter((curve) => curves.some(({ name }) => name === curve.name)),
-    },
-    inputs: {
-      ...numbered(layer.characters, (character) => role.character(0, character)),
-      ...numbered(
-        set.map(({ job }) => job),
-        role.setPiece,
-      ),
-    },
-    memoryMb: crowdMemoryMb([layer], CACHE_CHUNK),
-  });
-  return { ...layer, simulate };
+interface Simulated {
+  job: string;
+  /** At most. */
+  agentCount: number;
 }
 
-/** What a character plays in a layer, with the name that each clip was `asked` for by. */
-export function clipsOf(plan: ShotPlan, spec: LayerSpec, character: string) {
-  const { asset, clips: aliases } = plan.shot.characters[character];
-  const file = plan.summary(asset, "model");
-  const own = file.clips.map(({ name }) => name);
-  const choices = spec.clips ?? defaultClips(solverPlans[spec.solver].defaultClips, Object.keys(aliases).sort(), own);
-  return choices.flatMap(({ name, weight }) => {
-    const clip = findClip(aliases, file, name);
-    return clip && weight > 0 ? [{ asked: name, clip, weight }] : [];
-  });
-}
+const jobsOf = (pieces: PreparedPiece[]) => pieces.map(({ job }) => job);
+const isStill = ({ use: { placement } }: PreparedPiece) => placement.keys.length === 1 && !placement.clock;
 
-/** Those of some clips that a character has, each once. */
-export function namedClips(plan: ShotPlan, character: string, wanted: { name: string }[]): NamedClips {
-  const { asset, clips: aliases } = plan.character(character);
-  return [...new Set(wanted.map(({ name }) => name))].flatMap((asked): NamedClips => {
-    const clip = findClip(aliases, plan.summary(asset, "model"), asked);
-    return clip ? [[asked, clip]] : [];
-  });
-}
+/** Plans each layer's simulation once, when it is first asked for. So those that it avoids come before it. */
+export class Simulations {
+  readonly #plan: ShotPlan;
+  readonly #prepared: Prepared;
+  readonly #planned = new Map<SimulatedLayer, Simulated>();
 
-/** For each pattern an alias that matches, or else the clip with the plainest such name. Failing all, the first clip. */
-function defaultClips(patterns: RegExp[], aliases: string[], own: string[]): { name: string; weight: number }[] {
-  const candidates = [...aliases, ...own.toSorted((a, b) => a.length - b.length)];
-  const matches = patterns.flatMap((pattern) => candidates.find((name) => pattern.test(name)) ?? []);
-  return (matches.length > 0 ? matches : own.slice(0, 1)).map((name) => ({ name, weight: 1 }));
+  constructor(plan: ShotPlan, prepared: Prepared) {
+    this.#plan = plan;
+    this.#prepared = prepared;
+  }
+
+  /** A layer of the shot, or of an element. */
+  of(layer: SimulatedLayer, element?: ElementSpec): Simulated {
+    const simulated = this.#planned.get(layer) ?? this.#add(layer, element);
+    this.#planned.set(layer, simulated);
+    return simulated;
+  }
+
+  #add(spec: SimulatedLayer, element: ElementSpec | undefined): Simulated {
+    const plan = this.#plan;
+    const { shot } = plan;
+    const { motion } = spec;
+    const {
+      setPieces = [],
+      wholeSet,
+      curves = [],
+      layers = [],
+      buildings = [],
+    } = solverPlans[spec.solver].needs(spec.params);
+    const isAmong = (needed: { name: string }[], { name }: { name: string }) => needed.some((own) => own.name === name);
+    const pieces = (element && this.#prepared.elementSets.get(element.name)) ?? this.#prepared.set;
+    const set = pieces.filter((piece) => isAmong(setPieces, piece) || (wholeSet && isStill(piece)));
+    const { range, offset } = this.#timeOf(spec, element);
+    const inputs: Inputs = { ...this.#castInputs(spec, 0), ...numbered(jobsOf(set), role.setPiece) };
+
+    const others = ((element ?? shot).layers as SimulatedLayer[]).filter((other) => isAmong(layers, other));
+    const otherParams = others.map((other, index) => {
+      Object.assign(inputs, this.#castInputs(other, index + 1), {
+        [role.crowd(index + 1)]: this.of(other, element).job,
+      });
+      const time = this.#timeOf(other, element);
+      return { name: other.name, shift: time.offset - offset, range: time.range };
+    });
+    const buildingParams = [...new Set(buildings.map(({ name }) => name))].map((name, index) => {
+      const placements = element ? undefined : this.#prepared.placements.get(name);
+      const shapes = placements ? this.#hullsOf(name) : [pieces.filter((piece) => piece.name === name)];
+      if (placements) inputs[buildingRole.placements(index)] = placements;
+      for (const [shape, own] of shapes.entries())
+        Object.assign(inputs, numbered(jobsOf(own), buildingRole.piece(index, shape)));
+      return { name, shapes: shapes.map((own) => own.map(({ use }) => ({ placement: use.placement }))) };
+    });
+
+    const count = agentCount(spec, range, plan.checked);
+    const watched = others.reduce((sum, other) => sum + this.of(other, element).agentCount, 0);
+    const characters = spec.characters.map(({ name }) => name);
+    const job = plan.add<SimulateParams>(element ? `${element.name}/${spec.name}` : spec.name, {
+      stage: "simulate",
+      version: versionFor(spec.solver),
+      params: {
+        solver: spec.solver,
+        params: spec.params,
+        layer: spec.name,
+        element: element?.name,
+        seed: spec.seed ?? shot.seed,
+        fps: shot.fps,
+        first: range[0],
+        last: range[1],
+        cast: spec.characters.map(({ name, weight }) => ({
+          name,
+          of: shot.characters[name].of,
+          weight,
+          clips: clipsOf(plan, spec, name).map(({ clip, weight }) => ({ ...clip, weight })),
+          named: motion && namedClips(plan, name, clipsOfMotion(motion)),
+        })),
+        motion,
+        travel: this.#needsTravel(spec, element) || undefined,
+        set: set.map(({ name, use }) => ({ name, use: { placement: use.placement } })),
+        curves: (element ?? shot).curves.filter((curve) => isAmong(curves, curve)),
+        layers: otherParams.length > 0 ? otherParams : undefined,
+        buildings: buildingParams.length > 0 ? buildingParams : undefined,
+      },
+      inputs,
+      memoryMb:
+        crowdMemoryMb([{ agentCount: count, characters }], CACHE_CHUNK) +
+        (watched * (range[1] - range[0]) * BYTES_PER_TRACK_FRAME) / 2 ** 20,
+    });
+    return { job, agentCount: count };
+  }
+
+  #timeOf(layer: SimulatedLayer, element: ElementSpec | undefined) {
+    if (element) return { range: element.frames, offset: 0 };
+    const { time } = layer as LayerSpec;
+    return { range: simulatedRange(time, this.#plan.shot.frames), offset: time.offset };
+  }
+
+  #castInputs({ characters }: SimulatedLayer, layer: number): Inputs {
+    const jobs = characters.map(({ name }) => this.#prepared.characters.get(name) as string);
+    return numbered(jobs, (character) => role.character(layer, character));
+  }
+
+  /** The pieces that make each of a layer's placed elements a building. */
+  #hullsOf(name: string): PreparedPiece[][] {
+    const { shot } = this.#plan;
+    const layer = shot.layers.find((known) => known.name === name);
+    if (layer?.solver !== "place") throw new Error(`${name} places nothing`);
+    return elementsOf(shot, layer)
+      .slice(0, placedElements(layer).length)
+      .map(({ name, hull }) =>
+        (this.#prepared.elementSets.get(name) ?? []).filter((piece) => hull?.includes(piece.name) ?? true),
+      );
+  }
+
+  /** Whether the modifiers of any layer that it plays in ask how its agents travel. */
+  #needsTravel(layer: SimulatedLayer, element: ElementSpec | undefined): boolean {
+    const { shot } = this.#plan;
+    return shot.layers
+      .filter((own) => (element ? elementsOf(shot, own).includes(element) : own === layer))
+      .some(({ modifiers }) => attributesOf(modifiers).some((name) => TRAVEL.includes(name)));
+  }
 }

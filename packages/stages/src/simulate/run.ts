@@ -2,18 +2,30 @@ import { whichLoop } from "@crowdfarm/character";
 import { makeRandom, quote, type Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { readTable } from "@crowdfarm/importers";
-import { type CastMember, type SolverInput, solvers, withMotion, withTravel } from "@crowdfarm/solvers";
+import {
+  type CastMember,
+  type OtherLayer,
+  type SolverInput,
+  solvers,
+  withMotion,
+  withTravel,
+} from "@crowdfarm/solvers";
 import { tintedMaterials } from "@crowdfarm/usd";
 import { loadAsset } from "../assets.ts";
-import { gatherWarnings } from "../data.ts";
+import { gatherWarnings, namingLayer } from "../data.ts";
 import { loadModel, loadSet } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { castClip, castNamed, checkMade } from "./cast.ts";
 import type { SimulateParams } from "./plan.ts";
+import { loadBuildings, loadOtherLayers } from "./surroundings.ts";
 import { writeCache } from "./write.ts";
 
-export async function simulate(context: JobContext<SimulateParams>): Promise<Outputs> {
-  const { solver, params, layer, seed, fps, first, last, cast, set, curves, motion, travel } = context.params;
+export function simulate(context: JobContext<SimulateParams>): Promise<Outputs> {
+  return namingLayer(context.params, () => simulateLayer(context));
+}
+
+async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outputs> {
+  const { solver, params, layer, element, seed, fps, first, last, cast, set, curves, motion, travel } = context.params;
   const warnings = gatherWarnings(context);
   const pieces = await loadSet(
     context,
@@ -27,6 +39,7 @@ export async function simulate(context: JobContext<SimulateParams>): Promise<Out
     return { ...member, model, clips: clips.map((clip) => castClip(model, clip)), named: castNamed(model, named) };
   });
   for (const member of members) checkMember(member, params.tint !== undefined, warnings.warn);
+  const [others, buildings] = await Promise.all([loadOtherLayers(context), loadBuildings(context)]);
   const input: SolverInput<never> = {
     // The solver's own schema parsed these before the shot was planned.
     params: params as never,
@@ -34,14 +47,12 @@ export async function simulate(context: JobContext<SimulateParams>): Promise<Out
     first,
     last,
     fps,
-    random: makeRandom(seed, layer),
+    random: makeRandom(seed, element === undefined ? layer : `${element}/${layer}`),
     setPiece: (name) => pieces[set.findIndex((piece) => piece.name === name)],
     set: pieces,
     curves: (name) => curves.filter((curve) => curve.name === name),
-    layer: () => {
-      throw new Error("not wired");
-    },
-    buildings: () => [],
+    layer: (name) => others.get(name) as OtherLayer,
+    buildings: (name) => buildings.get(name) ?? [],
     table: async (asset) => readTable(await loadAsset(context, asset)),
     warn: warnings.warn,
   };

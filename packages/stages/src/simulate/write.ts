@@ -1,17 +1,44 @@
-import { packChunk } from "@crowdfarm/crowd";
+import { type Agents, type CrowdChunk, packChunk } from "@crowdfarm/crowd";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import type { Simulation } from "@crowdfarm/solvers";
 import { writeData } from "../data.ts";
 import { type CacheHeader, chunkOutput } from "./cache.ts";
 import { CACHE_CHUNK } from "./plan.ts";
 
-/** The frames from `first` to `last`, and one more at each end for the shutter. */
-export async function writeCache(context: JobContext, { agents, frameAt }: Simulation, first: number, last: number) {
+export function writeCache(context: JobContext, { agents, frameAt }: Simulation, first: number, last: number) {
+  return writeChunks(context, agents, [first, last], async () => frameAt);
+}
+
+/** The frames from `first` to `last`, and one more at each end for the shutter. `load` is asked for each chunk in turn. */
+export async function writeChunks(
+  context: JobContext,
+  agents: Agents,
+  [first, last]: [number, number],
+  load: (from: number, to: number) => Promise<Simulation["frameAt"]>,
+) {
   const header: CacheHeader = { agents, firstFrame: first - 1, chunkSize: CACHE_CHUNK };
   const outputs: Outputs = { header: await writeData(context, header) };
   for (let chunk = 0, from = header.firstFrame; from <= last + 1; chunk++, from += CACHE_CHUNK) {
     const to = Math.min(from + CACHE_CHUNK - 1, last + 1);
-    outputs[chunkOutput(chunk)] = await writeData(context, packChunk(agents, from, to, frameAt));
+    const packed = packChunk(agents, from, to, await load(from, to));
+    checkFinite(packed, from);
+    outputs[chunkOutput(chunk)] = await writeData(context, packed);
   }
   return outputs;
+}
+
+/** One such number would make a renderer drop the whole layer, far from its cause. */
+function checkFinite({ frames }: CrowdChunk, first: number): void {
+  frames.forEach(({ positions, orientations, times, weights, offsets }, index) => {
+    for (const [name, column = []] of Object.entries({
+      positions,
+      orientations,
+      times,
+      weights,
+      offsets: offsets?.values,
+    })) {
+      for (let i = 0; i < column.length; i++)
+        if (!Number.isFinite(column[i])) throw new Error(`the ${name} of frame ${first + index} hold ${column[i]}`);
+    }
+  });
 }

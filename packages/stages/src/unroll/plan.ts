@@ -1,6 +1,6 @@
 import type { Placement } from "@crowdfarm/crowd";
 import { formatFrames } from "@crowdfarm/spec";
-import type { PieceUse, Prepared } from "../prepare/plan.ts";
+import type { PieceUse, Prepared, PreparedPiece } from "../prepare/plan.ts";
 import { crowdInputs, editedInputs, type Inputs, numbered, role } from "../roles.ts";
 import {
   BASE_MEMORY_MB,
@@ -31,9 +31,18 @@ export interface CharacterPart {
 export interface SetPiecePart {
   part: "set";
   name: string;
+  /** The one that it belongs to. */
+  element?: string;
   use: PieceUse;
   /** For a piece that plays a clip. */
   timed?: Timed;
+}
+
+/** The sets of the elements that a layer places or spawns. */
+export interface ElementsPart {
+  part: "elements";
+  name: string;
+  elements: { name: string; pieces: { name: string; keys: Placement["keys"] }[] }[];
 }
 
 /** Settles who is delivered and deals out the slots, which its clips then fill. */
@@ -64,10 +73,13 @@ export interface ScenePart extends Timed {
   pixelAspect: number;
   set: { name: string; keys: Placement["keys"] }[];
   layers: string[];
+  /** Those of them whose elements have sets. */
+  furnished?: string[];
   characters: string[];
 }
 
-export type UnrollParams = CharacterPart | SetPiecePart | LayerPart | PromotedPart | ClipPart | ScenePart;
+export type UnrollParams =
+  CharacterPart | SetPiecePart | ElementsPart | LayerPart | PromotedPart | ClipPart | ScenePart;
 
 export const unrollRole = { character: "character", cull: "cull", layer: "layer" };
 
@@ -83,7 +95,7 @@ export function planUnroll(
   layers: SharedLayerPlan[],
   cull: string | undefined,
   chunks: number[][],
-  { camera, set, characters }: Prepared,
+  { camera, set, elementSets, characters }: Prepared,
 ): Unrolled {
   const jobs: string[] = [];
   const add = (label: string, params: UnrollParams, inputs: Inputs, memoryMb = BASE_MEMORY_MB) => {
@@ -100,11 +112,24 @@ export function planUnroll(
     const unplaced = { ...use, placement: { keys: [], clock } };
     add(`set/${name}`, { part: "set", name, use: unplaced, timed: clock && timed }, { [role.setPiece(0)]: job });
   }
+  for (const [element, pieces] of elementSets) {
+    for (const { name, job, use } of pieces) {
+      const params: SetPiecePart = { part: "set", name, element, use: { ...use, placement: { keys: [] } } };
+      add(`set/${element}/${name}`, params, { [role.setPiece(0)]: job });
+    }
+  }
+  const keyed = (pieces: PreparedPiece[]) => pieces.map(({ name, use }) => ({ name, keys: use.placement.keys }));
+  const furnished = layers.filter((layer) => layer.elementSets.some(({ pieces }) => pieces.length > 0));
+  for (const { spec, elementSets: own, crowd } of furnished) {
+    const elements = own.map(({ name, pieces }) => ({ name, pieces: keyed(pieces) }));
+    add(`elements/${spec.name}`, { part: "elements", name: spec.name, elements }, { [role.crowd(0)]: crowd });
+  }
   const scene: ScenePart = {
     part: "scene",
     ...timed,
     pixelAspect: plan.shot.camera.pixelAspect,
-    set: set.map(({ name, use }) => ({ name, keys: use.placement.keys })),
+    set: keyed(set),
+    furnished: furnished.length > 0 ? furnished.map(({ spec }) => spec.name) : undefined,
     layers: layers.map(({ spec }) => spec.name),
     characters: [...characters.keys()],
   };
@@ -116,7 +141,7 @@ export function planUnroll(
     const { edits } = layer;
     const hasPromoted = Boolean(edits?.promoted);
     if (edits && hasPromoted) {
-      const standIns = crowdInputs({ ...layer, ...edits.cast, simulate: edits.apply });
+      const standIns = crowdInputs({ ...layer, ...edits.cast, crowd: edits.apply });
       const samples = edits.promoted * layer.joints * plan.shot.frames.length;
       add(
         `promoted/${name}`,

@@ -1,13 +1,15 @@
 import { placementTransform } from "@crowdfarm/crowd";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { withNeighbours } from "@crowdfarm/geometry";
+import type { PlacedSet } from "@crowdfarm/place";
 import { parseFrames } from "@crowdfarm/spec";
-import { type Files, type Sample, writeCharacter, writeScene, writeSetPiece } from "@crowdfarm/usd";
-import { writeFiles } from "../data.ts";
+import { type Files, type Sample, writeCharacter, writeElementSets, writeScene, writeSetPiece } from "@crowdfarm/usd";
+import { readData, writeFiles } from "../data.ts";
 import { loadCamera, loadModel, loadSet } from "../prepare/load.ts";
+import { role } from "../roles.ts";
 import { unrollClip } from "./clip.ts";
 import { timelineOf, unrollLayer } from "./layer.ts";
-import { type ScenePart, type SetPiecePart, type UnrollParams, unrollRole } from "./plan.ts";
+import { type ElementsPart, type ScenePart, type SetPiecePart, type UnrollParams, unrollRole } from "./plan.ts";
 
 export async function unroll(context: JobContext<UnrollParams>): Promise<Outputs> {
   const { params } = context;
@@ -16,6 +18,8 @@ export async function unroll(context: JobContext<UnrollParams>): Promise<Outputs
       return writeFiles(context, writeCharacter(params.name, await loadModel(context, unrollRole.character)));
     case "set":
       return writeFiles(context, await unrollSetPiece(context, params));
+    case "elements":
+      return writeFiles(context, await unrollElements(context, params));
     case "scene":
       return writeFiles(context, await unrollScene(context, params));
     case "clip":
@@ -31,17 +35,28 @@ function sampled<T>(frames: string, valueOn: (frame: number) => T): Sample<T>[] 
   return withNeighbours(parseFrames(frames)).map((frame) => [frame, valueOn(frame)]);
 }
 
-async function unrollSetPiece(context: JobContext, { name, use, timed }: SetPiecePart): Promise<Files> {
+async function unrollSetPiece(context: JobContext, { name, element, use, timed }: SetPiecePart): Promise<Files> {
   const [piece] = await loadSet(context, [use]);
   const animation = timed && {
     timeline: timelineOf(timed),
     poses: sampled(timed.frames, (frame) => piece.pose(frame)),
   };
-  return writeSetPiece(name, piece.model, animation);
+  return writeSetPiece({ name, element }, piece.model, animation);
+}
+
+async function unrollElements(context: JobContext, { name, elements }: ElementsPart): Promise<Files> {
+  return writeElementSets({
+    layer: name,
+    elements: elements.map((element) => ({
+      ...element,
+      pieces: element.pieces.map((piece) => ({ name: piece.name, transform: placementTransform(piece.keys, 0) })),
+    })),
+    instances: await readData<PlacedSet[]>(context, role.crowd(0), "sets"),
+  });
 }
 
 async function unrollScene(context: JobContext, params: ScenePart): Promise<Files> {
-  const { frames, pixelAspect, layers, characters } = params;
+  const { frames, pixelAspect, layers, furnished, characters } = params;
   const set = params.set.map(({ name, keys }) => ({
     name,
     transforms: sampled(frames, (frame) => placementTransform(keys, frame)),
@@ -52,6 +67,7 @@ async function unrollScene(context: JobContext, params: ScenePart): Promise<File
     pixelAspect,
     set,
     layers,
+    furnished,
     characters,
   });
 }
