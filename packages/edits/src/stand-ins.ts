@@ -53,7 +53,8 @@ export class StandIns {
 
   /** The simulated frames that `simulate` must be given, ascending. */
   framesNeeded(): number[] {
-    const needed = new Set<number>();
+    // What is carried asks for its carrier at times of its own.
+    const needed = new Set(this.#isPlaced ? this.#frames(1) : []);
     this.#changed.forEach((changed, row) => {
       for (const time of [...changed.pivots, ...this.#frames(1).map((frame) => changed.timeOn(frame))]) {
         const before = frameBefore(this.#source, row, time);
