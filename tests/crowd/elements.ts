@@ -1,4 +1,4 @@
-import { openCache } from "../../packages/stages/src/simulate/cache.ts";
+import { openCache } from "@crowdfarm/stages/cache";
 import { readBlob } from "../support/run-stages.ts";
 import { csv, shot } from "./shots.ts";
 

@@ -42,7 +42,10 @@ describeWith(["openusd"], "a placed element", () => {
 describe("placements", () => {
   it("take their own start times, characters and tints, from one simulation", async () => {
     const characters = { person: { asset: "builtin:human", cast: { count: 4, height: 1.75 } } };
-    const spec = town({ frames: "1-200", layers: [walker()] }, row(30, 0), { characters, optimize: { cull: false } });
+    const spec = town({ frames: "1-200", layers: [walker({ tint: 0.5 })] }, row(30, 0), {
+      characters,
+      optimize: { cull: false },
+    });
     const ran = await runStages(spec, { files });
     const agents = await crowdOf(ran, "town", 1);
     expect(ran.jobs.filter(({ stage }) => stage === "simulate").map(({ name }) => name)).toEqual([
@@ -51,7 +54,7 @@ describe("placements", () => {
     const distinct = (read) => new Set(agents.map((agent) => String(read(agent)))).size;
     expect(distinct(({ id }) => id)).toBe(30);
     expect(distinct(({ position }) => position)).toBeGreaterThan(20);
-    expect(distinct(({ tint }) => tint)).toBeGreaterThan(5);
+    expect(distinct(({ tint }) => tint)).toBe(30);
     expect(distinct(({ character }) => character)).toBeGreaterThan(1);
   });
 
