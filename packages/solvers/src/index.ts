@@ -1,8 +1,11 @@
+import { flock } from "./flock/run.ts";
+import { flyers } from "./flyers/run.ts";
 import { particles } from "./particles/run.ts";
 import type { SolverName } from "./plan.ts";
 import type { Solver } from "./solver.ts";
 import { stadium } from "./stadium/run.ts";
 import { stand } from "./stand/run.ts";
+import { traffic } from "./traffic/run.ts";
 
 export { tintDrawer } from "./agents.ts";
 export { cellsOf } from "./cells.ts";
@@ -13,4 +16,4 @@ export type * from "./solver.ts";
 export { withTravel } from "./travel.ts";
 
 /** Each takes the parameters that its plan's fields give. */
-export const solvers: Record<SolverName, Solver<never>> = { stand, particles, stadium };
+export const solvers: Record<SolverName, Solver<never>> = { stand, particles, stadium, traffic, flyers, flock };

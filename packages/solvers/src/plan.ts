@@ -1,7 +1,10 @@
+import { flockPlan } from "./flock/plan.ts";
+import { flyersPlan } from "./flyers/plan.ts";
 import { particlesPlan } from "./particles/plan.ts";
 import type { SolverPlan } from "./solver-plan.ts";
 import { stadiumPlan } from "./stadium/plan.ts";
 import { standPlan } from "./stand/plan.ts";
+import { trafficPlan } from "./traffic/plan.ts";
 
 export * from "./columns.ts";
 export * from "./fields.ts";
@@ -9,7 +12,14 @@ export { clipsOfMotion, type Motion, motionSchema } from "./sequencer/plan.ts";
 export type * from "./solver-plan.ts";
 export { bowlSchema } from "./stadium/plan.ts";
 
-const plans = { stand: standPlan, particles: particlesPlan, stadium: stadiumPlan };
+const plans = {
+  stand: standPlan,
+  particles: particlesPlan,
+  stadium: stadiumPlan,
+  traffic: trafficPlan,
+  flyers: flyersPlan,
+  flock: flockPlan,
+};
 
 export type SolverName = keyof typeof plans;
 

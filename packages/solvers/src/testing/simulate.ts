@@ -54,6 +54,7 @@ export async function simulate(
     crowd,
     agents,
     warnings,
+    fps: input.fps,
     /** Each joint's place in the model's space. */
     joints(agent, frame) {
       const { skeleton } = crowd.modelOf(agent);

@@ -1,0 +1,14 @@
+import type { Agents } from "@crowdfarm/crowd";
+import { gaitsOf, Locomotion } from "./locomotion.ts";
+import { drawWeighted } from "./random.ts";
+import type { SolverInput } from "./solver.ts";
+
+/** For each agent: its character's gaits, and one of its clips that stay on the spot. */
+export function locomotionsOf({ cast, random }: SolverInput<unknown>, { ids, character }: Agents): Locomotion[] {
+  const [idleOf, phaseOf] = ["clip", "phase"].map(random);
+  const repertoires = cast.map(({ clips }) => ({ idles: clips.filter(({ gait }) => !gait), gaits: gaitsOf(clips) }));
+  return Array.from(ids, (id, agent) => {
+    const { idles, gaits } = repertoires[character[agent]];
+    return new Locomotion(idles.at(drawWeighted(idles, idleOf(id))), gaits, phaseOf(id));
+  });
+}
