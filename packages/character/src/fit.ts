@@ -21,12 +21,18 @@ import type { Model } from "./model.ts";
 import { skinningMatrices, skinPositions } from "./skin.ts";
 
 /** The size of the box around the finest level in the rest pose. */
-export function restSize({ skeleton, lods }: Model): Vec3 {
-  if (lods[0].length === 0) return [0, 0, 0];
+export function restSize(model: Model): Vec3 {
+  const bounds = restBounds(model);
+  return [bounds[3] - bounds[0], bounds[4] - bounds[1], bounds[5] - bounds[2]];
+}
+
+/** The least x, y and z of the rest pose, then the greatest. */
+export function restBounds({ skeleton, lods }: Model): Float64Array {
+  if (lods[0].length === 0) return new Float64Array(6);
   const skinning = skinningMatrices(skeleton, skeleton.restPose);
   const bounds = emptyBounds();
   for (const mesh of lods[0]) addPointsToBounds(skinPositions(mesh, skinning), bounds);
-  return [bounds[3] - bounds[0], bounds[4] - bounds[1], bounds[5] - bounds[2]];
+  return bounds;
 }
 
 /** Puts the transform at `at` under a parent, in place. Exact only if the parent scales evenly. */

@@ -6,6 +6,7 @@ import type { Solver } from "./solver.ts";
 import { stadium } from "./stadium/run.ts";
 import { stand } from "./stand/run.ts";
 import { traffic } from "./traffic/run.ts";
+import { walk } from "./walk/run.ts";
 
 export { tintDrawer } from "./agents.ts";
 export { cellsOf } from "./cells.ts";
@@ -16,4 +17,4 @@ export type * from "./solver.ts";
 export { withTravel } from "./travel.ts";
 
 /** Each takes the parameters that its plan's fields give. */
-export const solvers: Record<SolverName, Solver<never>> = { stand, particles, stadium, traffic, flyers, flock };
+export const solvers: Record<SolverName, Solver<never>> = { stand, particles, stadium, traffic, flyers, flock, walk };

@@ -5,6 +5,7 @@ import type { SolverPlan } from "./solver-plan.ts";
 import { stadiumPlan } from "./stadium/plan.ts";
 import { standPlan } from "./stand/plan.ts";
 import { trafficPlan } from "./traffic/plan.ts";
+import { walkPlan } from "./walk/plan.ts";
 
 export * from "./columns.ts";
 export * from "./fields.ts";
@@ -19,6 +20,7 @@ const plans = {
   traffic: trafficPlan,
   flyers: flyersPlan,
   flock: flockPlan,
+  walk: walkPlan,
 };
 
 export type SolverName = keyof typeof plans;

@@ -1,0 +1,116 @@
+import { InputError, quote } from "@crowdfarm/common";
+import { lerpVec3, type Vec3 } from "@crowdfarm/geometry";
+import type { Curve } from "../../solver.ts";
+import type { Spot } from "../terrain/nav-mesh.ts";
+import type { Terrain } from "../terrain/terrain.ts";
+
+/** A line's point, with the unit vector along it. */
+interface Station {
+  x: number;
+  y: number;
+  z: number;
+  alongX: number;
+  alongZ: number;
+}
+
+/** Body radii between stations. */
+const STATION_SPACING = 4;
+/** Where a walker's own side of a lane is blocked, it tries these shares of the half width. */
+const OTHER_SIDES = [0, 0.5, -0.5, 1, -1];
+
+export function checkLength(name: string, curves: Curve[]): Curve[] {
+  if (curves.length > 0 && curves.every((curve) => lengthsOf(curve).some((length) => length > 1e-6))) return curves;
+  const which = curves.length > 1 ? "has a line of" : "has";
+  throw new InputError(
+    `the lane ${quote(name)} ${which} no length. Give its curve points that lie apart on the ground`,
+  );
+}
+
+/** Of each segment, seen from above. */
+function lengthsOf({ points, closed }: Curve): number[] {
+  return points.slice(0, closed ? undefined : -1).map(([x, , z], i) => {
+    const next = points[(i + 1) % points.length];
+    return Math.hypot(next[0] - x, next[2] - z);
+  });
+}
+
+/** One line of a lane, as evenly spaced stations. */
+export class Line {
+  readonly stations: Station[] = [];
+  readonly closed: boolean;
+  /** How far to either side a walker's centre may be. */
+  readonly halfWidth: number;
+  /** Those on which it can be walked. */
+  readonly islands: number[];
+  readonly #terrain: Terrain;
+
+  constructor(curve: Curve, width: number, terrain: Terrain) {
+    const { points, closed } = curve;
+    this.closed = closed;
+    this.halfWidth = Math.max(0, width / 2 - terrain.build.radius);
+    this.#terrain = terrain;
+    const lengths = lengthsOf(curve);
+    const total = lengths.reduce((sum, length) => sum + length);
+    const count = Math.ceil(total / (STATION_SPACING * terrain.build.radius));
+    const places: Vec3[] = [];
+    let start = 0;
+    lengths.forEach((length, i) => {
+      for (
+        let at = (places.length * total) / count;
+        places.length < count && at < start + length;
+        at += total / count
+      ) {
+        places.push(lerpVec3(points[i], points[(i + 1) % points.length], (at - start) / length));
+      }
+      start += length;
+    });
+    if (!closed) places.push(points[points.length - 1]);
+    this.stations = places.map(([x, y, z], i) => {
+      const [from, to] = [i - 1, i + 1].map(
+        (j) => places[closed ? (j + places.length) % places.length : j] ?? places[i],
+      );
+      const length = Math.hypot(to[0] - from[0], to[2] - from[2]) || 1;
+      return { x, y, z, alongX: (to[0] - from[0]) / length, alongZ: (to[2] - from[2]) / length };
+    });
+    this.islands = this.#findIslands();
+  }
+
+  /** `side` is in metres to the right. Nothing is found where the lane is blocked from side to side. */
+  spotAt(station: number, side: number, island: number): Spot | undefined {
+    let spot = this.#spotBeside(station, side, island);
+    for (const share of OTHER_SIDES) spot ??= this.#spotBeside(station, share * this.halfWidth, island);
+    return spot;
+  }
+
+  /** Metres to the right of a station. */
+  sideOf(station: number, x: number, z: number): number {
+    const at = this.stations[station];
+    return (z - at.z) * at.alongX - (x - at.x) * at.alongZ;
+  }
+
+  nearestStation(x: number, y: number, z: number): { station: number; distance: number } {
+    const distances = this.stations.map((at) => (at.x - x) ** 2 + (at.y - y) ** 2 + (at.z - z) ** 2);
+    const least = distances.reduce((a, b) => Math.min(a, b));
+    return { station: distances.indexOf(least), distance: Math.sqrt(least) };
+  }
+
+  #spotBeside(station: number, side: number, island: number): Spot | undefined {
+    const { x, y, z, alongX, alongZ } = this.stations[station];
+    return this.#terrain.mesh
+      .spotsAt(x - side * alongZ, z + side * alongX)
+      .filter((spot) => spot.island === island)
+      .sort((a, b) => Math.abs(a.y - y) - Math.abs(b.y - y))[0];
+  }
+
+  /** An island must hold most of it, and some of each end. Walkers go round what blocks the rest. */
+  #findIslands(): number[] {
+    const { stations } = this;
+    const candidates = new Set(stations.flatMap(({ x, z }) => this.#terrain.mesh.spotsAt(x, z).map((it) => it.island)));
+    const end = Math.ceil(stations.length / 10);
+    return [...candidates].filter((island) => {
+      const held = stations.map((_, station) => this.spotAt(station, 0, island) !== undefined);
+      const hasEnds = this.closed || (held.slice(0, end).includes(true) && held.slice(-end).includes(true));
+      return hasEnds && 2 * held.filter(Boolean).length > held.length;
+    });
+  }
+}
