@@ -33,6 +33,7 @@ export const trafficPlan: SolverPlan<typeof fields> = {
   version: 1,
   fields,
   defaultClips: [/idle/i, /drive/i],
+  sways: true,
   needs: ({ lanes, tow }) => ({
     curves: named("lanes", lanes),
     characters: named("tow", typeof tow === "object" ? Object.keys(tow) : []),
