@@ -1,5 +1,5 @@
 import type { Pose } from "@crowdfarm/character";
-import { type Floats, lastAtOrBefore, multiplyQuatsAt, ROTATION, TRANSFORM } from "@crowdfarm/geometry";
+import { type Floats, lastAtOrBefore, lerp, multiplyQuatsAt, ROTATION, slerp, TRANSFORM } from "@crowdfarm/geometry";
 
 /** Floats in an offset: a translation, then a rotation. Both are in the space of the joint's parent. */
 export const OFFSET = 7;
@@ -29,16 +29,46 @@ export function applyOffsets(offsets: JointOffsets, row: number, pose: Pose): vo
   }
 }
 
+const NO_OFFSET = [0, 0, 0, 0, 0, 0, 1];
+
+/** An agent's offsets by joint, `t` of the way from one frame's to another's, and then at a `weight` from 0 to 1. */
+export function mixOffsets(
+  from: JointOffsets | undefined,
+  to: JointOffsets | undefined,
+  row: number,
+  t: number,
+  weight: number,
+) {
+  const [a, b] = [from, to].map((offsets) => {
+    const byJoint = new Map<number, Floats>();
+    const [start, end] = offsets ? offsetRange(offsets, row) : [0, 0];
+    for (let i = start; offsets && i < end; i++) byJoint.set(offsets.joints[i], offsets.values.subarray(i * OFFSET));
+    return byJoint;
+  });
+  const mix = (first: Floats = NO_OFFSET, second: Floats = NO_OFFSET, share = t) => {
+    const mixed = NO_OFFSET.map((_, i) => lerp(first[i], second[i], share));
+    slerp(first, ROTATION, second, ROTATION, share, mixed, ROTATION);
+    return mixed;
+  };
+  const joints = weight > 0 ? [...a.keys(), ...b.keys()] : [];
+  return new Map(joints.map((joint) => [joint, mix(NO_OFFSET, mix(a.get(joint), b.get(joint)), weight)]));
+}
+
 /** Gathers one frame's offsets, for agents in any order. A joint takes at most one. */
 export class OffsetList {
-  readonly #rows: number[] = [];
-  readonly #joints: number[] = [];
-  readonly #values: number[] = [];
+  #rows = new Uint32Array(0);
+  #joints = new Uint16Array(0);
+  #values = new Float32Array(0);
+  #count = 0;
+  #isInOrder = true;
 
   add(row: number, joint: number, values: Floats, at = 0): void {
-    this.#rows.push(row);
-    this.#joints.push(joint);
-    for (let i = 0; i < OFFSET; i++) this.#values.push(values[at + i]);
+    const index = this.#count++;
+    if (index === this.#rows.length) this.#grow(Math.max(64, 4 * index));
+    if (index > 0 && row < this.#rows[index - 1]) this.#isInOrder = false;
+    this.#rows[index] = row;
+    this.#joints[index] = joint;
+    for (let i = 0; i < OFFSET; i++) this.#values[index * OFFSET + i] = values[at + i];
   }
 
   /** All that the agent in the row `from` has. */
@@ -48,18 +78,28 @@ export class OffsetList {
     for (let i = start; i < end; i++) this.add(row, offsets.joints[i], offsets.values, i * OFFSET);
   }
 
-  /** Undefined where there are none. */
+  /** Undefined where there are none. The list is then empty, and may gather the next frame's. */
   finish(): JointOffsets | undefined {
-    const rows = this.#rows;
-    if (rows.length === 0) return undefined;
-    const order = [...rows.keys()].sort((a, b) => rows[a] - rows[b]);
-    const values = new Float32Array(OFFSET * rows.length);
-    for (let i = 0; i < values.length; i++)
-      values[i] = this.#values[order[Math.floor(i / OFFSET)] * OFFSET + (i % OFFSET)];
-    return {
-      rows: Uint32Array.from(order, (i) => rows[i]),
-      joints: Uint16Array.from(order, (i) => this.#joints[i]),
-      values,
-    };
+    const count = this.#count;
+    if (count === 0) return undefined;
+    const [rows, joints] = [this.#rows.slice(0, count), this.#joints.slice(0, count)];
+    const values = this.#values.slice(0, count * OFFSET);
+    const order = this.#isInOrder ? [] : [...rows.keys()].sort((a, b) => rows[a] - rows[b]);
+    order.forEach((from, to) => {
+      rows[to] = this.#rows[from];
+      joints[to] = this.#joints[from];
+      for (let i = 0; i < OFFSET; i++) values[to * OFFSET + i] = this.#values[from * OFFSET + i];
+    });
+    this.#count = 0;
+    this.#isInOrder = true;
+    return { rows, joints, values };
+  }
+
+  #grow(count: number): void {
+    const [rows, joints, values] = [new Uint32Array(count), new Uint16Array(count), new Float32Array(count * OFFSET)];
+    rows.set(this.#rows);
+    joints.set(this.#joints);
+    values.set(this.#values);
+    [this.#rows, this.#joints, this.#values] = [rows, joints, values];
   }
 }

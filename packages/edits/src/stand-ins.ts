@@ -1,5 +1,13 @@
 import { quote, type Random, type Warn } from "@crowdfarm/common";
-import { type Agents, type CrowdFrame, deepened, makeFrame, selectAgents, stackDepthOf } from "@crowdfarm/crowd";
+import {
+  type Agents,
+  type CrowdFrame,
+  deepened,
+  makeFrame,
+  OffsetList,
+  selectAgents,
+  stackDepthOf,
+} from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
 import { LOCOMOTION_STACK_DEPTH, type Simulation } from "@crowdfarm/solvers";
 import { changedRows } from "./changed-rows.ts";
@@ -96,14 +104,17 @@ export class StandIns {
     return {
       agents,
       frameAt(frame) {
+        const offsets = new OffsetList();
         actors.forEach((actor, row) => {
           const now = actor.path(frame);
           writeState(now, state, row);
           const metres = groundDistance(actor.last ?? actor.path(frame + 1).position, now.position);
           actor.play?.(state, actor.changed.timeOn(frame), metres);
+          // Offsets fit only the poses that they were made for.
+          for (const [joint, values] of actor.play ? [] : now.offsets) offsets.add(row, joint, values);
           actor.last = now.position;
         });
-        return state;
+        return { ...state, offsets: offsets.finish() };
       },
     };
   }

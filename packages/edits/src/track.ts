@@ -1,5 +1,5 @@
 import { type Model, timeStep } from "@crowdfarm/character";
-import type { Agents, CrowdFrame } from "@crowdfarm/crowd";
+import { type Agents, type CrowdFrame, mixOffsets } from "@crowdfarm/crowd";
 import { clamp, lerp, lerpVec3, type Quat, slerp, type Vec3, vec3At } from "@crowdfarm/geometry";
 
 /** One agent at one moment. */
@@ -8,6 +8,8 @@ export interface State {
   orientation: Quat;
   stack: { clip: number; time: number; weight: number }[];
   attributes: number[];
+  /** By joint. */
+  offsets: Map<number, number[]>;
 }
 
 /** The first of the two simulated frames that give an agent's state at a time. */
@@ -45,6 +47,8 @@ export function stateAt(
     attributes: range(agents.frameAttributes.length, row).map((at) =>
       lerp(a.attributes[at], b.attributes[at], between),
     ),
+    // They were made for the stored poses, so beyond those they fade within a frame.
+    offsets: mixOffsets(a.offsets, b.offsets, row, between, Math.max(0, 1 - Math.abs(t - between))),
   };
 }
 

@@ -10,6 +10,7 @@ import { walk } from "./walk/run.ts";
 
 export { tintDrawer } from "./agents.ts";
 export { cellsOf } from "./cells.ts";
+export { withPlantedFeet } from "./feet/planted-feet.ts";
 export { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "./locomotion.ts";
 export { drawWeighted } from "./random.ts";
 export { withMotion } from "./sequencer/run.ts";

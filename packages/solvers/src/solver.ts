@@ -25,6 +25,8 @@ export interface CastMember {
 }
 
 export interface Curve {
+  /** For messages: its own name in a file, or else the spec's. */
+  name?: string;
   points: [x: number, y: number, z: number][];
   closed: boolean;
 }

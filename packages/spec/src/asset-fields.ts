@@ -12,11 +12,13 @@ export interface AssetField {
 const ASSET_PATHS = [
   "camera.asset",
   "set.*.asset",
+  "curves.*.asset",
   "characters.*.asset",
   "characters.*.lods.*",
   "characters.*.clips.*.asset",
   "layers.*.asset",
   "elements.*.set.*.asset",
+  "elements.*.curves.*.asset",
   "elements.*.layers.*.asset",
   "clips.*.asset",
 ];

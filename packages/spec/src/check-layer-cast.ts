@@ -24,7 +24,7 @@ const CAST_FIELDS = {
   motion: simulatedFields.motion,
 };
 
-/** Of a layer or a spawn. Each of its characters must have each of its clips, and `more`. */
+/** Of a layer or a spawn. Each of its characters must have each of its clips. So too with `more`, which its modifiers name, but a prop may lack one that another has. */
 export function checkCast(
   checker: Checker,
   path: PropertyKey[],
@@ -41,12 +41,13 @@ export function checkCast(
       name: clip.name,
       where: fieldName(...path, "motion", ...clip.path),
     })),
-    ...more,
   ];
+  const someoneHas = ({ name }: NamedClip) => characters.some((character) => canPlay(cast, character.name, name));
   characters.forEach(({ name: character }, i) => {
     if (!cast.has(character))
       checkKnown(checker, field("characters", i, character), "character", character, [...cast.keys()]);
-    for (const { name, where } of clips) {
+    const isProp = cast.get(character)?.file?.skinned === false;
+    for (const { name, where } of [...clips, ...more.filter((clip) => !(isProp && someoneHas(clip)))]) {
       if (canPlay(cast, character, name)) continue;
       const advice = suggest(name, clipNames(cast, [character]));
       checker.fault(where, `${quote(character)} has no clip ${quote(name)}. ${advice}`);

@@ -3,6 +3,7 @@ import { quote, suggest } from "@crowdfarm/common";
 import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
 import { agentSpawnSchema, missingColumns, placingFields } from "@crowdfarm/place/plan";
 import { isSolverName, type SolverNeeds, solverPlans } from "@crowdfarm/solvers/plan";
+import { checkCurves } from "./check-curves.ts";
 import { type Cast, checkCarriers, checkCast } from "./check-layer-cast.ts";
 import { checkKnown, checkName, namesOf } from "./check-names.ts";
 import { type Checker, entries, validFields } from "./checker.ts";
@@ -42,6 +43,7 @@ export function checkScene(checker: Checker, path: PropertyKey[], spec: Fields, 
     layers: namesOf(checker, [...path, "layers"], spec.layers, "layers"),
     placing: layers.flatMap(({ solver, name }) => (solver === "place" ? String(name) : [])),
   };
+  checkCurves(checker, [...path, "curves"], spec.curves);
   layers.forEach((layer, i) => {
     (layer.solver === "place" ? checkPlacements : checkLayer)(checker, [...path, "layers", i], layer, scene);
   });

@@ -9,7 +9,7 @@ const TEXT_FIELDS = [
   ["characters.*.cast.oneOf"],
   ["catalog", "clips.*", "clips.*.name"],
   ["layers.name", "layers.characters", "layers.clips", "layers.time.range", "layers.area.ground"],
-  ["curves.name", "layers.area.along"],
+  ["curves.name", "curves.lines", "layers.area.along", "layers.ground"],
   ["layers.elements", "layers.placements.element", "hull"],
   ["name", "element", "characters", "clips", "from", "with", "joint"].map((field) => `spawn.${field}`),
   ["name", "description", "rig.name", "needs.set", "needs.curves", "shots", "pattern", "rig", "asset"],

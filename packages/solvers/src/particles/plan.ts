@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { POSITION_COLUMNS, tableOf } from "../columns.ts";
-import { assetSchema, lookFields } from "../fields.ts";
+import { assetSchema, lookFields, nameSchema } from "../fields.ts";
 import type { SolverPlan } from "../solver-plan.ts";
 
 export const { findColumns, missingColumns } = tableOf(
@@ -15,7 +15,7 @@ export const { findColumns, missingColumns } = tableOf(
   ["id", "frame", "x", "y", "z"],
 );
 
-const fields = { asset: assetSchema, ...lookFields };
+const fields = { asset: assetSchema, ground: nameSchema.optional(), ...lookFields };
 
 export type ParticlesParams = z.infer<z.ZodObject<typeof fields>>;
 
@@ -23,7 +23,10 @@ export const particlesPlan: SolverPlan<typeof fields> = {
   version: 1,
   fields,
   defaultClips: [/idle/i, /walk/i, /run|jog/i],
-  needs: ({ asset }) => (asset === undefined ? {} : { tables: [{ field: "asset", asset, fault: missingColumns }] }),
+  needs: ({ asset, ground }) => ({
+    tables: asset === undefined ? [] : [{ field: "asset", asset, fault: missingColumns }],
+    setPieces: ground === undefined ? [] : [{ field: "ground", name: ground }],
+  }),
   choosesLooks: ({ asset }, table) => findColumns(table(asset).columns).character >= 0,
   agentCount: ({ asset }, table) => table(asset).ids,
 };

@@ -3,6 +3,7 @@ import { type Agents, makeFrame } from "@crowdfarm/crowd";
 import { drawAgents, setHeading } from "../agents.ts";
 import { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "../locomotion.ts";
 import { drawWeighted } from "../random.ts";
+import { groundRegion } from "../regions/ground.ts";
 import type { Solver, SolverInput } from "../solver.ts";
 import { Motion } from "./motion.ts";
 import type { ParticlesParams } from "./plan.ts";
@@ -35,14 +36,17 @@ export const particles: Solver<ParticlesParams> = async (input) => {
   });
 
   const state = makeFrame(agents);
+  const ground = params.ground === undefined ? undefined : groundRegion(input.setPiece(params.ground));
   return {
     agents,
+    groundAt: ground && ((x, _y, z) => ground.heightAt(x, z)),
     frameAt(frame) {
       motions.forEach((motion, agent) => {
         if (frame < agents.born[agent] - 1 || frame > agents.dies[agent] + 1) return;
         motion.moveTo(frame);
         state.positions[3 * agent] = motion.x;
-        state.positions[3 * agent + 1] = motion.y;
+        const height = ground?.heightAt(motion.x, motion.z) ?? Number.NaN;
+        state.positions[3 * agent + 1] = Number.isNaN(height) ? motion.y : height;
         state.positions[3 * agent + 2] = motion.z;
         setHeading(state, agent, motion.heading);
         const scale = agents.scale[agent];

@@ -8,6 +8,7 @@ import {
   type SolverInput,
   solvers,
   withMotion,
+  withPlantedFeet,
   withTravel,
 } from "@crowdfarm/solvers";
 import { tintedMaterials } from "@crowdfarm/usd";
@@ -16,6 +17,7 @@ import { gatherWarnings, namingLayer } from "../data.ts";
 import { loadModel, loadSet } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { castClip, castNamed, checkMade } from "./cast.ts";
+import { loadCurves } from "./curves.ts";
 import type { SimulateParams } from "./plan.ts";
 import { loadBuildings, loadOtherLayers } from "./surroundings.ts";
 import { writeCache } from "./write.ts";
@@ -25,7 +27,7 @@ export function simulate(context: JobContext<SimulateParams>): Promise<Outputs> 
 }
 
 async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outputs> {
-  const { solver, params, layer, element, seed, fps, first, last, cast, set, curves, motion, travel } = context.params;
+  const { solver, params, layer, element, seed, fps, first, last, cast, set, motion, travel } = context.params;
   const warnings = gatherWarnings(context);
   const pieces = await loadSet(
     context,
@@ -40,6 +42,7 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
   });
   for (const member of members) checkMember(member, params.tint !== undefined, warnings.warn);
   const [others, buildings] = await Promise.all([loadOtherLayers(context), loadBuildings(context)]);
+  const curves = await loadCurves(context);
   const input: SolverInput<never> = {
     // The solver's own schema parsed these before the shot was planned.
     params: params as never,
@@ -50,7 +53,7 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
     random: makeRandom(seed, element === undefined ? layer : `${element}/${layer}`),
     setPiece: (name) => pieces[set.findIndex((piece) => piece.name === name)],
     set: pieces,
-    curves: (name) => curves.filter((curve) => curve.name === name),
+    curves: (name) => curves.get(name) ?? [],
     layer: (name) => others.get(name) as OtherLayer,
     buildings: (name) => buildings.get(name) ?? [],
     table: async (asset) => readTable(await loadAsset(context, asset)),
@@ -58,7 +61,8 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
   };
   const solved = await solvers[solver](input);
   const sequenced = motion ? withMotion(solved, motion, input) : solved;
-  const simulation = travel ? withTravel(sequenced, fps) : sequenced;
+  const measured = travel ? withTravel(sequenced, fps) : sequenced;
+  const simulation = withPlantedFeet({ ...measured, groundAt: solved.groundAt }, input);
 
   const outputs = await writeCache(context, simulation, first, last);
   context.log(`${simulation.agents.ids.length} agents over frames ${first} to ${last}`);

@@ -1,0 +1,66 @@
+import { InputError } from "@crowdfarm/common";
+import { OffsetList } from "@crowdfarm/crowd";
+import { rigOf } from "@crowdfarm/motion/legs";
+import type { CastMember, Simulation, SolverInput } from "../solver.ts";
+import { Legs } from "./legs.ts";
+import { findPlants } from "./plants.ts";
+import { Terrain } from "./terrain.ts";
+import { type Biped, Walker } from "./walker.ts";
+
+/** The X and Z of an orientation that leans by about two degrees. */
+const MOST_LEAN = 0.02;
+
+/** Holds each upright humanoid's planted feet still on the ground, for a simulation that says where the ground is. */
+export function withPlantedFeet(
+  simulation: Simulation,
+  { cast, fps }: Pick<SolverInput<unknown>, "cast" | "fps">,
+): Simulation {
+  const { agents, frameAt, groundAt } = simulation;
+  if (!groundAt) return simulation;
+  const terrain = new Terrain(groundAt);
+  const used = new Set(agents.character);
+  const bipeds = cast.map((member, character) => (used.has(character) ? bipedOf(member) : undefined));
+  const walkers = new Array<Walker | undefined>(agents.ids.length).fill(undefined);
+  const offsets = new OffsetList();
+  return {
+    ...simulation,
+    frameAt(frame) {
+      const solved = frameAt(frame);
+      const state = { ...solved, times: solved.times.slice() };
+      for (let row = 0; row < walkers.length; row++) {
+        const biped = bipeds[agents.character[row]];
+        const hasState = frame >= agents.born[row] - 1 && frame <= agents.dies[row] + 1;
+        const lean = Math.abs(state.orientations[4 * row]) + Math.abs(state.orientations[4 * row + 2]);
+        const stands = biped && hasState && lean < MOST_LEAN && agents.scale[row] > 0;
+        walkers[row] = stands ? (walkers[row] ?? new Walker(biped, row, agents.scale[row])) : undefined;
+        if (stands) walkers[row]?.step(state, 1 / fps, terrain, offsets);
+        else offsets.copy(state.offsets, row, row);
+      }
+      return { ...state, offsets: offsets.finish() };
+    },
+  };
+}
+
+/** Undefined for a character that does not stand on two legs. */
+function bipedOf({ model, clips, named }: CastMember): Biped | undefined {
+  let legs: Legs;
+  try {
+    legs = new Legs(model, rigOf(model));
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+  const known: ReturnType<Biped["clip"]>[] = [];
+  const measure = (index: number) => {
+    const clip = model.clips[index];
+    const { gait } = [...clips, ...named.values()].find((own) => own.index === index) ?? clip;
+    return { clip, gait, plants: findPlants(legs, index, clip, gait?.speed ?? 0) };
+  };
+  return {
+    legs,
+    clip(index) {
+      known[index] ??= measure(index);
+      return known[index];
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { matchesPattern, quote } from "@crowdfarm/common";
+import { checkPatterns } from "./check-names.ts";
+import { type Checker, entries, validFields } from "./checker.ts";
+import { curveSchema } from "./curve.ts";
+import { fieldName } from "./faults.ts";
+
+/** That each curve from a file picks some lines, and none of no length. `path` leads to the list. */
+export function checkCurves(checker: Checker, path: PropertyKey[], list: unknown): void {
+  entries(list).forEach((spec, i) => {
+    const field = (...rest: PropertyKey[]) => fieldName(...path, i, ...rest);
+    const { asset, lines: patterns } = validFields(curveSchema.shape, spec);
+    const file = checker.asset(field("asset"), asset, "model");
+    // An earlier upload's summary does not tell. Simulating then makes the same checks.
+    const lines = file?.format === "builtin" ? [] : file?.lines;
+    if (!file || !lines) return;
+    if (lines.length === 0) {
+      const advice = "Convert its curves to meshes of edges, and export them as OBJ, or as glTF with loose edges";
+      checker.fault(field("asset"), `${quote(file.file)} holds no lines. ${advice}`);
+      return;
+    }
+    const known = lines.flatMap(({ names }) => names);
+    checkPatterns(checker, (j) => field("lines", j), file, "line", patterns, known);
+    for (const { names, length } of lines) {
+      const j = (patterns ?? ["*"]).findIndex((pattern) => names.some((name) => matchesPattern(name, pattern)));
+      if (j < 0 || length > 0) continue;
+      const message = `the line ${quote(names[0])} of ${quote(file.file)} has no length. Mend it, or leave it out with \`lines\``;
+      checker.fault(patterns ? field("lines", j) : field("asset"), message);
+    }
+  });
+}
