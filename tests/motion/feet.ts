@@ -57,7 +57,7 @@ export async function follow(member, { pace, turn = flat, ground = flat }, count
   const free = { agents, frameAt: (frame) => frames[frame] };
   return {
     free,
-    locked: () => withPlantedFeet({ ...free, groundAt: (x, _, z) => ground(x, z) }, input),
+    locked: (groundAt = (x, _, z) => ground(x, z)) => withPlantedFeet({ ...free, groundAt }, input),
     last: input.last,
   };
 }

@@ -1,5 +1,5 @@
 // Poses are measured by three.js's own hierarchy of bones.
-import { buildHuman, weightAt } from "@crowdfarm/character";
+import { buildHuman, PROP_BUILDERS, weightAt } from "@crowdfarm/character";
 import { Crowd, makeFrame } from "@crowdfarm/crowd";
 import { Bone, Euler, Quaternion, Vector3 } from "three";
 import { describe, expect, it } from "vitest";
@@ -224,4 +224,36 @@ it("warps the whole of a loop that it names, even in a blend, and never a clip t
   expect(at([{ ...warp, with: ["cheer"] }], ["cheer", 0, 0.5], ["idle", 0, 0.5])).toBe(
     at([], ["cheer", 0.5, 0.5], ["idle", 0, 0.5]),
   );
+});
+
+describe("a layer with props", () => {
+  const car = PROP_BUILDERS.get("car")();
+  const compile = (modifier, models) => {
+    const agents = { characters: models.map((_, i) => `number ${i}`), attributes: [], frameAttributes: [] };
+    const stack = {
+      modifiers: [modifierSchema.parse(modifier)],
+      blend: "local",
+      layer: "street",
+      seed: 0,
+      fps: 24,
+      clips: [],
+    };
+    return compileModifiers(stack, agents, models).map((modifiers, i) => {
+      const pose = models[i].skeleton.restPose.slice();
+      modifiers.apply({}, pose);
+      return pose.some((value, at) => value !== models[i].skeleton.restPose[at]);
+    });
+  };
+  const bend = { type: "bend", degrees: 10 };
+
+  it("passes over those that a modifier does not fit", () => {
+    expect(compile(bend, [car, human])).toEqual([false, true]);
+    expect(compile({ ...bend, joints: ["Spine"] }, [human, car])).toEqual([true, false]);
+    expect(compile({ ...bend, joints: ["body"] }, [car, PROP_BUILDERS.get("cup")()])).toEqual([true, false]);
+  });
+
+  it("fails where it fits nobody, or misses one who is no prop", () => {
+    expect(() => compile(bend, [car, car])).toThrow("is not recognised as a humanoid");
+    expect(() => compile({ ...bend, joints: ["body"] }, [car, human])).toThrow('"number 1" has no joint "body"');
+  });
 });
