@@ -1,5 +1,5 @@
 import { smoothstep } from "@crowdfarm/geometry";
-import type { Senses } from "../steering/senses.ts";
+import { PERSISTENCE, type Senses } from "../steering/senses.ts";
 import type { Steer, Swarm } from "../steering/swarm.ts";
 import type { Goal } from "./goals.ts";
 import type { FlockParams } from "./plan.ts";
@@ -14,6 +14,8 @@ export interface Band {
 const ARRIVAL = 1.5;
 /** How far an agent takes on its neighbours' cruising speed, at an alignment of 1 or more. */
 const PACE_MATCHING = 0.8;
+/** The cosine of the angle from the goal within which another is in the way. */
+const IN_THE_WAY = 0.75;
 const FEELERS = 8;
 /** Rise over run. Anything steeper is a cliff. */
 const STEEPEST = 1.2;
@@ -41,8 +43,27 @@ export function instincts(bands: Band[], { alignment, cohesion }: FlockParams): 
     for (let i = 0; i < otherCount; i++) {
       pace += (PACE_MATCHING * Math.min(1, alignment) * (cruise[others[i]] - cruise[agent])) / otherCount;
     }
-    senses.setSpeed(stops ? pace * smoothstep(radius, radius + ARRIVAL * cruise[agent], distance) : pace);
+    const arrival = ARRIVAL * cruise[agent];
+    if (stops) pace *= smoothstep(radius, radius + arrival, distance);
+    if (stops && distance < 2 * radius + arrival) pace = Math.min(pace, paceAhead(senses, swarm, target));
+    senses.setSpeed(pace);
+    senses.skirt(PERSISTENCE);
   };
+}
+
+/** The speed of the slowest who is close by and in the way, so that late comers do not press into a herd at rest. */
+function paceAhead({ agent, others, otherCount }: Senses, { positions, helm, settings }: Swarm, target: Float64Array) {
+  const tx = target[0] - positions[3 * agent];
+  const tz = target[2] - positions[3 * agent + 2];
+  let pace = Number.POSITIVE_INFINITY;
+  for (let i = 0; i < otherCount; i++) {
+    const dx = positions[3 * others[i]] - positions[3 * agent];
+    const dz = positions[3 * others[i] + 2] - positions[3 * agent + 2];
+    const distance = Math.sqrt(dx * dx + dz * dz);
+    if (dx * tx + dz * tz < IN_THE_WAY * distance * Math.sqrt(tx * tx + tz * tz)) continue;
+    pace = Math.min(pace, helm.speeds[others[i]] + Math.max(0, distance - 1.2 * settings.spacing) / settings.foresight);
+  }
+  return pace;
 }
 
 /** Turns a wish along the edge of the ground, or of a cliff. */

@@ -115,7 +115,7 @@ function herd(input: Input, agents: Agents, swarm: Swarm): Simulation {
     groundAt: (x, _, z) => settings.groundAt(x, z),
     frameAt() {
       swarm.step(1 / fps);
-      swarm.write(state);
+      swarm.helm.write(state);
       for (let agent = 0, at = 0; agent < locomotions.length; agent++, at += 3) {
         const speed =
           Math.sqrt(velocities[at] ** 2 + velocities[at + 1] ** 2 + velocities[at + 2] ** 2) / agents.scale[agent];

@@ -1,6 +1,6 @@
 import type { Random } from "@crowdfarm/common";
 import { clamp, lerp } from "@crowdfarm/geometry";
-import type { Senses } from "../steering/senses.ts";
+import { PERSISTENCE, type Senses } from "../steering/senses.ts";
 import { type Skyline, WALL } from "../steering/skyline.ts";
 import type { Steer, Swarm } from "../steering/swarm.ts";
 import { type Home, placeBeside } from "./homes.ts";
@@ -18,11 +18,10 @@ const LEAST_UPRIGHT = 0.2;
 
 /** Level flyers trace the nearest wall. The others fly from one random goal near their home to the next. */
 export function pilots(homes: Home[], ids: Float64Array, skyline: Skyline, range: number, random: Random): Steer {
-  const [goalOf, handOf] = ["goal", "hand"].map(random);
+  const goalOf = random("goal");
   const goals = new Float64Array(3 * ids.length);
   const deadlines = new Float64Array(ids.length);
   const draws = new Uint32Array(ids.length);
-  const hands = Int8Array.from(ids, (id) => (handOf(id) < 0.5 ? 1 : -1));
 
   function chooseGoal(agent: number, { positions, radii, cruise, settings, clock }: Swarm): void {
     const home = homes[agent];
@@ -53,28 +52,32 @@ export function pilots(homes: Home[], ids: Float64Array, skyline: Skyline, range
       deadlines[agent] = Math.min(deadlines[agent], swarm.clock + 0.25);
     senses.setSpeed(1);
     senses.school(ALIGNMENT, COHESION);
+    senses.setSpeed(cruise[agent]);
+    senses.skirt(PERSISTENCE);
   }
 
+  /** Along a contour of the smooth least distance to the walls, which rounds the nooks between buildings. */
   function follow(senses: Senses, { positions, radii, cruise, settings }: Swarm): void {
     const { agent, walls } = senses;
-    let nearest = -1;
+    const softness = (0.5 * cruise[agent]) / settings.fastestTurn;
+    let weights = 0;
+    let x = 0;
+    let z = 0;
     for (let at = 0; at < WALL * senses.wallCount; at += WALL) {
-      const isUpright = walls[at] ** 2 + walls[at + 2] ** 2 > LEAST_UPRIGHT ** 2;
-      if (isUpright && (nearest < 0 || walls[at + 3] < walls[nearest + 3])) nearest = at;
+      if (walls[at] ** 2 + walls[at + 2] ** 2 < LEAST_UPRIGHT ** 2) continue;
+      const weight = Math.exp(clamp((radii[agent] + settings.clearance - walls[at + 3]) / softness, -50, 50));
+      weights += weight;
+      x += weight * walls[at];
+      z += weight * walls[at + 2];
     }
-    if (nearest < 0) {
-      senses.wish(homes[agent].x - positions[3 * agent], 0, homes[agent].z - positions[3 * agent + 2]);
-      return;
+    if (weights === 0) senses.wish(homes[agent].x - positions[3 * agent], 0, homes[agent].z - positions[3 * agent + 2]);
+    else {
+      // All go round one way, so that they never meet head on.
+      senses.wish(z, 0, -x);
+      senses.add(x, 0, z, (softness * Math.log(weights)) / (0.5 * settings.foresight * cruise[agent]));
     }
-    const astray =
-      (walls[nearest + 3] - radii[agent] - settings.clearance) / (0.5 * settings.foresight * cruise[agent]);
-    senses.wish(hands[agent] * walls[nearest + 2], 0, -hands[agent] * walls[nearest]);
-    senses.add(walls[nearest], 0, walls[nearest + 2], -astray);
+    senses.setSpeed(cruise[agent]);
   }
 
-  return (senses, swarm) => {
-    if (swarm.isLevel[senses.agent]) follow(senses, swarm);
-    else seek(senses, swarm);
-    senses.setSpeed(swarm.cruise[senses.agent]);
-  };
+  return (senses, swarm) => (swarm.isLevel[senses.agent] ? follow(senses, swarm) : seek(senses, swarm));
 }

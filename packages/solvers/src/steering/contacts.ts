@@ -78,8 +78,13 @@ export class Contacts {
   }
 
   #push(moves: Float64Array, agent: number, at: number, metres: number): void {
-    moves[3 * agent] += metres * this.#list[at + 2];
-    if (!this.#isLevel[agent]) moves[3 * agent + 1] += metres * this.#list[at + 3];
-    moves[3 * agent + 2] += metres * this.#list[at + 4];
+    const x = this.#list[at + 2];
+    const y = this.#isLevel[agent] ? 0 : this.#list[at + 3];
+    const z = this.#list[at + 4];
+    // A level agent must go farther aside to gain as much along a steep normal.
+    const times = metres / Math.max(0.05, x * x + y * y + z * z);
+    moves[3 * agent] += times * x;
+    moves[3 * agent + 1] += times * y;
+    moves[3 * agent + 2] += times * z;
   }
 }

@@ -14,7 +14,7 @@ export function flight(input: SolverInput<unknown>, agents: Agents, swarm: Swarm
     frameAt(frame) {
       const state = loops.frameAt(frame);
       swarm.step(1 / input.fps);
-      swarm.write(state);
+      swarm.helm.write(state);
       return state;
     },
   };

@@ -1,23 +1,27 @@
+import type { Wish } from "./helm.ts";
+import { HURRY } from "./members.ts";
 import { WALL } from "./skyline.ts";
 import type { Swarm } from "./swarm.ts";
 
 /** How strongly an agent that is turned aside by a wall keeps to the way that it is going round. */
-const PERSISTENCE = 3;
+export const PERSISTENCE = 3;
+/** The sine of the angle within which an agent meets a wall squarely. */
+const NEARER_END = 0.7;
 /** Seconds in which an agent would close what is left of a gap. */
 const BRAKING_TIME = 0.35;
 /** Agents like at least this many times the distance at which they would touch. */
 const ELBOW_ROOM = 1.5;
+/** An agent at rest makes way as if it wished for this share of its cruising speed, and ignores any lesser wish. */
+const AT_REST = 0.1;
 /** How hard an agent swerves from a certain collision, against its wish to go on. */
 const SWERVE = 2.5;
 
 /** What one agent has round it, and the velocity that it wishes for. One object serves each agent in turn. */
-export class Senses {
+export class Senses implements Wish {
   agent = 0;
-  /** In metres a second. */
   x = 0;
   y = 0;
   z = 0;
-  /** The most speed that leaves time to turn or stop. */
   safeSpeed = 0;
   wallCount = 0;
   otherCount = 0;
@@ -73,11 +77,12 @@ export class Senses {
   }
 
   /** Separation, from where each neighbour will be when it is nearest. */
-  dodge(): void {
-    const { positions, velocities, forwards, girths, cruise, settings } = this.#swarm;
+  #dodge(): void {
+    const { positions, velocities, forwards, girths, cruise, isLevel, settings } = this.#swarm;
     const { spacing, separation, foresight, isOnGround } = settings;
     const own = 3 * this.agent;
     const upright = isOnGround ? 0 : 1;
+    const eagerness = Math.max(this.speed, AT_REST * cruise[this.agent]);
     for (let i = 0; i < this.otherCount; i++) {
       const other = 3 * this.others[i];
       const dx = positions[other] - positions[own];
@@ -99,7 +104,9 @@ export class Senses {
       if (square >= wanted * wanted) continue;
       const miss = Math.sqrt(square);
       const urgency = Math.min(1, (wanted - miss) / (wanted - touch / 2)) * (1 - soon / foresight);
-      const push = SWERVE * separation * cruise[this.agent] * urgency;
+      // One that keeps its height has the right of way over one that can go over or under it.
+      const duty = isLevel[this.agent] > isLevel[this.others[i]] ? 0.1 : 1;
+      const push = duty * SWERVE * separation * eagerness * urgency;
       // Two that meet head on both keep right.
       if (miss < 0.01 * touch) this.add(-forwards[own + 2], 0, forwards[own], push);
       else this.add(mx, my, mz, -push / miss);
@@ -113,7 +120,7 @@ export class Senses {
   }
 
   /** Climbs in time for rising ground. */
-  keepAltitude(): void {
+  #keepAltitude(): void {
     const { positions, velocities, radii, settings } = this.#swarm;
     const { altitude, foresight, groundAt } = settings;
     const own = 3 * this.agent;
@@ -130,17 +137,18 @@ export class Senses {
     this.y = Math.max(Math.min(this.y, (altitude[1] - height) / foresight), (low - height) / foresight);
   }
 
-  /** Turns the wish along any wall that it would bring the agent too near, and away from one that it is too near. */
-  skirt(): void {
+  /**
+   * Turns the wish along any wall that it would bring the agent too near, and away from one that it is too near. With
+   * `persistence`, what the wall takes from the wish goes into getting round it.
+   */
+  skirt(persistence = 0): void {
     const { forwards, radii, isLevel, settings } = this.#swarm;
     const { walls, agent } = this;
     const fx = forwards[3 * agent];
     const fy = forwards[3 * agent + 1];
     const fz = forwards[3 * agent + 2];
     const speed = this.speed;
-    // Twice, since turning from one wall of a corner leads into the other.
-    for (let i = 0; i < 2 * this.wallCount; i++) {
-      const at = WALL * (i % this.wallCount);
+    for (let at = 0; at < WALL * this.wallCount; at += WALL) {
       const nx = walls[at];
       const ny = isLevel[agent] ? 0 : walls[at + 1];
       const nz = walls[at + 2];
@@ -151,13 +159,25 @@ export class Senses {
       const excess = -(this.x * nx + this.y * ny + this.z * nz) - allowed;
       if (excess <= 0) continue;
       this.add(nx, ny, nz, excess);
-      // Without this, an agent whose goal is behind a wall would dither at the wall's middle.
-      const tx = fx + facing * nx + 1e-3 * nz;
+      // It goes on the way that it is going round, or if it meets the wall squarely, towards the nearer end.
+      const side = walls[at + 4] * nz - walls[at + 5] * nx < 0 ? -NEARER_END : NEARER_END;
+      const tx = fx + facing * nx + side * nz;
       const ty = fy + facing * ny;
-      const tz = fz + facing * nz - 1e-3 * nx;
-      if (i < this.wallCount)
-        this.add(tx, ty, tz, (PERSISTENCE * excess) / (Math.sqrt(tx * tx + ty * ty + tz * tz) || 1));
+      const tz = fz + facing * nz - side * nx;
+      this.add(tx, ty, tz, (persistence * excess) / (Math.sqrt(tx * tx + ty * ty + tz * tz) || 1));
       this.setSpeed(speed);
     }
+  }
+
+  /** Makes the wish one that keeps clear of all that is near. */
+  avoid(): void {
+    const { isLevel, cruise, settings } = this.#swarm;
+    const wished = this.speed;
+    this.#dodge();
+    if (isLevel[this.agent]) this.y = 0;
+    else this.#keepAltitude();
+    const haste = this.speed / cruise[this.agent];
+    this.setSpeed(settings.isOnGround ? cruise[this.agent] * (haste < AT_REST ? 0 : Math.min(haste, HURRY)) : wished);
+    this.skirt();
   }
 }

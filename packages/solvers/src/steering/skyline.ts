@@ -1,6 +1,5 @@
 import { InputError, quote } from "@crowdfarm/common";
 import {
-  AFFINE,
   addPointsToBounds,
   determinant,
   emptyBounds,
@@ -22,8 +21,8 @@ export interface Tower {
   bounds: Float64Array;
 }
 
-/** Floats for a wall: its outward normal, then the metres from it to the place that was asked about. */
-export const WALL = 4;
+/** Floats for a wall: its outward normal, the metres from it to a place, and that place's x and z from the tower's middle. */
+export const WALL = 6;
 const MOST_CELLS_A_SIDE = 512;
 
 export function towersOf({ buildings }: SolverInput<unknown>, names: string[]): Tower[] {
@@ -111,16 +110,16 @@ export class Skyline {
 
 /** The plane of a tower that a place is farthest outside. */
 export function writeWall(
-  { planes, toHull, scale }: Tower,
+  { planes, toHull, scale, bounds }: Tower,
   x: number,
   y: number,
   z: number,
   out: Float64Array,
   at: number,
 ) {
-  const u = toHull[0] * x + toHull[3] * y + toHull[6] * z + toHull[AFFINE - 3];
-  const v = toHull[1] * x + toHull[4] * y + toHull[7] * z + toHull[AFFINE - 2];
-  const w = toHull[2] * x + toHull[5] * y + toHull[8] * z + toHull[AFFINE - 1];
+  const u = toHull[0] * x + toHull[3] * y + toHull[6] * z + toHull[9];
+  const v = toHull[1] * x + toHull[4] * y + toHull[7] * z + toHull[10];
+  const w = toHull[2] * x + toHull[5] * y + toHull[8] * z + toHull[11];
   let farthest = Number.NEGATIVE_INFINITY;
   let best = 0;
   for (let plane = 0; plane < planes.length; plane += 4) {
@@ -137,4 +136,6 @@ export function writeWall(
       scale * (toHull[row] * planes[best] + toHull[row + 1] * planes[best + 1] + toHull[row + 2] * planes[best + 2]);
   }
   out[at + 3] = scale * farthest;
+  out[at + 4] = x - (bounds[0] + bounds[3]) / 2;
+  out[at + 5] = z - (bounds[2] + bounds[5]) / 2;
 }
