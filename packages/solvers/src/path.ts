@@ -39,17 +39,29 @@ export function pathOf(curve: Curve, rounding: number, step: number): Path {
 }
 
 /** Writes the point at a distance along a path. An open one goes straight on past its ends. */
-export function pointAt({ closed, step, last, length, points }: Path, along: number, out: Floats, at: number): void {
+export function pointAt(path: Path, along: number, out: Floats, at: number): void {
+  const { closed, step, last, length, points } = path;
   const steps = (closed ? along - length * Math.floor(along / length) : along) / step;
   const before = clamp(Math.floor(steps), 0, last - 1);
+  const t = steps - before;
+  // A Catmull-Rom spline, as the chord less a bow, so that headings turn evenly between the points.
+  const bow = Math.max(0, t * (1 - t)) / 2;
+  const early = closed || before > 0 ? bow * (1 - t) : 0;
+  const late = closed || before < last - 1 ? bow * t : 0;
+  const previous = 3 * pointIndex(path, before - 1);
+  const next = 3 * pointIndex(path, before + 2);
   for (let axis = 0; axis < 3; axis++) {
-    out[at + axis] = lerp(points[3 * before + axis], points[3 * before + 3 + axis], steps - before);
+    const from = points[3 * before + axis];
+    const to = points[3 * before + 3 + axis];
+    const bowed = early * (points[previous + axis] - 2 * from + to) + late * (from - 2 * to + points[next + axis]);
+    out[at + axis] = lerp(from, to, t) - bowed;
   }
 }
 
 /** The point that stands for any whole number of steps along a path. */
 export function pointIndex({ closed, last }: Path, steps: number): number {
-  return closed ? steps - last * Math.floor(steps / last) : clamp(steps, 0, last);
+  if (steps >= 0 && steps < last) return steps;
+  return closed ? ((steps % last) + last) % last : clamp(steps, 0, last);
 }
 
 function cornersOf({ points, closed }: Curve, tolerance: number): Vec3[] {

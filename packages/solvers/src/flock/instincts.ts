@@ -16,6 +16,8 @@ const ARRIVAL = 1.5;
 const PACE_MATCHING = 0.8;
 /** The cosine of the angle from the goal within which another is in the way. */
 const IN_THE_WAY = 0.75;
+/** In radii of a herd at rest: how far from its goal agents wait for each other. */
+const OUTSKIRTS = 2;
 const FEELERS = 8;
 /** Rise over run. Anything steeper is a cliff. */
 const STEEPEST = 1.2;
@@ -44,8 +46,12 @@ export function instincts(bands: Band[], { alignment, cohesion }: FlockParams): 
       pace += (PACE_MATCHING * Math.min(1, alignment) * (cruise[others[i]] - cruise[agent])) / otherCount;
     }
     const arrival = ARRIVAL * cruise[agent];
-    if (stops) pace *= smoothstep(radius, radius + arrival, distance);
-    if (stops && distance < 2 * radius + arrival) pace = Math.min(pace, paceAhead(senses, swarm, target));
+    if (stops) pace *= smoothstep(0, arrival, distance);
+    if (stops && distance < OUTSKIRTS * radius + arrival) {
+      // Those on the outskirts press on round the others, or the herd would come to rest as a queue.
+      const urge = cruise[agent] * smoothstep(radius, OUTSKIRTS * radius + arrival, distance);
+      pace = Math.min(pace, paceAhead(senses, swarm, target) + urge);
+    }
     senses.setSpeed(pace);
     senses.skirt(PERSISTENCE);
   };

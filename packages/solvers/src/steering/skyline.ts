@@ -1,12 +1,5 @@
 import { InputError, quote } from "@crowdfarm/common";
-import {
-  addPointsToBounds,
-  determinant,
-  emptyBounds,
-  inverseOf,
-  matrixOf,
-  transformPoint,
-} from "@crowdfarm/geometry";
+import { addPointsToBounds, determinant, emptyBounds, inverseOf, matrixOf, transformPoint } from "@crowdfarm/geometry";
 import type { SolverInput } from "../solver.ts";
 import { hullOf } from "./hull.ts";
 

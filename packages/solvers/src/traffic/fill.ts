@@ -1,18 +1,22 @@
 import { InputError, type Stream } from "@crowdfarm/common";
 import { deal } from "../deal.ts";
 import type { Fleet, Vehicle } from "./fleet.ts";
+import type { TrafficParams } from "./plan.ts";
 import type { Route } from "./routes.ts";
+
+/** Metres, so that a block which is made to hold one vehicle does. */
+const ROUNDING = 1e-6;
 
 const sum = (values: number[]) => values.reduce((all, value) => all + value, 0);
 
 /** Each lane's first vehicles, foremost first. Lanes are dealt `count` by their lengths. */
-export function dealVehicles(routes: Route[], fleet: Fleet, count: number, luck: Stream): Vehicle[][] {
+export function dealVehicles(routes: Route[], fleet: Fleet, { count, gap }: TrafficParams, luck: Stream): Vehicle[][] {
   const fits = routes.map(({ blocks, standingGap }, lane) => {
     let room = sum(blocks.map(({ usable }) => usable));
     let fit = 0;
     for (; fit < count; fit++) {
       room -= fleet.vehicle(lane, fit).length + standingGap;
-      if (room < 0) break;
+      if (room < -ROUNDING) break;
     }
     return fit;
   });
@@ -20,8 +24,13 @@ export function dealVehicles(routes: Route[], fleet: Fleet, count: number, luck:
   if (sum(fits) < count) {
     const lanes = routes.length === 1 ? `the lane ${routes[0].lane.label}` : `the ${routes.length} lanes`;
     const clear = routes.some(({ junctions }) => junctions.length > 0) ? ", with junctions kept clear" : "";
+    const tightest = routes.reduce((most, route) => (route.standingGap > most.standingGap ? route : most));
+    const remedy =
+      tightest.standingGap > gap
+        ? `The sharpest bend of ${tightest.lane.label} needs ${tightest.standingGap.toFixed(1)} m between vehicles. Lower the count, ease the bend`
+        : "Lower the count or the gap";
     throw new InputError(
-      `only ${sum(fits)} of ${count} vehicles fit on the ${Math.round(sum(lengths))} m of ${lanes}${clear}. Lower the count or the gap, or add lanes`,
+      `only ${sum(fits)} of ${count} vehicles fit on the ${Math.round(sum(lengths))} m of ${lanes}${clear}. ${remedy}, or add lanes`,
     );
   }
   return deal(count, lengths, luck, fits).map((share, lane) =>

@@ -1,5 +1,5 @@
 import { InputError, quote } from "@crowdfarm/common";
-import { shortestTurn } from "@crowdfarm/geometry";
+import { clamp, shortestTurn } from "@crowdfarm/geometry";
 import { lengthOf, type Path, pathOf, pointAt, pointIndex } from "../path.ts";
 import type { SolverInput } from "../solver.ts";
 import { type Fleet, WHEELBASE } from "./fleet.ts";
@@ -28,6 +28,8 @@ const MOST_POINTS = 4e6;
 const LEAST_LENGTH = 1e-3;
 /** Metres a second, so that nobody stops where a lane doubles back. */
 const CRAWL = 0.5;
+/** Above any speed, but finite, since limits are interpolated. */
+const NO_LIMIT = 1e4;
 /** Radians over a vehicle's length. Below the first a lane is straight, and from the second a corner may swing anywhere. */
 const SLIGHT_BEND = 0.01;
 const FULL_BEND = 0.5;
@@ -110,11 +112,12 @@ function turnsOf(path: Path, span: number) {
 
 function limitsOf(path: Path, turns: Float32Array, { cornering, braking }: TrafficParams): Float32Array {
   // Sideways acceleration is v² times curvature, and braking over a step takes 2 b ds from v².
-  const limits = turns.map((turn) => Math.max(CRAWL, Math.sqrt((cornering * path.step) / turn)));
+  const limits = turns.map((turn) => clamp(Math.sqrt((cornering * path.step) / turn), CRAWL, NO_LIMIT));
   for (let i = (path.closed ? 2 : 1) * path.last - 1; i >= 0; i--) {
     const here = pointIndex(path, i);
     limits[here] = Math.min(limits[here], Math.sqrt(limits[pointIndex(path, i + 1)] ** 2 + 2 * braking * path.step));
   }
+  if (path.closed) limits[path.last] = limits[0];
   return limits;
 }
 

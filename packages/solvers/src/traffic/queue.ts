@@ -76,9 +76,11 @@ export class Queue {
     for (let i = 0; i < count; i++) {
       const nose = noses[i];
       const speed = speeds[i];
-      const steps = Math.floor((nose - this.#halves[i]) * perStep);
-      const point = Math.max(0, Math.min(last, steps - last * Math.floor(steps * perLap))) | 0;
-      const limit = limits[point];
+      // Its middle, where the step will take it.
+      const steps = (nose - this.#halves[i] + speed * seconds) * perStep;
+      const place = Math.max(0, Math.min(last - 1e-6, steps - last * Math.floor(steps * perLap)));
+      const point = place | 0;
+      const limit = limits[point] + (place - point) * (limits[point + 1] - limits[point]);
       const clearance = clearances[point];
 
       // dv/dt = a (1 - (v / v0)⁴ - (s* / s)²)

@@ -25,7 +25,7 @@ export const traffic: Solver<TrafficParams> = async (input) => {
   const { params, random, fps } = input;
   const fleet = new Fleet(input);
   const routes = routesOf(lanesOf(input, fleet), fleet, params.gap, input.warn);
-  const firstVehicles = dealVehicles(routes, fleet, params.count, random("share"));
+  const firstVehicles = dealVehicles(routes, fleet, params, random("share"));
   const start = () => new Roads(input, fleet, routes, firstVehicles);
 
   // A cache lists its agents before its frames, so open lanes are driven twice.
