@@ -1,18 +1,17 @@
 // Props, curves from files and locked feet, through the real stages.
+
+import { openCache } from "@crowdfarm/stages/cache";
+import { describeShown } from "@crowdfarm/stages/review";
 import { expect, it } from "vitest";
-import { GltfBuilder } from "../../packages/importers/src/testing/gltf-builder.ts";
-import { readData } from "../../packages/stages/src/data.ts";
-import { chunkOutput } from "../../packages/stages/src/simulate/cache.ts";
 import { describeWith } from "../support/needs.ts";
 import { planSpec, readBlob, runStages } from "../support/run-stages.ts";
 import { loadInThree } from "../support/three-judge.ts";
 import { judge, readScene } from "./openusd.ts";
+import { risingGlb } from "./rising-glb.ts";
 import { csv, fans, near, run, runners, shot } from "./shots.ts";
 
-const rigid = new GltfBuilder();
-rigid.node({ name: "tent", mesh: rigid.mesh() });
 const files = {
-  ...Object.fromEntries(rigid.files("tent.gltf").files),
+  "tent.glb": await risingGlb(0, { carries: false }),
   "wedge.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 2\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4",
   "lines.obj":
     "v 0 1 0\nv 9 1 0\nv 9 1 9\nv 0 5 0\nv 9 5 0\nv 9 5 0\no kerb\nl 2 3\nl 1 2\no wire\nl 4 5\no dot\nl 5 6",
@@ -20,7 +19,7 @@ const files = {
 const characters = {
   person: { asset: "builtin:human" },
   car: { asset: "builtin:car" },
-  tent: { asset: "tent.gltf" },
+  tent: { asset: "tent.glb", height: 2 },
   wedge: { asset: "wedge.obj" },
 };
 
@@ -78,8 +77,12 @@ describeWith(["openusd"], "rigid characters", () => {
       expect(Math.max(...points(animations, 1 / 24).filter((_, i) => i % 3 === 2))).toBeCloseTo(own.bounds[1][2], 3);
     }
     expect(layers.runners[8].vertices).toBeLessThan(promoted["/World/Crowd/runners_promoted/agent_7"].vertices / 5);
-    const preview = [...outputs].find(([job]) => job.startsWith("preview/"))[1];
-    expect(await readData({ inputs: { preview }, read: readBlob }, "preview", "shown")).toHaveLength(24);
+    const checked = { ...spec, layers: spec.layers.map((layer) => ({ ...layer, spawn: [] })) };
+    const ended = async (jobs) => new Map(jobs.flatMap((job) => (outputs.has(job) ? [[job, outputs.get(job)]] : [])));
+    const preview = [...outputs.keys()].find((job) => job.startsWith("preview/"));
+    const picked = await describeShown({ shot: checked, read: readBlob, outputs: ended }, preview, 1);
+    expect(new Set(picked.map(({ id }) => id % 10))).toEqual(new Set([1, 2, 3, 4, 5, 6, 7, 8]));
+    expect(picked).toHaveLength(24);
   });
 });
 
@@ -128,7 +131,7 @@ it("gives a solver all the lines that a curve picks from its file, closed if it 
     files: { ...files, "lines.obj": files["lines.obj"].replaceAll(" 5 0", " 5 -4") },
   });
   const source = { inputs: { crowd: outputs.get("simulate/fans") }, read: readBlob };
-  const [{ positions }] = (await readData(source, "crowd", chunkOutput(0))).frames;
+  const [, { positions }] = (await (await openCache(source, "crowd")).read([1]).next()).value;
   const sides = Array.from({ length: 40 }, (_, i) => {
     const [x, y, z] = positions.subarray(3 * i, 3 * i + 3);
     return [y === 5 && z + 4, y === 1 && z, y === 1 && x - 9, y === 1 && x - z].findIndex(
