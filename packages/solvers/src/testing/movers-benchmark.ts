@@ -1,15 +1,16 @@
-// The figures in docs/traffic.md and docs/flock.md: npx tsx tests/crowd/movers-benchmark.ts [traffic|flyers|flock]
+// The figures in docs/traffic.md and docs/flock.md:
+// npx tsx packages/solvers/src/testing/movers-benchmark.ts [traffic|flyers|flock]
 import { makeRandom } from "@crowdfarm/common";
-import { solvers } from "@crowdfarm/solvers";
-import { solverPlans } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
-import * as scene from "../../packages/solvers/src/testing/bodies.ts";
-import { simulate } from "../../packages/solvers/src/testing/simulate.ts";
-import { dealVehicles } from "../../packages/solvers/src/traffic/fill.ts";
-import { Fleet } from "../../packages/solvers/src/traffic/fleet.ts";
-import { lanesOf } from "../../packages/solvers/src/traffic/lanes.ts";
-import { Roads } from "../../packages/solvers/src/traffic/roads.ts";
-import { routesOf } from "../../packages/solvers/src/traffic/routes.ts";
+import { solvers } from "../index.ts";
+import { solverPlans } from "../plan.ts";
+import { dealVehicles } from "../traffic/fill.ts";
+import { Fleet } from "../traffic/fleet.ts";
+import { lanesOf } from "../traffic/lanes.ts";
+import { Roads } from "../traffic/roads.ts";
+import { routesOf } from "../traffic/routes.ts";
+import * as scene from "./bodies.ts";
+import { simulate } from "./simulate.ts";
 
 const { block, building, builtin, framesOf, hullsOf, line, living, overlaps, ring, speedAt, trespassers } = scene;
 const FRAMES = 96;
