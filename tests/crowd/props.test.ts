@@ -2,13 +2,15 @@
 
 import { openCache } from "@crowdfarm/stages/cache";
 import { describeShown } from "@crowdfarm/stages/review";
+import { NodeIO } from "@gltf-transform/core";
 import { expect, it } from "vitest";
 import { describeWith } from "../support/needs.ts";
 import { planSpec, readBlob, runStages } from "../support/run-stages.ts";
 import { loadInThree } from "../support/three-judge.ts";
+import { crowdOf } from "./elements.ts";
 import { judge, readScene } from "./openusd.ts";
 import { risingGlb } from "./rising-glb.ts";
-import { csv, fans, near, run, runners, shot } from "./shots.ts";
+import { csv, fans, near, run, runners, shot, standing } from "./shots.ts";
 
 const files = {
   "tent.glb": await risingGlb(0, { carries: false }),
@@ -94,6 +96,27 @@ it("lets a prop lack the clip that a modifier names, unless all do", async () =>
   });
   await planned(layer(["person", "car", "wedge"]));
   await expect(planned(layer(["car", "wedge"]))).rejects.toThrow('modifiers[0].clip: "car" has no clip "wave"');
+});
+
+it("spawns at the empty nodes that a file's sockets name, and says when it has none", async () => {
+  const document = await new NodeIO().readBinary(files["tent.glb"]);
+  const [scene] = document.getRoot().listScenes();
+  const rack = document.createNode("rack").setTranslation([0, 1, 0]).setScale([2, 2, 2]);
+  for (const x of [1, 2]) rack.addChild(document.createNode(`hook${x}`).setTranslation([x, 0, 0.5]));
+  scene.addChild(rack);
+  const own = { ...standing([[10, 0, 0]]), "tent.glb": await new NodeIO().writeBinary(document) };
+  const hung = (joint) => {
+    const spawn = [{ characters: ["wedge"], joint, minPx: 0 }];
+    const cast = { ...characters, tent: { ...characters.tent, sockets: ["hook*"] } };
+    const layers = [runners({ characters: ["tent"], scale: 1, spawn })];
+    return runStages(shot({ frames: 1, characters: cast, layers, optimize: { cull: false } }), {
+      files: { ...files, ...own },
+    });
+  };
+  const wedges = (await crowdOf(await hung("hook*"), "runners", 1)).filter(({ character }) => character === "wedge");
+  // The file is 1 m tall, so its height doubles it.
+  expect(wedges.map(({ position }) => position).sort()).toEqual([near([14, 2, 2]), near([18, 2, 2])]);
+  expect((await hung("peg")).manifest.warnings.join()).toContain('nothing is spawned at "peg"');
 });
 
 it("varies a built-in prop as it does a file, and gives it no recipe", async () => {

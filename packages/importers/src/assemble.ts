@@ -12,21 +12,22 @@ import { fileFault } from "./faults.ts";
 import { JointTree } from "./joint-tree.ts";
 import type { Animation, Bind, Part, Scene } from "./scene.ts";
 
-/** The model that some parts and animations of a scene make. `levels` holds the parts of each LOD, and `kept` further nodes. */
+/** The model that some parts and animations of a scene make. `levels` holds the parts of each LOD, and `kept` further joints. */
 export function assemble(
   scene: Scene,
   levels: readonly Part[][],
   animations: readonly Animation[],
   kept: Bind[] = [],
 ): Model {
-  const animated = new Set(animations.flatMap(({ channels }) => channels.map(({ node }) => node)));
-  const moves = (node: number) => scene.nodes[node].isJoint || animated.has(node);
+  const moving = new Set([...animations.flatMap(({ channels }) => channels), ...kept].map(({ node }) => node));
+  const moves = (node: number) => scene.nodes[node].isJoint || moving.has(node);
 
   // Skins go first, because they fix the mesh space to which rigid parts adapt.
   const binder = new Binder(scene.nodes, moves);
   const ordered = [true, false].flatMap((skinned) => levels.flat().filter((part) => part.skinned === skinned));
   const bound = new Map(ordered.map((part) => [part, binder.bind(part)]));
-  const tree = new JointTree(scene, [...binder.binds, ...kept], moves);
+  const unbound = kept.filter(({ node }) => !binder.binds.some((bind) => bind.node === node));
+  const tree = new JointTree(scene, [...binder.binds, ...unbound], moves);
 
   const lods = levels.map((parts) =>
     combineByMaterial(parts.flatMap((part) => bound.get(part) ?? [])).map((mesh) => ({

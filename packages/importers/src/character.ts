@@ -2,14 +2,15 @@ import { groundSpeeds, type Model, restSize, transformModel, withGaits, withLods
 import type { Recipe } from "@crowdfarm/character/recipe";
 import type { Warn } from "@crowdfarm/common";
 import { matchesPattern, quote, suggest } from "@crowdfarm/common";
-import { quatFromEuler, type Vec3 } from "@crowdfarm/geometry";
+import { identityAffine, inverseOf, quatFromEuler, type Vec3 } from "@crowdfarm/geometry";
 import { adoptLod } from "./artist-lod.ts";
 import { assemble } from "./assemble.ts";
 import type { AssetFiles } from "./asset-files.ts";
+import { liftBind } from "./binding.ts";
 import { fileFault } from "./faults.ts";
 import type { SequenceOptions } from "./obj/sequence.ts";
 import { readScene } from "./read-scene.ts";
-import type { Part } from "./scene.ts";
+import type { Bind, Part, Scene } from "./scene.ts";
 import { type Variation, vary } from "./vary.ts";
 
 export interface CharacterOptions extends Variation {
@@ -21,6 +22,8 @@ export interface CharacterOptions extends Variation {
   hide?: string[];
   /** Patterns over the names of materials. */
   tintMaterials?: string[];
+  /** Patterns over the names of nodes that stay as joints, though they move no vertex. */
+  sockets?: string[];
   /** For the built-in human. */
   recipe?: Recipe;
   /** Coarser versions on the same skeleton, finest first. */
@@ -40,7 +43,8 @@ export async function importCharacter(files: AssetFiles, options: CharacterOptio
   const meshNames = levels.flatMap(({ parts }) => parts.flatMap((part) => part.names));
   warnOfUnmatched("hide", options.hide, meshNames, warn);
   const shown = levels.map(({ file, parts }) => shownParts(file, parts, options.hide));
-  const fitted = fit(scene.file, assemble(scene, shown, scene.animations), options, warn);
+  const sockets = socketsOf(scene, options.sockets, warn);
+  const fitted = fit(scene.file, assemble(scene, shown, scene.animations, sockets), options, warn);
   const model = withGaits(fitted);
 
   const height = restSize(model)[1];
@@ -52,6 +56,16 @@ export async function importCharacter(files: AssetFiles, options: CharacterOptio
   }
   // Three levels from the artist are a whole set.
   return model.lods.length >= 3 ? model : withLods(model);
+}
+
+function socketsOf({ nodes }: Scene, patterns: string[] | undefined, warn: Warn): Bind[] {
+  const names = nodes.map(({ name }) => name);
+  warnOfUnmatched("sockets", patterns, names, warn);
+  return names.flatMap((name, node) => {
+    if (!matchesAny(name, patterns ?? [])) return [];
+    const { matrix } = liftBind(nodes, { node, matrix: identityAffine() }, () => false);
+    return { node, matrix: inverseOf(matrix) ?? identityAffine() };
+  });
 }
 
 function shownParts(file: string, parts: Part[], hide: string[] = []): Part[] {

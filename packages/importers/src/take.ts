@@ -7,7 +7,6 @@ import { readBvh } from "./bvh/read-bvh.ts";
 import { fileFault } from "./faults.ts";
 import { formatOf } from "./formats.ts";
 import { readScene } from "./read-scene.ts";
-import type { Scene } from "./scene.ts";
 
 /** Some clips of a BVH or glTF file, by default all, to be played by other characters. The file needs no mesh. */
 export async function importTakes(files: AssetFiles, names?: readonly string[]): Promise<Take[]> {
@@ -19,20 +18,16 @@ export async function importTakes(files: AssetFiles, names?: readonly string[]):
   const scene = await readScene(files);
   const animations = scene.animations.filter(({ name }) => names?.includes(name) ?? true);
   if (scene.nodes.length === 0) throw fileFault(scene.file, "it has no skeleton.");
+  // With no skin to list the joints, any node may be one.
   const model = scene.parts.some((part) => part.skinned)
     ? withGaits(assemble(scene, [scene.parts], animations))
     : assemble(
-        allJoints(scene),
+        scene,
         [[]],
         animations,
         scene.nodes.map((_, node) => ({ node, matrix: identityAffine() })),
       );
   return model.clips.map((clip) => ({ model, clip, captured: false }));
-}
-
-/** With no skin to list the joints, any node may be one. */
-function allJoints(scene: Scene): Scene {
-  return { ...scene, nodes: scene.nodes.map((node) => ({ ...node, isJoint: true })) };
 }
 
 /** Many captures start with one frame of a T pose. It is told by how far it is from the next, and replaced by that. */

@@ -1,6 +1,6 @@
 // Recursive spawning, after Richards et al. (2019): one generation at a time, and the largest on screen first.
 import { type Model, prependTransform } from "@crowdfarm/character";
-import { type Random, remembering, type Stream, type Warn } from "@crowdfarm/common";
+import { quote, type Random, remembering, type Stream, type Warn } from "@crowdfarm/common";
 import { clearBounds, emptyBounds, makeTransform, matrixOf, SCALE, transformPoints } from "@crowdfarm/geometry";
 import type { Sight } from "@crowdfarm/optimize";
 import { drawWeighted, tintDrawer } from "@crowdfarm/solvers";
@@ -44,9 +44,7 @@ export class Expansion {
   readonly #ids = remembering(idsFor);
   readonly #alikes = remembering((part: Part) => lookAlikes(part, this.#setting.models, this.#setting.extents));
   readonly #tints = remembering((owner: Part | Spawn) => tintDrawer(owner.tint, this.#stream("tint")));
-  readonly #joints = remembering(({ joint }: Spawn) =>
-    this.#setting.models.map(({ skeleton }) => (joint === undefined ? [undefined] : findJoints(skeleton, joint))),
-  );
+  readonly #joints = remembering((spawn: Spawn) => this.#jointsFor(spawn));
   readonly #bounds = emptyBounds();
   #candidates: Candidate[] = [];
 
@@ -181,6 +179,19 @@ export class Expansion {
     const { character, scale: rescale } = alikes[drawWeighted(alikes, this.#stream("character")(simulated.id))];
     const drawn = this.#tints(part)(simulated.id, this.#setting.models[character]);
     return { ...simulated, character, scale: simulated.scale * rescale, tint: drawn };
+  }
+
+  /** By character. */
+  #jointsFor({ joint, carriers }: Spawn): (number | undefined)[][] {
+    const { models, warn } = this.#setting;
+    if (joint === undefined) return models.map(() => [undefined]);
+    const joints = models.map(({ skeleton }) => findJoints(skeleton, joint));
+    if (!joints.some((found, character) => found.length > 0 && carriers?.has(character))) {
+      warn(
+        `nothing is spawned at ${quote(joint)}, since no character there has such a joint. One that moves no vertex is kept only if the character's "sockets" name it`,
+      );
+    }
+    return joints;
   }
 
   /** On the row that was added last. */

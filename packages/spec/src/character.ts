@@ -12,6 +12,7 @@ export const characterSchema = z.strictObject({
   rotation: vec3.optional(),
   hide: z.array(labelSchema).optional(),
   tintMaterials: z.array(labelSchema).optional(),
+  sockets: z.array(labelSchema).optional(),
   tints: byLabel(colorSchema).optional(),
   shapes: byLabel(shapeWeightSchema).optional(),
   recipe: recipeSchema.optional(),

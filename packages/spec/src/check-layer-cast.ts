@@ -11,7 +11,7 @@ import { fieldName } from "./faults.ts";
 import { simulatedFields } from "./layer.ts";
 
 /** `file` and `aliases` are absent where they have a fault of their own. */
-export type Cast = Map<string, { file?: ModelSummary; aliases?: CharacterSpec["clips"] }>;
+export type Cast = Map<string, { file?: ModelSummary; aliases?: CharacterSpec["clips"]; sockets?: string[] }>;
 
 export interface NamedClip {
   name: string;
@@ -92,6 +92,7 @@ export function checkCarriers(checker: Checker, path: PropertyKey[], spawn: Spaw
       lacking(fieldName(...path, "with", i), "clip", clip, clipNames(cast, carriers));
   });
   const joints = [...new Set([...files.flatMap((file) => file?.joints ?? []), ...ROLES])];
-  if (joint !== undefined && !joints.some((name) => matchesPattern(name, joint)))
-    lacking(fieldName(...path, "joint"), "joint", joint, joints);
+  // A summary lists no plain nodes, so the `place` stage warns of a socket that is not there.
+  if (joint === undefined || carriers.some((name) => cast.get(name)?.sockets?.length)) return;
+  if (!joints.some((name) => matchesPattern(name, joint))) lacking(fieldName(...path, "joint"), "joint", joint, joints);
 }

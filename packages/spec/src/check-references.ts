@@ -72,9 +72,9 @@ export function checkCharacters(checker: Checker, specs: Record<string, unknown>
   const cast: Cast = new Map();
   for (const [name, spec] of Object.entries(specs)) {
     const field = (...path: PropertyKey[]) => fieldName("characters", name, ...path);
-    const { asset, lods, hide, tintMaterials, clips, map } = validFields(characterSchema.shape, spec);
+    const { asset, lods, hide, tintMaterials, sockets, clips, map } = validFields(characterSchema.shape, spec);
     const file = modelOf(checker, field("asset"), asset);
-    cast.set(name, { file, aliases: clips });
+    cast.set(name, { file, aliases: clips, sockets });
     for (const [i, lod] of lods?.entries() ?? []) {
       const isBuiltin = [file, checker.asset(field("lods", i), lod, "model")].some((one) => one?.format === "builtin");
       if (isBuiltin) checker.fault(field("lods", i), "a built-in character has levels of detail of its own");

@@ -6,7 +6,7 @@ import { readDocument, unreadable } from "./yaml-document.ts";
 const TEXT_FIELDS = [
   ["show", "sequence", "shot", "frames", "preview.frames", "render.frames", "camera.name", "set.name", "set.animation"],
   ["characters.*.hide", "characters.*.tintMaterials", "characters.*.clips.*", "characters.*.clips.*.name"],
-  ["characters.*.cast.oneOf"],
+  ["characters.*.sockets", "characters.*.cast.oneOf"],
   ["catalog", "clips.*", "clips.*.name"],
   ["layers.name", "layers.characters", "layers.clips", "layers.time.range", "layers.area.ground"],
   ["curves.name", "curves.lines", "layers.area.along", "layers.ground"],

@@ -37,11 +37,11 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
 }
 
 async function character(context: JobContext, params: CharacterParams, warn: Warn): Promise<Model> {
-  const { asset, height, rotation, hide, tintMaterials, recipe, shapes } = params;
+  const { asset, height, rotation, hide, tintMaterials, sockets, recipe, shapes } = params;
   const tints = Object.fromEntries(
     Object.entries(params.tints ?? {}).map(([name, color]) => [name, linearColor(color)]),
   );
-  const options = { height, rotation, hide, tintMaterials, recipe, shapes, tints };
+  const options = { height, rotation, hide, tintMaterials, sockets, recipe, shapes, tints };
   if (asset.startsWith("builtin:")) return builtinCharacter(asset, options, warn);
   const lods = params.lods && (await Promise.all(params.lods.map((lod) => loadAsset(context, lod))));
   const files = await loadAsset(context, asset);
