@@ -1,7 +1,8 @@
+import { quote, type Warn } from "@crowdfarm/common";
 import type { Agents } from "@crowdfarm/crowd";
 import { gaitsOf, Locomotion } from "./locomotion.ts";
 import { drawWeighted } from "./random.ts";
-import type { SolverInput } from "./solver.ts";
+import type { CastMember, SolverInput } from "./solver.ts";
 
 /** For each agent: its character's gaits, and one of its clips that stay on the spot. */
 export function locomotionsOf({ cast, random }: SolverInput<unknown>, { ids, character }: Agents): Locomotion[] {
@@ -11,4 +12,11 @@ export function locomotionsOf({ cast, random }: SolverInput<unknown>, { ids, cha
     const { idles, gaits } = repertoires[character[agent]];
     return new Locomotion(idles.at(drawWeighted(idles, idleOf(id))), gaits, phaseOf(id));
   });
+}
+
+export function warnOfSliding(cast: CastMember[], warn: Warn): void {
+  for (const { name, clips } of cast) {
+    if (clips.length === 0 || gaitsOf(clips).length > 0) continue;
+    warn(`none of the clips of ${quote(name)} travels, so it slides. Add a walk, or state a clip's speed`);
+  }
 }

@@ -7,6 +7,8 @@ export interface CastClip {
   /** Into the model's clips. */
   index: number;
   clip: Clip;
+  /** What the spec calls it, if that is not its own name. */
+  alias?: string;
   /** As measured, unless the spec states the speed. */
   gait: Gait | undefined;
   /** How likely an agent is to draw it. */

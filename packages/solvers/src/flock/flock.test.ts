@@ -95,6 +95,19 @@ it("runs a herd round a wall to its goal, where it walks and then stands", async
   expect(framesOf(300, 20).flatMap((frame) => trespassers(run, hulls, frame))).toEqual([]);
 });
 
+it("takes a herd past a pocket between buildings, and brings it to rest round its goal", async () => {
+  const lots = [
+    [-8, 28],
+    [8, 30],
+    [0, 42],
+  ];
+  const buildings = () => [building([block([12, 4, 12])], lots)];
+  const fields = { count: 80, goals: [{ position: [0, 0, 65] }], buildings: "b" };
+  const run = await roam(fields, { cast: [member("person", ["idle", "walk", "run"])], buildings, last: 720 });
+  expect(Math.min(...run.positions(720).map(([, , z]) => z))).toBeGreaterThan(48);
+  expect(distance(middle(run.positions(720)), [0, 0, 65])).toBeLessThan(4);
+});
+
 it("keeps a herd on a sloping ground, pitched with it, and does not run off its edge", async () => {
   const ground = piece(boxModel([60, 0.001, 60]), [0, 0, 0], [0, 0, 15]);
   const fields = { area: { radius: 10, ground: "hill" }, goals: [{ position: [200, 0, 0] }] };

@@ -25,7 +25,7 @@ const PATIENCE = 1.1;
 const PLACE_TRIES = 200;
 
 /** Whether a place is in a building. On the ground, a goal's own height does not count. */
-function isIndoors({ skyline, settings }: World, [x, y, z]: Vec3): boolean {
+export function isIndoors({ skyline, settings }: World, [x, y, z]: Vec3): boolean {
   return skyline.distance(x, settings.isOnGround ? settings.groundAt(x, z) + 0.1 : y, z) < 0;
 }
 

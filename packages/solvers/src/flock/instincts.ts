@@ -1,6 +1,7 @@
 import { smoothstep } from "@crowdfarm/geometry";
 import { PERSISTENCE, type Senses } from "../steering/senses.ts";
 import type { Steer, Swarm } from "../steering/swarm.ts";
+import type { Detour } from "./detour.ts";
 import type { Goal } from "./goals.ts";
 import type { FlockParams } from "./plan.ts";
 
@@ -16,14 +17,12 @@ const ARRIVAL = 1.5;
 const PACE_MATCHING = 0.8;
 /** The cosine of the angle from the goal within which another is in the way. */
 const IN_THE_WAY = 0.75;
-/** In radii of a herd at rest: how far from its goal agents wait for each other. */
-const OUTSKIRTS = 2;
 const FEELERS = 8;
 /** Rise over run. Anything steeper is a cliff. */
 const STEEPEST = 1.2;
 
 /** Reynolds's alignment and cohesion, with a goal. Separation is the swarm's own. */
-export function instincts(bands: Band[], { alignment, cohesion }: FlockParams): Steer {
+export function instincts(bands: Band[], { alignment, cohesion }: FlockParams, detour?: Detour): Steer {
   const target = new Float64Array(3);
   return (senses, swarm) => {
     const { agent, others, otherCount } = senses;
@@ -33,6 +32,7 @@ export function instincts(bands: Band[], { alignment, cohesion }: FlockParams): 
     const rise = settings.isOnGround ? 0 : target[1] - positions[3 * agent + 1];
     senses.wish(target[0] - positions[3 * agent], rise, target[2] - positions[3 * agent + 2]);
     const distance = senses.speed;
+    detour?.(senses, swarm);
     // Birds cannot stop, so near a goal they keep to each other, overshoot it and wheel.
     senses.setSpeed(settings.isOnGround ? 1 : smoothstep(0, radius + ARRIVAL * cruise[agent], distance) + 1e-3);
     senses.school(alignment, cohesion);
@@ -47,11 +47,7 @@ export function instincts(bands: Band[], { alignment, cohesion }: FlockParams): 
     }
     const arrival = ARRIVAL * cruise[agent];
     if (stops) pace *= smoothstep(0, arrival, distance);
-    if (stops && distance < OUTSKIRTS * radius + arrival) {
-      // Those on the outskirts press on round the others, or the herd would come to rest as a queue.
-      const urge = cruise[agent] * smoothstep(radius, OUTSKIRTS * radius + arrival, distance);
-      pace = Math.min(pace, paceAhead(senses, swarm, target) + urge);
-    }
+    if (stops && distance < arrival) pace = Math.min(pace, paceAhead(senses, swarm, target));
     senses.setSpeed(pace);
     senses.skirt(PERSISTENCE);
   };

@@ -51,7 +51,7 @@ const fields = {
 export type FlockParams = z.infer<z.ZodObject<typeof fields>>;
 
 export const flockPlan: SolverPlan<typeof fields> = {
-  version: 1,
+  version: 2,
   fields,
   defaultClips: [/idle|survey/i, /walk/i, /run|jog|gallop/i, /fly|flap/i],
   needs({ area, goals = [], buildings }) {

@@ -1,9 +1,8 @@
-import { quote } from "@crowdfarm/common";
 import { type Agents, makeFrame } from "@crowdfarm/crowd";
 import { drawAgents } from "../agents.ts";
 import type { Spread } from "../fields.ts";
 import { gaitsOf, LOCOMOTION_STACK_DEPTH } from "../locomotion.ts";
-import { locomotionsOf } from "../locomotions.ts";
+import { locomotionsOf, warnOfSliding } from "../locomotions.ts";
 import { drawFrom, drawWeighted } from "../random.ts";
 import { areaRegion } from "../regions/area.ts";
 import { groundRegion } from "../regions/ground.ts";
@@ -13,7 +12,9 @@ import { largest, membersOf, settingsOf } from "../steering/members.ts";
 import { reliefOf } from "../steering/relief.ts";
 import { Skyline, towersOf } from "../steering/skyline.ts";
 import { Swarm } from "../steering/swarm.ts";
-import { curveGoal, keyedGoal, type World, wanderingGoal } from "./goals.ts";
+import { detourRound } from "./detour.ts";
+import { inFormation } from "./formation.ts";
+import { curveGoal, type Goal, keyedGoal, type World, wanderingGoal } from "./goals.ts";
 import { type Band, instincts } from "./instincts.ts";
 import type { FlockParams } from "./plan.ts";
 import { scatterFlock } from "./start.ts";
@@ -31,6 +32,8 @@ const SPACING = { air: 5, ground: 3 };
 const SIGHT = 2.5;
 /** A herd at rest has a radius of this many spacings times the root of its number. */
 const SPREAD = 0.55;
+/** A herd sets out round a building from this many spacings away. */
+const DETOUR_SIGHT = 20;
 const FLYING_CLIP = /fly|flap/i;
 
 /** A herd on the ground, or with an altitude, a flock in the air. */
@@ -55,11 +58,13 @@ export const flock: Solver<FlockParams> = async (given) => {
   const altitude = params.altitude ?? [0, 0];
   const habits = { ...params, spacing, sight: SIGHT * spacing, isOnGround, altitude, groundAt };
   const settings = settingsOf(habits, members, input.fps);
-  const skyline = new Skyline(towersOf(input, params.buildings ?? []), settings.reach);
+  const towers = towersOf(input, params.buildings ?? []);
+  const skyline = new Skyline(towers, settings.reach);
   const world = { input, members, settings, skyline };
   scatterFlock(world, areaRegion(params.area, input));
 
-  const swarm = new Swarm(members, settings, skyline, instincts(bandsOf(world, agents), params));
+  const detour = isOnGround ? detourRound(towers, settings.reach + DETOUR_SIGHT * spacing) : undefined;
+  const swarm = new Swarm(members, settings, skyline, instincts(bandsOf(world, agents), params, detour));
   swarm.launch(params.preRoll);
   return isOnGround ? herd(input, agents, swarm) : flight(input, agents, swarm);
 };
@@ -85,28 +90,29 @@ function bandsOf(world: World, agents: Agents): Band[] {
   const { params, random } = world.input;
   const radiusOf = (count: number) =>
     SPREAD * world.settings.spacing * (world.settings.isOnGround ? Math.sqrt(count) : Math.cbrt(count));
+  const bandOf = (goal: Goal, own: number[]): Band => {
+    const radius = radiusOf(own.length);
+    return { goal: world.settings.isOnGround ? inFormation(world, goal, own.length, radius) : goal, radius };
+  };
   if (params.goals.length === 0) {
     const goal = wanderingGoal(world, areaRegion(params.area, world.input));
-    return Array<Band>(params.count).fill({ goal, radius: radiusOf(params.count) });
+    return Array<Band>(params.count).fill(bandOf(goal, [...agents.ids.keys()]));
   }
   const goalOf = random("goal");
   const drawn = agents.ids.map((id) => drawWeighted(params.goals, goalOf(id)));
   agents.attributes.push({ name: "goal", values: drawn });
   const bands = params.goals.map(({ position, keys, curve }, i): Band => {
     const own = [...drawn.keys()].filter((agent) => drawn[agent] === i);
-    const [field, radius] = [`goals[${i}]`, radiusOf(own.length)];
-    if (curve !== undefined) return { goal: curveGoal(world, field, curve, own, radius), radius };
-    return { goal: keyedGoal(world, field, position ? [{ frame: 0, position }] : (keys ?? [])), radius };
+    const field = `goals[${i}]`;
+    if (curve !== undefined) return bandOf(curveGoal(world, field, curve, own, radiusOf(own.length)), own);
+    return bandOf(keyedGoal(world, field, position ? [{ frame: 0, position }] : (keys ?? [])), own);
   });
   return Array.from(drawn, (goal) => bands[goal]);
 }
 
 function herd(input: Input, agents: Agents, swarm: Swarm): Simulation {
   const { fps, cast } = input;
-  for (const { name, clips } of cast) {
-    if (clips.length === 0 || gaitsOf(clips).length > 0) continue;
-    input.warn(`none of the clips of ${quote(name)} travels, so it slides. Add a walk, or state a clip's speed`);
-  }
+  warnOfSliding(cast, input.warn);
   const locomotions = locomotionsOf(input, agents);
   const state = makeFrame(agents);
   const { velocities, settings } = swarm;

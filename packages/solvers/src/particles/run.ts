@@ -1,8 +1,8 @@
 import { InputError, quote } from "@crowdfarm/common";
 import { type Agents, makeFrame } from "@crowdfarm/crowd";
 import { drawAgents, setHeading } from "../agents.ts";
-import { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "../locomotion.ts";
-import { drawWeighted } from "../random.ts";
+import { LOCOMOTION_STACK_DEPTH } from "../locomotion.ts";
+import { locomotionsOf, warnOfSliding } from "../locomotions.ts";
 import { groundRegion } from "../regions/ground.ts";
 import type { Solver, SolverInput } from "../solver.ts";
 import { Motion } from "./motion.ts";
@@ -13,7 +13,7 @@ type Input = SolverInput<ParticlesParams>;
 
 /** Agents that follow trajectories from any simulator. */
 export const particles: Solver<ParticlesParams> = async (input) => {
-  const { params, cast, random, fps, first, last } = input;
+  const { params, cast, fps, first, last } = input;
   const table = await input.table(params.asset);
   const names = cast.map(({ name }) => name);
   const particles = readParticles(table, names);
@@ -24,16 +24,8 @@ export const particles: Solver<ParticlesParams> = async (input) => {
   const changing = addAttributes(input, agents, particles, tracks);
   const motions = tracks.map((track, agent) => new Motion(particles, track, fps, agents.born[agent]));
 
-  const [idleOf, phaseOf] = ["clip", "phase"].map(random);
-  const repertoires = cast.map(({ clips }) => ({ idles: clips.filter(({ gait }) => !gait), gaits: gaitsOf(clips) }));
-  cast.forEach(({ name, clips }, character) => {
-    if (clips.length === 0 || repertoires[character].gaits.length > 0) return;
-    input.warn(`none of the clips of ${quote(name)} travels, so it slides. Add a walk, or state a clip's speed`);
-  });
-  const locomotions = tracks.map(({ id }, agent) => {
-    const { idles, gaits } = repertoires[agents.character[agent]];
-    return new Locomotion(idles.at(drawWeighted(idles, idleOf(id))), gaits, phaseOf(id));
-  });
+  warnOfSliding(cast, input.warn);
+  const locomotions = locomotionsOf(input, agents);
 
   const state = makeFrame(agents);
   const ground = params.ground === undefined ? undefined : groundRegion(input.setPiece(params.ground));

@@ -1,5 +1,5 @@
 import { InputError, quote } from "@crowdfarm/common";
-import { addPointsToBounds, determinant, emptyBounds, inverseOf, matrixOf, transformPoint } from "@crowdfarm/geometry";
+import { addPointsToBounds, determinant, emptyBounds, inverseOf, matrixOf, transformPoint, type Vec3 } from "@crowdfarm/geometry";
 import type { SolverInput } from "../solver.ts";
 import { hullOf } from "./hull.ts";
 
@@ -12,10 +12,13 @@ export interface Tower {
   toHull: Float64Array;
   scale: number;
   bounds: Float64Array;
+  /** The x and z of its outermost corners, seen from above. */
+  outline: number[];
 }
 
 /** Floats for a wall: its outward normal, the metres from it to a place, and that place's x and z from the tower's middle. */
 export const WALL = 6;
+const OUTLINE_BEARINGS = 16;
 const MOST_CELLS_A_SIDE = 512;
 
 export function towersOf({ buildings }: SolverInput<unknown>, names: string[]): Tower[] {
@@ -27,17 +30,27 @@ export function towersOf({ buildings }: SolverInput<unknown>, names: string[]): 
         const [matrix, bounds] = [matrixOf(transform), emptyBounds()];
         const toHull = inverseOf(matrix);
         if (!toHull) throw new InputError(`placement ${id} of ${quote(name)} has no size. Give it a scale above 0`);
-        for (const corner of hull.corners) addPointsToBounds(transformPoint(matrix, 0, corner), bounds);
-        return { name, planes: hull.planes, toHull, scale: Math.cbrt(Math.abs(determinant(matrix, 0))), bounds };
+        const corners = hull.corners.map((corner) => transformPoint(matrix, 0, corner));
+        for (const corner of corners) addPointsToBounds(corner, bounds);
+        return { name, planes: hull.planes, toHull, scale: Math.cbrt(Math.abs(determinant(matrix, 0))), bounds, outline: outlineOf(corners) };
       });
     }),
   );
+}
+
+function outlineOf(corners: Vec3[]): number[] {
+  const outermost = Array.from({ length: OUTLINE_BEARINGS }, (_, i) => {
+    const [x, z] = [Math.sin, Math.cos].map((part) => part((2 * Math.PI * (i + 0.5)) / OUTLINE_BEARINGS));
+    return corners.reduce((most, one) => (x * one[0] + z * one[2] > x * most[0] + z * most[2] ? one : most));
+  });
+  return [...new Set(outermost)].flatMap(([x, , z]) => [x, z]);
 }
 
 /** Towers in a grid on the ground, to ask which are near a place. */
 export class Skyline {
   /** What `near` found. */
   readonly walls: Float64Array;
+  readonly found: Tower[] = [];
   readonly #scratch: Float64Array;
   readonly #reach: number;
   readonly #bounds = emptyBounds();
@@ -83,7 +96,9 @@ export class Skyline {
       const dx = Math.max(0, bounds[0] - x, x - bounds[3]);
       const dy = Math.max(0, bounds[1] - y, y - bounds[4]);
       const dz = Math.max(0, bounds[2] - z, z - bounds[5]);
-      if (dx * dx + dy * dy + dz * dz <= this.#reach ** 2) writeWall(cell[i], x, y, z, walls, WALL * count++);
+      if (dx * dx + dy * dy + dz * dz > this.#reach ** 2) continue;
+      if (walls === this.walls) this.found[count] = cell[i];
+      writeWall(cell[i], x, y, z, walls, WALL * count++);
     }
     return count;
   }

@@ -1,7 +1,7 @@
-import { quote } from "@crowdfarm/common";
 import type { Agents, CrowdFrame } from "@crowdfarm/crowd";
 import { clamp, smoothstep } from "@crowdfarm/geometry";
-import { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "../locomotion.ts";
+import { LOCOMOTION_STACK_DEPTH, type Locomotion } from "../locomotion.ts";
+import { locomotionsOf, warnOfSliding } from "../locomotions.ts";
 import { drawWeighted } from "../random.ts";
 import type { CastClip, SolverInput } from "../solver.ts";
 
@@ -19,25 +19,22 @@ export class Clips {
   readonly #talking: Float64Array;
   readonly #scale: Float32Array;
 
-  constructor({ cast, random, warn }: SolverInput<unknown>, { ids, character, scale }: Agents) {
-    const [clipOf, phaseOf] = ["clip", "phase"].map(random);
-    const repertoires = cast.map(({ name, clips }) => {
-      const gaits = gaitsOf(clips);
-      if (clips.length > 0 && gaits.length === 0) {
-        warn(`none of the clips of ${quote(name)} travels, so it slides. Add a walk, or state a clip's speed`);
-      }
-      const still = clips.filter(({ gait }) => !gait);
-      const talks = still.filter(({ clip }) => /talk/i.test(clip.name));
-      const idles = still.filter((clip) => !talks.includes(clip));
-      return { gaits, talks, idles: idles.length > 0 ? idles : talks };
+  constructor(input: SolverInput<unknown>, agents: Agents) {
+    const { cast, random, warn } = input;
+    const { ids, character, scale } = agents;
+    const talks = cast.map(({ clips }) => clips.filter(isTalk));
+    const others = cast.map((member) => {
+      // With nothing else to stand in, a character idles in its talk.
+      const hasIdle = member.clips.some((clip) => !clip.gait && !isTalk(clip));
+      return hasIdle ? { ...member, clips: member.clips.filter((clip) => !isTalk(clip)) } : member;
     });
-    const drawn = (clips: CastClip[], unit: number) => clips.at(drawWeighted(clips, unit));
-    this.#locomotions = Array.from(ids, (id, agent) => {
-      const { idles, gaits } = repertoires[character[agent]];
-      return new Locomotion(drawn(idles, clipOf(id)), gaits, phaseOf(id));
-    });
-    this.#talks = Array.from(ids, (id, agent) => drawn(repertoires[character[agent]].talks, clipOf(id, 1)));
-    this.#talkTimes = ids.map((id, agent) => phaseOf(id, 1) * (this.#talks[agent]?.clip.duration ?? 0));
+    warnOfSliding(cast, warn);
+    const [clipOf, phaseOf] = ["talkClip", "talkPhase"].map(random);
+    this.#locomotions = locomotionsOf({ ...input, cast: others }, agents);
+    this.#talks = Array.from(ids, (id, agent) =>
+      talks[character[agent]].at(drawWeighted(talks[character[agent]], clipOf(id))),
+    );
+    this.#talkTimes = ids.map((id, agent) => phaseOf(id) * (this.#talks[agent]?.clip.duration ?? 0));
     this.#talking = new Float64Array(ids.length).fill(Number.NaN);
     this.#scale = scale;
   }
@@ -57,4 +54,8 @@ export class Clips {
     frame.times[at] = this.#talkTimes[agent];
     frame.weights[at] = weight;
   }
+}
+
+function isTalk({ clip, alias, gait }: CastClip): boolean {
+  return !gait && /talk/i.test(alias ?? clip.name);
 }

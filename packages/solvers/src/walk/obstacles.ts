@@ -30,7 +30,7 @@ export interface Obstacles {
 }
 
 export function findObstacles({ params, layer: layerNamed, first, last }: SolverInput<WalkParams>): Obstacles {
-  const layers = params.obstacles.map((name) => layerNamed(name));
+  const layers = (params.obstacles ?? []).map((name) => layerNamed(name));
   const found: Obstacles = { layers, people: [], vehicles: [], parked: [] };
   layers.forEach((other, layer) => {
     const { character, scale } = other.agents;

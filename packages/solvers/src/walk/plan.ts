@@ -1,6 +1,7 @@
 import { quote, suggest } from "@crowdfarm/common";
 import { z } from "zod";
 import { choiceOf, countSchema, lookFields, nameSchema, positive, spreadOf } from "../fields.ts";
+import { named, namesSchema, preRollSchema } from "../moving-fields.ts";
 import { areaNeeds, areaSchema, centerIsUsed, outlines, type Shape, shapeFields, UNUSED_CENTER } from "../shapes.ts";
 import type { SolverPlan } from "../solver-plan.ts";
 
@@ -54,8 +55,8 @@ const fields = {
       talkFor: spreadOf(seconds.min(1)).default([10, 30]),
     })
     .optional(),
-  obstacles: z.array(nameSchema).default([]),
-  preRoll: z.number().min(0).max(3600).default(5),
+  obstacles: namesSchema.optional(),
+  preRoll: preRollSchema.default(5),
   set: z.array(nameSchema).optional(),
   radius: z.number().min(0.001).max(100).optional(),
   maxStep: z.number().min(0).max(100).optional(),
@@ -67,7 +68,7 @@ export type WalkParams = z.infer<z.ZodObject<typeof fields>>;
 export type Path = z.infer<typeof path>;
 
 export const walkPlan: SolverPlan<typeof fields> = {
-  version: 1,
+  version: 2,
   fields,
   defaultClips: [/idle/i, /walk/i, /run|jog/i, /talk/i],
   fault(params) {
@@ -83,13 +84,13 @@ export const walkPlan: SolverPlan<typeof fields> = {
     );
     return paths.find((fault) => fault !== undefined);
   },
-  needs({ area, set, lanes = [], obstacles = [] }) {
+  needs({ area, set, lanes = [], obstacles }) {
     const { setPieces, curves } = areaNeeds(area);
     return {
       wholeSet: set === undefined,
-      setPieces: [...setPieces, ...(set ?? []).map((name, i) => ({ field: `set[${i}]`, name }))],
+      setPieces: [...setPieces, ...named("set", set)],
       curves: [...curves, ...lanes.map(({ curve }, i) => ({ field: `lanes[${i}].curve`, name: curve }))],
-      layers: obstacles.map((name, i) => ({ field: `obstacles[${i}]`, name })),
+      layers: named("obstacles", obstacles),
     };
   },
   agentCount: ({ count, emitters, preRoll }, _, seconds) =>

@@ -11,13 +11,16 @@ export function checkMade({ gaps = [] }: PreparedModel, clips: string[], who: st
   if (gap) throw new InputError(`${who} cannot play ${quote(gap.clip)}. ${gap.reason}`);
 }
 
-export function castClip(model: PreparedModel, { name, speed, weight }: ClipChoice & { weight: number }): CastClip {
+export function castClip(
+  model: PreparedModel,
+  { name, speed, ...drawn }: ClipChoice & Pick<CastClip, "weight" | "alias">,
+): CastClip {
   const index = model.clips.findIndex((clip) => clip.name === name);
   checkMade(model, [name], "A character");
   if (index < 0) throw new Error(`the prepared character lacks the clip ${name}, which its summary lists`);
   const clip = model.clips[index];
-  if (speed === undefined) return { index, clip, weight, gait: clip.gait };
-  return { index, clip, weight, gait: speed > 0 && clip.duration > 0 ? gaitAtSpeed(model, clip, speed) : undefined };
+  if (speed === undefined) return { index, clip, ...drawn, gait: clip.gait };
+  return { index, clip, ...drawn, gait: speed > 0 && clip.duration > 0 ? gaitAtSpeed(model, clip, speed) : undefined };
 }
 
 export function castNamed(model: PreparedModel, clips: NamedClips = []): Map<string, CastClip> {

@@ -38,7 +38,13 @@ export interface SimulateParams {
   fps: number;
   first: number;
   last: number;
-  cast: { name: string; of?: string; weight: number; clips: (ClipChoice & { weight: number })[]; named?: NamedClips }[];
+  cast: {
+    name: string;
+    of?: string;
+    weight: number;
+    clips: (ClipChoice & { weight: number; alias?: string })[];
+    named?: NamedClips;
+  }[];
   motion?: Motion;
   /** Whether to measure how agents travel, for the modifiers. */
   travel?: true;
@@ -141,7 +147,11 @@ export class Simulations {
           name,
           of: shot.characters[name].of,
           weight,
-          clips: clipsOf(plan, spec, name).map(({ clip, weight }) => ({ ...clip, weight })),
+          clips: clipsOf(plan, spec, name).map(({ asked, clip, weight }) => ({
+            ...clip,
+            weight,
+            alias: asked === clip.name ? undefined : asked,
+          })),
           named: motion && namedClips(plan, name, clipsOfMotion(motion)),
         })),
         motion,

@@ -1,4 +1,4 @@
-import { clamp, lerp } from "@crowdfarm/geometry";
+import { lerp } from "@crowdfarm/geometry";
 import type { Line } from "../places/lane.ts";
 import type { Spot } from "../terrain/nav-mesh.ts";
 import { norm } from "../terrain/search.ts";
@@ -6,8 +6,6 @@ import { norm } from "../terrain/search.ts";
 /** In body radii: how far ahead on its line a walker looks, and how near the end counts as there. */
 const LOOK_AHEAD = 12;
 const AT_END = 3;
-/** At each station, the side that it keeps to gives way by this share to where it finds itself. */
-const DRIFT = 0.15;
 
 /** One party's progress along a line of a lane. */
 export class LaneWalk {
@@ -16,9 +14,9 @@ export class LaneWalk {
   readonly #twoWay: boolean;
   readonly #radius: number;
   #station: number;
-  #direction: number;
+  readonly #direction: number;
   /** Metres to its own right. */
-  #side: number;
+  readonly #side: number;
   #passed = 0;
 
   /** It joins at the nearest point, or, if it has been elsewhere first, at the start or the nearer end. */
@@ -34,7 +32,10 @@ export class LaneWalk {
     this.#radius = radius;
     this.#direction = isBackwards ? -1 : 1;
     this.#station = joinsAnywhere || line.closed ? station : isBackwards ? last : 0;
-    this.#side = isOnIt ? this.#within(side * this.#direction) : lerp(twoWay ? 0 : -1, 1, draw()) * line.halfWidth;
+    // On a two-way lane, people keep to the right.
+    const leftmost = twoWay ? Math.min(radius, line.halfWidth) : -line.halfWidth;
+    const own = side * this.#direction;
+    this.#side = isOnIt && own >= leftmost ? Math.min(own, line.halfWidth) : lerp(leftmost, line.halfWidth, draw());
     this.target = line.spotAt(this.#station, this.#side * this.#direction, from.island) ?? from;
     this.follow(from.x, from.y, from.z);
   }
@@ -54,11 +55,7 @@ export class LaneWalk {
     for (let left = count >> 1 || 1; left > 0 && !this.#isAtLast(); left--) {
       const { target } = this;
       if (norm(norm(target.x - x, target.z - z), 2 * (target.y - y)) > LOOK_AHEAD * this.#radius) return;
-      const behind = this.#station - (this.#direction * LOOK_AHEAD) / 4;
-      const beside = line.closed ? (behind + 3 * count) % count : clamp(behind, 0, count - 1);
-      if (this.#passed++ > LOOK_AHEAD / 4) {
-        this.#side = this.#within(lerp(this.#side, line.sideOf(beside, x, z) * this.#direction, DRIFT));
-      }
+      this.#passed++;
       this.#station = (this.#station + this.#direction + count) % count;
       this.target = line.spotAt(this.#station, this.#side * this.#direction, target.island) ?? target;
     }
@@ -78,11 +75,5 @@ export class LaneWalk {
 
   #isAtLast(): boolean {
     return !this.#line.closed && this.#station === (this.#direction > 0 ? this.#line.stations.length - 1 : 0);
-  }
-
-  /** On a two-way lane, people keep to the right. */
-  #within(side: number): number {
-    const { halfWidth } = this.#line;
-    return clamp(side, this.#twoWay ? Math.min(this.#radius, halfWidth) : -halfWidth, halfWidth);
   }
 }

@@ -1,6 +1,6 @@
 import { clamp, smoothstep } from "@crowdfarm/geometry";
 import { drawFrom } from "../../random.ts";
-import type { Wish } from "../motion/bodies.ts";
+import { type Bodies, MOST_NEIGHBOURS, type Wish } from "../motion/bodies.ts";
 import type { Target } from "../terrain/navigator.ts";
 import { norm } from "../terrain/search.ts";
 import { follow, reach, ringAngles, ringRadius } from "./formation.ts";
@@ -20,8 +20,10 @@ const ARRIVING = 0.7;
 const IN_PLACE = 0.9;
 const PASSAGE = 5;
 /** Seconds after which one who has not got to its place stands where it is, if that is within `NEAR_RING` radii. */
-const GIVES_UP = 4;
-const NEAR_RING = 6;
+const GIVES_UP = 7;
+const NEAR_RING = 4;
+/** Seconds until a party that had no room to talk looks again. */
+const LOOKS_AGAIN = 1;
 
 interface Halt {
   centre: Target;
@@ -130,7 +132,10 @@ export class Party {
     const share = isAtGoal ? 0 : 1;
     const toX = share * mean(bodies.x) + lead * bodies.forwardX[leader];
     reach(terrain.mesh, here, toX, share * mean(bodies.z) + lead * bodies.forwardZ[leader], centre);
+    this.#nextTalk = now + LOOKS_AGAIN;
     if (!isAtGoal && !hasRoomToTalk(this.#scene, centre, bodies.floor[leader], members.length)) return;
+    const clear = radius + PASSAGE * terrain.build.radius;
+    if (!isAtGoal && members.some((body) => seesStanding(bodies, body, centre, clear))) return;
     const places = ringAngles(bodies, members, centre).map((angle) => {
       const place = { ...centre };
       reach(terrain.mesh, centre, radius * Math.sin(angle), radius * Math.cos(angle), place);
@@ -187,6 +192,15 @@ export class Party {
     if (!groups || groups.talk === 0) return Number.POSITIVE_INFINITY;
     return (-Math.log(1 - this.#draw()) * drawFrom(groups.talkFor, 0.5) * (1 - groups.talk)) / groups.talk;
   }
+}
+
+function seesStanding(bodies: Bodies, body: number, near: Target, within: number): boolean {
+  const { x, z, speed, neighbours, neighbourCount, party } = bodies;
+  return neighbours
+    .subarray(body * MOST_NEIGHBOURS, body * MOST_NEIGHBOURS + neighbourCount[body])
+    .some(
+      (it) => party[it] !== party[body] && speed[it] < speed[body] / 2 && norm(x[it] - near.x, z[it] - near.z) < within,
+    );
 }
 
 /** Whether a ring would stand on level ground, and leave a way past it on one side or the other. */

@@ -28,6 +28,9 @@ export class Bodies {
   /** The heading and the speed that it has settled on, given those around it. */
   readonly aim: Float64Array;
   readonly pace: Float64Array;
+  /** The way that it would go alone, or nothing while it stands. */
+  readonly wishX: Float64Array;
+  readonly wishZ: Float64Array;
   /** From 0 to 1. It grows while a walker is held up, who then squeezes through narrower gaps. */
   readonly impatience: Float64Array;
   /** Those of one party need no room from each other. Other layers' people have -1. */
@@ -57,6 +60,8 @@ export class Bodies {
     this.turn = column();
     this.aim = column();
     this.pace = column();
+    this.wishX = column();
+    this.wishZ = column();
     this.impatience = column();
     this.party = new Int32Array(count).fill(-1);
     this.neighbours = new Int32Array(count * MOST_NEIGHBOURS);
@@ -73,6 +78,11 @@ export class Bodies {
     this.floor[body] = y;
     this.triangle[body] = triangle;
     this.isPresent[body] = 1;
+  }
+
+  /** Whether one has to get past the other, who stands or comes the other way, and cannot just queue behind. */
+  isAgainst(body: number, other: number): boolean {
+    return this.wishX[body] * this.wishX[other] + this.wishZ[body] * this.wishZ[other] <= 0;
   }
 
   face(body: number, heading: number): void {

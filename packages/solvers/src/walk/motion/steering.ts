@@ -3,7 +3,7 @@
 import { DEGREES } from "@crowdfarm/geometry";
 import type { NavMesh } from "../terrain/nav-mesh.ts";
 import { type Bodies, MOST_NEIGHBOURS, type Wish } from "./bodies.ts";
-import { SQUEEZE } from "./stride.ts";
+import { QUEUE_SQUEEZE, SQUEEZE } from "./stride.ts";
 
 /** Turns from the wished direction, the least first. Negative ones are to the right. */
 const TURNS = [0, -7, 7, -15, 15, -25, 25, -38, 38, -55, 55, -75, 75, -100, 100].map((turn) => turn * DEGREES);
@@ -25,12 +25,20 @@ const SHUT_COST = 0.3;
 const SHUT = 0.1;
 /** Someone who is held up still plans as if at this share of their speed. */
 const HOPE = 0.7;
+/** Radians that a walker bears right for each who comes at it, and at the most. This is what sorts counterflow into streams. */
+const VEER = 0.1;
+const MOST_VEER = 0.6;
+/** Someone comes at it whose wish opposes its own by this cosine, and who is no more metres than this to its left. */
+const HEAD_ON = 0.5;
+const CLEAR_ON_LEFT = 0.4;
 
 export class Steering {
   readonly #bodies: Bodies;
   readonly #mesh: NavMesh;
   /** For each neighbour: where it is, its velocity, and its squared distance less that at which they would touch. */
   readonly #others = new Float64Array(5 * MOST_NEIGHBOURS);
+  /** How many of them come the other way, each weighed by how squarely. */
+  #oncoming = 0;
 
   constructor(bodies: Bodies, mesh: NavMesh) {
     this.#bodies = bodies;
@@ -42,8 +50,14 @@ export class Steering {
     const { x, z, forwardX, forwardZ, speed, triangle, aim, pace, size } = this.#bodies;
     pace[body] = wish.speed;
     aim[body] = Math.atan2(wish.x, wish.z);
+    this.#bodies.wishX[body] = wish.speed > 0 ? wish.x : 0;
+    this.#bodies.wishZ[body] = wish.speed > 0 ? wish.z : 0;
     if (wish.speed === 0) return;
     const count = this.#gather(body);
+    const veer = -Math.min(MOST_VEER, VEER * this.#oncoming);
+    aim[body] += veer;
+    const wishX = wish.x * Math.cos(veer) + wish.z * Math.sin(veer);
+    const wishZ = wish.z * Math.cos(veer) - wish.x * Math.sin(veer);
     const horizon = Math.min(HORIZON * size, wish.range);
     const wallHorizon = Math.min(WALL_HORIZON * size, horizon);
     const planned = Math.max(speed[body], HOPE * wish.speed);
@@ -51,8 +65,8 @@ export class Steering {
     let best = 0;
     for (let i = 0; i < TURNS.length; i++) {
       const cosine = COSINES[i];
-      const wayX = wish.x * cosine + wish.z * SINES[i];
-      const wayZ = wish.z * cosine - wish.x * SINES[i];
+      const wayX = wishX * cosine + wishZ * SINES[i];
+      const wayZ = wishZ * cosine - wishX * SINES[i];
       const change = 1 - wayX * forwardX[body] - wayZ * forwardZ[body];
       const fixed = CHANGE_COST * change + TURN_COST * (1 - cosine) + (TURNS[i] > 0 ? LEFT_COST : 0);
       if (fixed + shortfall(1, cosine) >= least) continue;
@@ -71,8 +85,10 @@ export class Steering {
   #gather(body: number): number {
     const { x, z, forwardX, forwardZ, speed, radius, party, impatience, neighbours, neighbourCount, isPresent, size } =
       this.#bodies;
+    const { wishX, wishZ } = this.#bodies;
     const others = this.#others;
     let at = 0;
+    this.#oncoming = 0;
     for (let i = 0; i < neighbourCount[body]; i++) {
       const other = neighbours[body * MOST_NEIGHBOURS + i];
       const toX = x[other] - x[body];
@@ -80,7 +96,12 @@ export class Steering {
       const isBehind = toX * forwardX[body] + toZ * forwardZ[body] < -radius[body];
       if (!isPresent[other] || (isBehind && speed[other] > 0)) continue;
       const square = toX * toX + toZ * toZ;
-      const touch = (radius[body] + radius[other]) * (1 - SQUEEZE * impatience[body]);
+      const isAgainst = this.#bodies.isAgainst(body, other);
+      const touch = (radius[body] + radius[other]) * (1 - (isAgainst ? SQUEEZE : QUEUE_SQUEEZE) * impatience[body]);
+      const opposition = -(wishX[body] * wishX[other] + wishZ[body] * wishZ[other]);
+      const right = toZ * wishX[body] - toX * wishZ[body];
+      const isAhead = toX * wishX[body] + toZ * wishZ[body] > 0;
+      if (opposition > HEAD_ON && isAhead && right > -CLEAR_ON_LEFT * size) this.#oncoming += opposition;
       const comfort = party[other] === party[body] ? 0 : COMFORT * size;
       // Comfort gives way as someone comes near, or in a crowd every direction would be shut.
       const apart = touch + Math.max(0, Math.min(comfort, GIVE * (Math.sqrt(square) - touch)));

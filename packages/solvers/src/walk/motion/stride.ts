@@ -7,14 +7,19 @@ import { type Bodies, MOST_NEIGHBOURS } from "./bodies.ts";
 
 /** Seconds that a walker keeps behind whoever is in its way. */
 const TIME_GAP = 0.7;
-/** The share of its width that an impatient walker gives up, as by turning a shoulder. */
-export const SQUEEZE = 0.2;
+/** The share of its width that an impatient walker gives up, as by turning a shoulder: to get past, and in a queue. */
+export const SQUEEZE = 0.3;
+export const QUEUE_SQUEEZE = 0.05;
 /** Seconds for which it is held below this share of its pace before it is wholly impatient. */
 const PATIENCE = 2;
-const HELD_UP = 0.15;
+const HELD_UP = 0.2;
 /** Metres a second: at which one of two who block each other edges on, and at which overlapping bodies part. */
-const EDGING = 0.2;
+const EDGING = 0.25;
 const PARTING = 0.3;
+/** Parting is `PARTING` for each tenth of their width by which they overlap, up to this many. */
+const MOST_PARTING = 4;
+/** The share of a push backwards that a walker withstands. With less, crowds lock; with all, bodies pass through each other. */
+const WITHSTOOD = 0.75;
 /** Seconds in which speed eases to its target, and the most metres a second squared. */
 const SPEED_EASING = 0.3;
 const BRAKE_EASING = 0.1;
@@ -79,38 +84,42 @@ export class Stride {
 
   /** Also finds the push from those whom it overlaps. */
   #speedAmongOthers(body: number, free: number): number {
-    const { x, z, forwardX, forwardZ, radius, pace, impatience, neighbours, neighbourCount, isPresent, size } =
-      this.#bodies;
+    const bodies = this.#bodies;
+    const { x, z, forwardX, forwardZ, wishX, wishZ, radius, impatience, neighbours, isPresent, size } = bodies;
     const aheadX = forwardX[body];
     const aheadZ = forwardZ[body];
-    const slimness = 1 - SQUEEZE * impatience[body];
     let room = Number.POSITIVE_INFINITY;
-    let hasWay = false;
+    // To the nearest whom it must queue behind.
+    let queueRoom = Number.POSITIVE_INFINITY;
     let pushX = 0;
     let pushZ = 0;
-    for (let at = body * MOST_NEIGHBOURS, end = at + neighbourCount[body]; at < end; at++) {
+    for (let at = body * MOST_NEIGHBOURS, end = at + bodies.neighbourCount[body]; at < end; at++) {
       const other = neighbours[at];
-      if (!isPresent[other]) continue;
       const toX = x[other] - x[body];
       const toZ = z[other] - z[body];
       const touch = radius[body] + radius[other];
-      const square = toX * toX + toZ * toZ;
-      const firm = touch * (1 - SQUEEZE * Math.max(impatience[body], impatience[other]));
-      if (square < firm * firm && (pace[body] > 0 || pace[other] === 0)) {
-        const distance = Math.sqrt(square) + 1e-9;
-        const push = (PARTING * size * Math.min(2, (firm - distance) / (0.1 * touch))) / distance;
-        pushX -= push * toX;
-        pushZ -= push * toZ;
-      }
       const along = toX * aheadX + toZ * aheadZ;
-      const depth = (touch * slimness) ** 2 - (square - along * along);
+      const across = toX * aheadZ - toZ * aheadX;
+      if (across * across >= touch * touch || along <= -touch || !isPresent[other]) continue;
+      const isAgainst = bodies.isAgainst(body, other);
+      const squeeze = isAgainst ? SQUEEZE : QUEUE_SQUEEZE;
+      const square = along * along + across * across;
+      const firm = touch * (1 - squeeze * Math.max(impatience[body], impatience[other]));
+      if (square < firm * firm) {
+        const distance = Math.sqrt(square) + 1e-9;
+        const push = (PARTING * size * Math.min(MOST_PARTING, (firm - distance) / (0.1 * touch))) / distance;
+        // One who comes the other way pushes it aside more than back.
+        const back = isAgainst ? WITHSTOOD * Math.max(0, toX * wishX[body] + toZ * wishZ[body]) : 0;
+        pushX -= push * (toX - back * wishX[body]);
+        pushZ -= push * (toZ - back * wishZ[body]);
+      }
+      const depth = (touch * (1 - squeeze * impatience[body])) ** 2 - across * across;
       if (along <= 0 || depth <= 0) continue;
       const gap = along - Math.sqrt(depth);
-      if (gap >= room) continue;
-      room = gap;
+      room = Math.min(room, gap);
       // Of two who are in each other's way, the one who has the other more to its side goes first.
       const theirAlong = -(toX * forwardX[other] + toZ * forwardZ[other]);
-      hasWay = pace[other] > 0 && theirAlong > along;
+      if (!isAgainst && theirAlong <= along) queueRoom = Math.min(queueRoom, gap);
     }
     this.#pushX = pushX;
     this.#pushZ = pushZ;
@@ -118,7 +127,7 @@ export class Stride {
     // The lesser of the two speeds, with the corner between them rounded.
     const allowed = Math.max(0, room) / TIME_GAP;
     const eased = (free * allowed) / Math.sqrt(norm(free * free, allowed * allowed));
-    return hasWay ? Math.max(eased, Math.min(free, EDGING * size)) : eased;
+    return Math.max(eased, Math.min(free, queueRoom / TIME_GAP, EDGING * size * impatience[body]));
   }
 
   /** What a wall stops of the move goes along it. Returns the metres gone. */

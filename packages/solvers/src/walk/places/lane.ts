@@ -1,5 +1,6 @@
 import { InputError, quote } from "@crowdfarm/common";
-import { lerpVec3, type Vec3 } from "@crowdfarm/geometry";
+import type { Vec3 } from "@crowdfarm/geometry";
+import { lengthOf, pathOf, pointAt } from "../../path.ts";
 import type { Curve } from "../../solver.ts";
 import type { Spot } from "../terrain/nav-mesh.ts";
 import type { Terrain } from "../terrain/terrain.ts";
@@ -15,23 +16,17 @@ interface Station {
 
 /** Body radii between stations. */
 const STATION_SPACING = 4;
-/** Where a walker's own side of a lane is blocked, it tries these shares of the half width. */
-const OTHER_SIDES = [0, 0.5, -0.5, 1, -1];
+/** Where a walker's own side of a lane is blocked, it tries this many others each way, the nearest first. */
+const OTHER_SIDES = 8;
 
 export function checkLength(name: string, curves: Curve[]): Curve[] {
-  if (curves.length > 0 && curves.every((curve) => lengthsOf(curve).some((length) => length > 1e-6))) return curves;
+  const hasLength = ({ points }: Curve) =>
+    lengthOf({ points: points.map(([x, , z]) => [x, 0, z]), closed: false }) > 1e-6;
+  if (curves.length > 0 && curves.every(hasLength)) return curves;
   const which = curves.length > 1 ? "has a line of" : "has";
   throw new InputError(
     `the lane ${quote(name)} ${which} no length. Give its curve points that lie apart on the ground`,
   );
-}
-
-/** Of each segment, seen from above. */
-function lengthsOf({ points, closed }: Curve): number[] {
-  return points.slice(0, closed ? undefined : -1).map(([x, , z], i) => {
-    const next = points[(i + 1) % points.length];
-    return Math.hypot(next[0] - x, next[2] - z);
-  });
 }
 
 /** One line of a lane, as evenly spaced stations. */
@@ -45,26 +40,19 @@ export class Line {
   readonly #terrain: Terrain;
 
   constructor(curve: Curve, width: number, terrain: Terrain) {
-    const { points, closed } = curve;
+    const { closed } = curve;
     this.closed = closed;
     this.halfWidth = Math.max(0, width / 2 - terrain.build.radius);
     this.#terrain = terrain;
-    const lengths = lengthsOf(curve);
-    const total = lengths.reduce((sum, length) => sum + length);
-    const count = Math.ceil(total / (STATION_SPACING * terrain.build.radius));
-    const places: Vec3[] = [];
-    let start = 0;
-    lengths.forEach((length, i) => {
-      for (
-        let at = (places.length * total) / count;
-        places.length < count && at < start + length;
-        at += total / count
-      ) {
-        places.push(lerpVec3(points[i], points[(i + 1) % points.length], (at - start) / length));
-      }
-      start += length;
+    const spacing = STATION_SPACING * terrain.build.radius;
+    // A path is smoothed over a few of its steps, so it takes short ones, and keeps its corners.
+    const path = pathOf(curve, 0, Math.min(spacing, lengthOf(curve)) / 8);
+    const count = Math.ceil(path.length / spacing);
+    const places = Array.from({ length: closed ? count : count + 1 }, (_, station) => {
+      const place: Vec3 = [0, 0, 0];
+      pointAt(path, (path.length * station) / count, place, 0);
+      return place;
     });
-    if (!closed) places.push(points[points.length - 1]);
     this.stations = places.map(([x, y, z], i) => {
       const [from, to] = [i - 1, i + 1].map(
         (j) => places[closed ? (j + places.length) % places.length : j] ?? places[i],
@@ -78,7 +66,11 @@ export class Line {
   /** `side` is in metres to the right. Nothing is found where the lane is blocked from side to side. */
   spotAt(station: number, side: number, island: number): Spot | undefined {
     let spot = this.#spotBeside(station, side, island);
-    for (const share of OTHER_SIDES) spot ??= this.#spotBeside(station, share * this.halfWidth, island);
+    for (let i = 1; !spot && i <= OTHER_SIDES; i++) {
+      const shift = (2 * this.halfWidth * i) / OTHER_SIDES;
+      if (side + shift <= this.halfWidth) spot = this.#spotBeside(station, side + shift, island);
+      if (side - shift >= -this.halfWidth) spot ??= this.#spotBeside(station, side - shift, island);
+    }
     return spot;
   }
 

@@ -8,8 +8,10 @@ export interface Target {
   triangle: number;
 }
 
-/** A walker's berth at a corner is at most this share of the gap there, and turns it aside by at most this sine. */
+/** A walker's berth at a corner is at most these shares of the gap there and of the way to its target. */
 const SHARE_OF_GAP = 0.7;
+const SHARE_OF_WAY = 0.2;
+/** The sine of the most that it turns aside for one. */
 const MOST_ASIDE = 0.8;
 
 /** Says which way each walker should go next. It keeps their routes, and finds new ones when they stray. */
@@ -83,7 +85,8 @@ export class Navigator {
     const corner = turn > 0 ? start : end;
     this.#aim(mesh.x[corner] - x, mesh.z[corner] - z);
     // Along the tangent to a circle about the corner.
-    const clearance = berth * Math.min(this.#widestBerth, SHARE_OF_GAP * mesh.gapAt(corner));
+    const widest = Math.min(this.#widestBerth, SHARE_OF_WAY * norm(to.x - x, to.z - z));
+    const clearance = berth * Math.min(widest, SHARE_OF_GAP * mesh.gapAt(corner));
     const sine = turn * Math.min(MOST_ASIDE, clearance / (this.distance + 1e-9));
     const cosine = Math.sqrt(1 - sine * sine);
     const aimX = this.x;

@@ -66,7 +66,7 @@ export async function evacuation({ count, size: [width, depth], doors, limit, se
   return { ...run, clearance, seconds: lastOut < run.last ? lastOut / 24 : Infinity };
 }
 
-/** Weidmann (1993), from which FINDINGS' figures come: metres a second at so many people a square metre. */
+/** Weidmann (1993): metres a second at so many people a square metre. */
 export const weidmann = (density) => 1.34 * (1 - Math.exp(-1.913 * (1 / density - 1 / 5.4)));
 
 /** The mean speed round a ring between two walls, once it has settled. */
