@@ -1,5 +1,13 @@
 import { InputError, quote } from "@crowdfarm/common";
-import { addPointsToBounds, determinant, emptyBounds, inverseOf, matrixOf, transformPoint, type Vec3 } from "@crowdfarm/geometry";
+import {
+  addPointsToBounds,
+  determinant,
+  emptyBounds,
+  inverseOf,
+  matrixOf,
+  transformPoint,
+  type Vec3,
+} from "@crowdfarm/geometry";
 import type { SolverInput } from "../solver.ts";
 import { hullOf } from "./hull.ts";
 
@@ -32,7 +40,14 @@ export function towersOf({ buildings }: SolverInput<unknown>, names: string[]): 
         if (!toHull) throw new InputError(`placement ${id} of ${quote(name)} has no size. Give it a scale above 0`);
         const corners = hull.corners.map((corner) => transformPoint(matrix, 0, corner));
         for (const corner of corners) addPointsToBounds(corner, bounds);
-        return { name, planes: hull.planes, toHull, scale: Math.cbrt(Math.abs(determinant(matrix, 0))), bounds, outline: outlineOf(corners) };
+        return {
+          name,
+          planes: hull.planes,
+          toHull,
+          scale: Math.cbrt(Math.abs(determinant(matrix, 0))),
+          bounds,
+          outline: outlineOf(corners),
+        };
       });
     }),
   );
