@@ -3,6 +3,7 @@ import { FAR_BODIES, THINNEST, WIDEST } from "@crowdfarm/character/recipe";
 import { expect, it } from "vitest";
 import { describeWith } from "../support/needs.ts";
 import { BODIES } from "./cast.ts";
+import { counterflow } from "./counterflow.ts";
 import { COURSES, crowdOf, follow, judgeFeet, memberOf } from "./feet.ts";
 
 const human = memberOf(buildHuman(), ["idle", "walk", "run"]);
@@ -25,6 +26,11 @@ it.for(Object.entries(COURSES))("the built-in human's feet hold, on the ground, 
 it("finds the faults of feet that are not locked", async () => {
   expect((await judged(human, COURSES["starts and stops"], "free")).slide).toBeGreaterThan(0.1);
   expect((await judged(human, COURSES.slope, "free")).sunk).toBeGreaterThan(0.05);
+});
+
+it("holds those of a crowd in counterflow to 2 cm", async () => {
+  const { locked, last } = await counterflow(human, 18, 0);
+  expect(judgeFeet(crowdOf(locked(), human.model, last), last).slide).toBeLessThan(0.02);
 });
 
 it("holds them at the agent's own height where there is no ground", async () => {

@@ -3,7 +3,7 @@ import { quote, suggest } from "@crowdfarm/common";
 import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
 import { agentSpawnSchema, missingColumns, placingFields } from "@crowdfarm/place/plan";
 import { isSolverName, type SolverNeeds, solverPlans } from "@crowdfarm/solvers/plan";
-import { checkCurves } from "./check-curves.ts";
+import { type CurveUse, checkCurves } from "./check-curves.ts";
 import { type Cast, checkCarriers, checkCast } from "./check-layer-cast.ts";
 import { checkKnown, checkName, namesOf } from "./check-names.ts";
 import { type Checker, entries, validFields } from "./checker.ts";
@@ -43,7 +43,7 @@ export function checkScene(checker: Checker, path: PropertyKey[], spec: Fields, 
     layers: namesOf(checker, [...path, "layers"], spec.layers, "layers"),
     placing: layers.flatMap(({ solver, name }) => (solver === "place" ? String(name) : [])),
   };
-  checkCurves(checker, [...path, "curves"], spec.curves);
+  checkCurves(checker, [...path, "curves"], spec.curves, layers.flatMap(curvesUsedBy));
   layers.forEach((layer, i) => {
     (layer.solver === "place" ? checkPlacements : checkLayer)(checker, [...path, "layers", i], layer, scene);
   });
@@ -51,6 +51,13 @@ export function checkScene(checker: Checker, path: PropertyKey[], spec: Fields, 
   checkSpawns(checker, path, spec, scene);
   for (const [i, name] of validFields({ hull: elementSchema.shape.hull }, spec).hull?.entries() ?? [])
     checkKnown(checker, fieldName(...path, "hull", i), "set piece", name, scene.set);
+}
+
+function curvesUsedBy(layer: Fields): CurveUse[] {
+  if (!isSolverName(layer.solver)) return [];
+  const plan = solverPlans[layer.solver];
+  const { curves = [] } = plan.needs(validFields(plan.fields, layer));
+  return curves.map(({ name }) => ({ layer: String(layer.name), curve: name }));
 }
 
 /** Returns the names of the pieces that move. */

@@ -5,14 +5,7 @@ import { z } from "zod";
 export const curveSchema = z
   .strictObject({
     name: nameSchema,
-    points: z
-      .array(vec3)
-      .min(2)
-      .refine(
-        (points) => points.some(([x, y, z]) => x !== points[0][0] || y !== points[0][1] || z !== points[0][2]),
-        "must not all be in one place",
-      )
-      .optional(),
+    points: z.array(vec3).min(2).optional(),
     asset: assetSchema.optional(),
     lines: z.array(labelSchema).min(1).optional().describe("Patterns over the names of the asset's objects or nodes."),
     closed: z.boolean().default(false),
