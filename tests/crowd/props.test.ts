@@ -1,5 +1,6 @@
 // Props, curves from files and locked feet, through the real stages.
 
+import { PROP_BUILDERS } from "@crowdfarm/character";
 import { openCache } from "@crowdfarm/stages/cache";
 import { describeShown } from "@crowdfarm/stages/review";
 import { NodeIO } from "@gltf-transform/core";
@@ -26,6 +27,13 @@ const characters = {
 };
 
 describeWith(["openusd"], "rigid characters", () => {
+  it("that are built in all make a sound scene", async () => {
+    const props = Object.fromEntries([...PROP_BUILDERS.keys()].map((name) => [name, { asset: `builtin:${name}` }]));
+    const layer = fans({ characters: Object.keys(props), clips: undefined, count: 30, area: { size: [90, 90] } });
+    const { out } = await run(shot({ characters: props, layers: [layer], optimize: { cull: false } }));
+    expect(await judge("check", out)).toMatch(/^sound/);
+  });
+
   it("are culled, picked, edited and delivered as any others are", async () => {
     // Each has an id for each edit, one that is left alone, and one behind the camera.
     const OPS = [

@@ -77,6 +77,7 @@ function attributeLines({ name, type, uniform, value, samples, connect, interpol
 
 function literal(type: string, value: Value): string {
   if (typeof value === "string") return type === "asset" ? asset(value) : text(value);
+  if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`${value} would make a layer unreadable`);
   if (typeof value !== "object") return String(value);
   if (type.endsWith("[]")) return `[${value.map((item) => literal(type.slice(0, -2), item)).join(", ")}]`;
   const items = type.startsWith("quat") ? [value[3], ...value.slice(0, 3)] : value;

@@ -83,7 +83,7 @@ export function modelOf({ joints: own = [], levels, motions = [], palette, creas
     clips,
     lods: levels.map((parts) =>
       used.flatMap((surface, material) => {
-        const painted = parts.filter((part) => part[1] === surface);
+        const painted = parts.filter(([, own, ...solids]) => own === surface && solids.flat().length > 0);
         return painted.length > 0 ? meshOf(painted, material, names, crease) : [];
       }),
     ),
