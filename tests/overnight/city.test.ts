@@ -74,7 +74,7 @@ describeWith(["openusd", "xvfb"], "a small city", () => {
   });
 
   it("is sound, and another shot of it simulates nothing", async () => {
-    const air = await run("air", { frames: 1004, camera: from([-60, 40, 90], [0, 0, 0]) });
+    const air = await run("air", { frames: 1004, camera: from([0, 45, 110], [0, 0, 30]) });
     expect(simulations(culled.jobs).map(({ cached }) => cached)).toEqual(Array(5).fill(false));
     expect(simulations(air.jobs).map(({ cached }) => cached)).toEqual(Array(5).fill(true));
     expect([air.manifest.warnings, await judge("check", air.out)]).toEqual([[], expect.stringMatching(/^sound/)]);
