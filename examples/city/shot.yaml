@@ -41,6 +41,7 @@ elements:
   - name: cafe
     frames: 1-160
     set: [{ name: tables, asset: ./models/cafe.obj }]
+    hull: []
     layers:
       - name: guests
         solver: stadium

@@ -1,7 +1,8 @@
 // What is added after the simulation: spawns at roots and at joints, followers, and sway.
+import { openCache } from "@crowdfarm/stages/cache";
 import { describe, expect, it } from "vitest";
 import { describeWith } from "../support/needs.ts";
-import { runStages } from "../support/run-stages.ts";
+import { readBlob, runStages } from "../support/run-stages.ts";
 import { CHARACTERS, crowdOf, EVERYONE, FILES, lookingFrom, placing, standers, town, walker } from "./elements.ts";
 import { readScene } from "./openusd.ts";
 import { csv, near, run, shot } from "./shots.ts";
@@ -62,6 +63,41 @@ describe("recursion", () => {
     expect(heights.length).toBeLessThanOrEqual(40);
     expect([0, 1, 2].map((generation) => heights.filter((y) => y === generation).length)).toEqual([1, 2, 4]);
     expect(ran.manifest.warnings).toEqual([expect.stringMatching(/^place\/town: its budget of 40 agents ran out/)]);
+  });
+
+  it("says so when it ends at the last generation that there can be", async () => {
+    const house = { spawn: [{ characters: ["cube"] }, { element: "house", position: [0, 0.1, 0] }] };
+    const { manifest } = await runStages(town(house, undefined, { layers: [placing([{}], { budget: 100 })] }));
+    expect(manifest.warnings).toEqual([expect.stringMatching(/its spawns were cut off at .*16 generations/)]);
+  });
+
+  it("keeps the largest of far more spawns than its budget", async () => {
+    const row = { characters: ["cube"], minPx: 0, behind: 0.01, count: 1000 };
+    const spawn = [0.1, 0.3, 0.2].map((scale) => ({ ...row, scale }));
+    const ran = await runStages(layerOf(standers(1, { scale: 1, spawn, budget: 10 })));
+    expect((await crowdOf(ran, "standers", 1)).slice(1).map(({ scale }) => scale)).toEqual(near(Array(10).fill(0.3)));
+    expect(ran.manifest.warnings).toEqual([expect.stringMatching(/and 2990 spawns were left out/)]);
+  });
+
+  it("warns of a clip that nobody plays", async () => {
+    const layer = standers(2, { clips: ["idle"], spawn: [{ characters: ["cube"], with: ["talk"] }] });
+    expect((await runStages(layerOf(layer))).manifest.warnings).toEqual([
+      expect.stringMatching(/spawn\[0\].*makes nothing/),
+    ]);
+  });
+
+  it("has a rider walk at its own pace, and a follower by the distance gone", async () => {
+    const strideOf = async (where) => {
+      const { layer, files } = circling(20, 10, { spawn: [{ characters: ["person"], clips: ["walk"], ...where }] });
+      const { outputs } = await runStages(layerOf(layer), { files });
+      const { read } = await openCache({ inputs: { crowd: outputs.get("place/cars") }, read: readBlob }, "crowd");
+      const times = [];
+      for await (const [, frame] of read([100, 101, 102, 103])) times.push(frame.times[frame.times.length / 2]);
+      // One of the steps may wrap round.
+      return Math.max(...times.slice(1).map((time, i) => time - times[i]));
+    };
+    expect(await strideOf({ position: [0, 1.5, 0] })).toBeCloseTo(1 / 24, 4);
+    expect(await strideOf({ behind: 5 })).toBeGreaterThan(5 / 24);
   });
 
   it("takes a share of the agents, within a distance, while they play a clip", async () => {

@@ -23,6 +23,11 @@ export interface Agents {
   frameAttributes: string[];
   /** How many clips the solver has an agent play at once. A frame's stacks may be deeper: see `stackDepthOf`. */
   stackDepth: number;
+  /**
+   * From a solver with a pre-roll: the way that each agent came to its first state, for what follows it. Each has the
+   * same number of places, the latest first, and NaN for those that are not known.
+   */
+  approaches?: Float32Array;
   /** 1 for each agent that has full detail, its own animation and a prim of its own. */
   promoted?: Uint8Array;
   /** By character: a tint that is built into its materials, since a texture cannot take an agent's own. */

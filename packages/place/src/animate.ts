@@ -147,12 +147,13 @@ export class Animator {
     return mounted;
   }
 
-  /** A gait advances by the distance gone, so that a trailer's wheels roll. */
+  /** For what follows an agent, or goes on the ground beside it, a gait advances by distance, so that wheels roll. */
   #play(group: Single, frame: number, state: CrowdFrame): void {
     const { clip, phase, firstRow: row, instance } = group;
     if (!clip) return;
     let seconds = frame / this.#fps;
-    if (clip.gait) {
+    const { mount, transform } = instance;
+    if (clip.gait && mount && (mount.trail || (mount.joint === undefined && transform[1] === 0))) {
       const now = state.positions.slice(3 * row, 3 * row + 3);
       const { last, metres: before } = this.#travel.get(group) ?? { last: now, metres: 0 };
       const metres = before + Math.hypot(now[0] - last[0], now[1] - last[1], now[2] - last[2]);

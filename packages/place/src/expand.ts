@@ -1,10 +1,11 @@
 // Recursive spawning, after Richards et al. (2019): one generation at a time, and the largest on screen first.
 import { type Model, prependTransform } from "@crowdfarm/character";
-import { quote, type Random, remembering, type Stream, type Warn } from "@crowdfarm/common";
+import { LIMITS, quote, type Random, remembering, type Stream, theLimit, type Warn } from "@crowdfarm/common";
 import { clearBounds, emptyBounds, makeTransform, matrixOf, SCALE, transformPoints } from "@crowdfarm/geometry";
 import type { Sight } from "@crowdfarm/optimize";
 import { drawWeighted, tintDrawer } from "@crowdfarm/solvers";
 import type { Element, Part, Spawn } from "./blueprint.ts";
+import { Budget, type Closeness } from "./budget.ts";
 import { type Extents, grown, spawnsAt, spawnTransform } from "./extents.ts";
 import { idsFor } from "./ids.ts";
 import { findJoints } from "./joints.ts";
@@ -26,16 +27,6 @@ export interface Setting {
   warn: Warn;
 }
 
-type Closeness = ReturnType<Sight["closest"]>;
-
-/** A spawn that may happen. What rides on an agent is as near as that agent. */
-interface Candidate {
-  spawn: Spawn;
-  instance: Instance;
-  closeness: Closeness;
-  pixels: number;
-}
-
 export class Expansion {
   readonly population = new Population();
   readonly #setting: Setting;
@@ -46,12 +37,14 @@ export class Expansion {
   readonly #tints = remembering((owner: Part | Spawn) => tintDrawer(owner.tint, this.#stream("tint")));
   readonly #joints = remembering((spawn: Spawn) => this.#jointsFor(spawn));
   readonly #bounds = emptyBounds();
-  #candidates: Candidate[] = [];
+  readonly #budget: Budget;
+  #isTooDeep = false;
 
   constructor(setting: Setting) {
     this.#setting = setting;
     this.#life = [setting.frames[0], setting.frames[setting.frames.length - 1]];
     this.#stream = remembering(setting.random);
+    this.#budget = new Budget(setting.budget);
   }
 
   /** A layer's own agents, who keep their ids and looks, and stay whether they are seen or not. */
@@ -74,28 +67,28 @@ export class Expansion {
 
   /** Spawns until nothing more is large enough, near enough, shallow enough, or within the budget. */
   spawn(): void {
-    const { budget, warn } = this.#setting;
+    const { budget: agents, warn } = this.#setting;
     const { rows, sets } = this.population;
-    let [left, refused] = [budget, 0];
-    while (this.#candidates.length > 0) {
-      const generation = this.#candidates.sort((a, b) => b.pixels - a.pixels || a.instance.id - b.instance.id);
-      this.#candidates = [];
-      for (const { spawn, instance, closeness } of generation) {
-        const { element } = spawn;
-        const shift = element ? this.#shift(element, instance.id) : 0;
-        if (Math.max(1, element ? countLiving(element, instance, shift) : 1) > left) {
-          refused++;
-          continue;
-        }
-        const before = rows.length;
-        if (element?.set.length) sets.push({ element, transform: instance.transform });
-        if (element) this.#addElement(instance, element, shift, instance.mount && closeness);
-        else this.#addOne(instance, spawn);
-        left -= Math.max(1, rows.length - before);
+    const budget = this.#budget;
+    for (const { spawn, instance, closeness } of budget.candidates()) {
+      const { element } = spawn;
+      const shift = element ? this.#shift(element, instance.id) : 0;
+      if (Math.max(1, element ? countLiving(element, instance, shift) : 1) > budget.left) {
+        budget.refused++;
+        continue;
       }
+      const before = rows.length;
+      if (element?.set.length) sets.push({ element, transform: instance.transform });
+      if (element) this.#addElement(instance, element, shift, instance.mount && closeness);
+      else this.#addOne(instance, spawn);
+      budget.left -= Math.max(1, rows.length - before);
     }
-    if (refused > 0)
-      warn(`its budget of ${budget} agents ran out, and ${refused} spawns were left out, the deepest and smallest`);
+    if (budget.refused > 0)
+      warn(
+        `its budget of ${agents} agents ran out, and ${budget.refused} spawns were left out, the deepest and smallest`,
+      );
+    if (this.#isTooDeep)
+      warn(`its spawns were cut off at ${theLimit("spawnDepth", "generations")}. Give the cycle a depth`);
   }
 
   /** From the layer's frames to an element's. */
@@ -108,6 +101,9 @@ export class Expansion {
   #addElement(instance: Instance, element: Element, shift: number, carried?: Closeness): void {
     const { sight, extents } = this.#setting;
     for (const part of element.parts) this.#addPart(instance, part, shift, carried);
+    this.#isTooDeep ||=
+      instance.generation >= LIMITS.spawnDepth - 1 &&
+      [element, ...element.parts].some(({ spawns }) => spawns.some((it) => it.element && it.depth === undefined));
     for (const spawn of spawnsAt(element.spawns, instance.generation)) {
       const id = this.#ids(spawn.key)(instance.id, 0);
       if (this.#stream("share")(id) >= spawn.share) continue;
@@ -223,7 +219,7 @@ export class Expansion {
   #offer(spawn: Spawn, instance: Instance, closeness: Closeness): void {
     const pixels = instance.scale * this.#setting.extents.spawnSize(spawn) * closeness.pixelsPerMetre;
     if (pixels >= spawn.minPx && closeness.metres <= (spawn.within ?? Number.POSITIVE_INFINITY))
-      this.#candidates.push({ spawn, instance, closeness, pixels });
+      this.#budget.offer({ spawn, instance, closeness, pixels });
   }
 
   #addOne(instance: Instance, spawn: Spawn): void {

@@ -21,12 +21,16 @@ const SLACK = 1.3;
 /** Seconds between the poses that are measured. */
 const STEP = 0.1;
 
-export function spawnTransform({ position, rotation, scale }: Spawn): number[] {
+export function spawnTransform({
+  position,
+  rotation,
+  scale,
+}: Pick<Spawn, "position" | "rotation" | "scale">): number[] {
   return makeTransform(position, quatFromEuler(rotation), [scale, scale, scale]);
 }
 
 /** Those of some spawns that still happen in an element or on an agent of a generation. Placements are generation 0. */
-export function spawnsAt(spawns: Spawn[], generation: number): Spawn[] {
+export function spawnsAt<Own extends Pick<Spawn, "depth">>(spawns: Own[], generation: number): Own[] {
   return spawns.filter(({ depth = LIMITS.spawnDepth }) => generation < depth);
 }
 

@@ -21,7 +21,7 @@ export function nodePlacements(nodes: NodePlacement[], file: string, stock: Stoc
   const others = nodes.filter((node) => !node.hasChildren && !elementOf(node));
   if (named.length > 0 && others.length > 0)
     warn(
-      `${others.length} nodes of ${quote(file)}, such as ${quote(others[0].name)}, are named for no element of the layer, and place nothing`,
+      `in ${quote(file)}, ${quote(others[0].name)}${others.length > 1 ? ` and ${others.length - 1} more nodes are` : " is"} named for no element of the layer, and left out`,
     );
 
   // A group and the mesh in it may both bear the element's name.

@@ -41,6 +41,7 @@ export function expandLayer(layer: PlacedLayer): { population: Population; sets:
   const frames = layer.frames.map((frame) => frame - layer.timeOffset);
   const sight = new Sight(camera, frames, cull, layer.set, blocks);
 
+  for (const part of [...(own ? [own] : []), ...elements.flatMap(({ parts }) => parts)]) checkPlayed(part, layer.warn);
   const expansion = new Expansion({ ...layer, extents, sight });
   if (own) expansion.keep(own);
   list.forEach(({ element, id, transform, start }, index) => {
@@ -55,6 +56,14 @@ export function expandLayer(layer: PlacedLayer): { population: Population; sets:
     couldShow: sight.couldShow(extents.setBounds(element), transform),
   }));
   return { population, sets };
+}
+
+function checkPlayed({ name, spawns, cast, recording }: Part, warn: Setting["warn"]): void {
+  spawns.forEach(({ carriers }, i) => {
+    const wanted = cast.map(({ character }) => carriers?.get(character));
+    if (wanted.some(Boolean) && !wanted.some((clips, own) => clips?.some((clip) => recording.played[own].has(clip))))
+      warn(`spawn[${i}] of ${quote(name)} makes nothing, since no agent plays a clip of its "with"`);
+  });
 }
 
 function checkStart({ name, frames, parts }: Element, id: number, start: number | undefined, range: Setting["range"]) {

@@ -17,7 +17,7 @@ const BUMPS = [7.3, 11.9];
 const FULL_SPEED = 8;
 
 /** The body's own joint, or else the whole model. */
-export function swayingJoints({ joints, parents }: Skeleton): number[] {
+function swayingJoints({ joints, parents }: Skeleton): number[] {
   const body = joints.findIndex((name) => name.toLowerCase() === "body");
   return body >= 0 ? [body] : [...joints.keys()].filter((joint) => parents[joint] < 0);
 }

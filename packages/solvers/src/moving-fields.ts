@@ -12,6 +12,9 @@ export function named(field: string, names: string | string[] = []) {
   return [names].flat().map((name) => ({ field, name }));
 }
 
+/** The attribute for the metres behind an agent that its trailer takes. */
+export const TOW = "tow";
+
 /** Metres a second. */
 export const speedSchema = spreadOf(z.number().min(0.01).max(1000));
 

@@ -91,8 +91,14 @@ export function checkCarriers(checker: Checker, path: PropertyKey[], spawn: Spaw
     if (!carriers.some((name) => canPlay(cast, name, clip)))
       lacking(fieldName(...path, "with", i), "clip", clip, clipNames(cast, carriers));
   });
-  const joints = [...new Set([...files.flatMap((file) => file?.joints ?? []), ...ROLES])];
+  const joints = [...new Set(files.flatMap((file) => file?.joints ?? []))];
   // A summary lists no plain nodes, so the `place` stage warns of a socket that is not there.
   if (joint === undefined || carriers.some((name) => cast.get(name)?.sockets?.length)) return;
-  if (!joints.some((name) => matchesPattern(name, joint))) lacking(fieldName(...path, "joint"), "joint", joint, joints);
+  if ([...joints, ...ROLES].some((name) => matchesPattern(name, joint))) return;
+  lacking(
+    fieldName(...path, "joint"),
+    "joint",
+    joint,
+    joints.length < ROLES.length ? joints : [...new Set([...joints, ...ROLES])],
+  );
 }

@@ -37,7 +37,9 @@ export function keyedGoal(world: World, field: string, keys: { frame: number; po
       `${field} at [${inside.position.join(", ")}] is inside a building's hull, where no agent can go. Move it out`,
     );
   }
-  const { first, fps, params } = world.input;
+  const { first, last, fps, params, warn } = world.input;
+  if (keys.length > 1 && (keys[0].frame >= last || keys[keys.length - 1].frame <= first - params.preRoll * fps))
+    warn(`${field} stays where it is, since its keys lie outside the simulated frames, ${first} to ${last}`);
   const place = new Float64Array(3);
   let clock = -1;
   return (_, swarm, out) => {

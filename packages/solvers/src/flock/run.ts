@@ -65,7 +65,7 @@ export const flock: Solver<FlockParams> = async (given) => {
 
   const detour = isOnGround ? detourRound(towers, settings.reach + DETOUR_SIGHT * spacing) : undefined;
   const swarm = new Swarm(members, settings, skyline, instincts(bandsOf(world, agents), params, detour));
-  swarm.launch(params.preRoll);
+  agents.approaches = swarm.launch(params.preRoll);
   return isOnGround ? herd(input, agents, swarm) : flight(input, agents, swarm);
 };
 

@@ -44,7 +44,7 @@ export const flyers: Solver<FlyersParams> = async (input) => {
   const skyline = new Skyline(towers, settings.reach);
   emit(members, homes, skyline, settings, range, random("position"));
   const swarm = new Swarm(members, settings, skyline, pilots(homes, ids, skyline, range, random));
-  swarm.launch(params.preRoll);
+  agents.approaches = swarm.launch(params.preRoll);
   return flight(input, agents, swarm);
 };
 

@@ -1,9 +1,13 @@
+import { APPROACH_PLACES, makeApproaches } from "../approaches.ts";
 import { Neighbours } from "../neighbours.ts";
 import { Contacts } from "./contacts.ts";
 import { Helm } from "./helm.ts";
 import { type Members, MOST_SPEED, type Settings, SKIN } from "./members.ts";
 import { Senses } from "./senses.ts";
 import { type Skyline, WALL } from "./skyline.ts";
+
+/** Seconds between the places of an approach. */
+const APPROACH_STEP = 0.12;
 
 /** Sets the wish of the agent whose senses these are. */
 export type Steer = (senses: Senses, swarm: Swarm) => void;
@@ -49,15 +53,25 @@ export class Swarm implements Members {
     this.#senses = new Senses(this, skyline.walls, this.#neighbours.found);
   }
 
-  /** Points everyone the way that they wish to go, at that speed, and runs the pre-roll. */
-  launch(preRoll: number): void {
+  /** Points everyone the way that they wish to go, at that speed, and runs the pre-roll. Returns their approaches. */
+  launch(preRoll: number): Float32Array {
     for (let agent = 0; agent < this.radii.length; agent++) {
       const senses = this.#sense(agent, 0);
       this.#steer(senses, this);
       this.helm.point(agent, senses);
     }
     const { preRollStep } = this.settings;
-    for (let step = Math.round(preRoll / preRollStep); step > 0; step--) this.step(preRollStep);
+    const approaches = makeApproaches(this.radii.length);
+    const stepsAPlace = Math.ceil(APPROACH_STEP / preRollStep);
+    for (let left = Math.round(preRoll / preRollStep); left >= 0; left--) {
+      const place = left / stepsAPlace;
+      if (Number.isInteger(place) && place < APPROACH_PLACES) {
+        for (let agent = 0; agent < this.radii.length; agent++)
+          approaches.set(this.positions.subarray(3 * agent, 3 * agent + 3), 3 * (agent * APPROACH_PLACES + place));
+      }
+      if (left > 0) this.step(preRollStep);
+    }
+    return approaches;
   }
 
   step(seconds: number): void {

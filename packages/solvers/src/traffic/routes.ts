@@ -51,9 +51,11 @@ export function routesOf(lanes: Lane[], fleet: Fleet, gap: number, warn: Warn): 
     }
     const junctions = junctionsOf(lane, own, place + 2 * gap);
     if (junctions.length === 0) {
-      throw new InputError(
-        `the closed lane ${lane.label} has nowhere to wait that is clear of other lanes, such as ${lanes[own[0].other.lane].label}. Move them apart, or use smaller vehicles`,
-      );
+      const other = own.map(({ other }) => lanes[other.lane]).find((it) => it !== lane);
+      const cause = other
+        ? `has nowhere to wait that is clear of other lanes, such as ${other.label}. Move them apart`
+        : "runs too close to itself all the way round. Widen it";
+      throw new InputError(`the closed lane ${lane.label} ${cause}, or use smaller vehicles`);
     }
     // Vehicles that would enter in or just before a junction run up to it unseen.
     const start = lane.closed

@@ -1,9 +1,12 @@
 import { makeFrame } from "@crowdfarm/crowd";
+import { type Floats, lerp } from "@crowdfarm/geometry";
 import { drawAgents } from "../agents.ts";
+import { APPROACH_PLACES, makeApproaches } from "../approaches.ts";
 import { setAttitude } from "../attitude.ts";
 import { LOCOMOTION_STACK_DEPTH } from "../locomotion.ts";
 import { locomotionsOf } from "../locomotions.ts";
-import { pointAt } from "../path.ts";
+import { TOW } from "../moving-fields.ts";
+import { type Path, pointAt } from "../path.ts";
 import type { Solver, SolverInput } from "../solver.ts";
 import { dealVehicles } from "./fill.ts";
 import { Fleet, IDS_A_LANE, type Vehicle, WHEELBASE } from "./fleet.ts";
@@ -13,6 +16,9 @@ import { Roads } from "./roads.ts";
 import { routesOf } from "./routes.ts";
 
 type Input = SolverInput<TrafficParams>;
+
+/** The share of a vehicle's length between the places of its approach. */
+const APPROACH_STEP = 0.25;
 
 interface Life {
   vehicle: Vehicle;
@@ -39,6 +45,8 @@ export const traffic: Solver<TrafficParams> = async (input) => {
   agents.born.set(lives.map(({ born }) => born));
   agents.dies.set(lives.map(({ dies }) => dies));
   agents.attributes.push({ name: "lane", values: ids.map((id) => Math.floor(id / IDS_A_LANE)) });
+  const tows = Float64Array.from(lives, ({ vehicle }) => vehicle.length - vehicle.bodyLength);
+  if (tows.some((tow) => tow > 0)) agents.attributes.push({ name: TOW, values: tows });
   /** By lane, then by place in the lane's order. */
   const agentOf = routes.map((): number[] => []);
   ids.forEach((id, agent) => {
@@ -51,23 +59,40 @@ export const traffic: Solver<TrafficParams> = async (input) => {
   const axles = new Float64Array(6);
   const lastNoses = new Float64Array(ids.length).fill(Number.NaN);
 
+  /** Writes where a vehicle's origin is when its axles are on its lane, and leaves those in `axles`. */
+  function originAt(lane: Path, { bodyLength, character, scale }: Vehicle, nose: number, out: Floats, at: number) {
+    pointAt(lane, nose - (bodyLength * (1 + WHEELBASE)) / 2, axles, 0);
+    pointAt(lane, nose - (bodyLength * (1 - WHEELBASE)) / 2, axles, 3);
+    const wheelbase = Math.sqrt((axles[3] - axles[0]) ** 2 + (axles[4] - axles[1]) ** 2 + (axles[5] - axles[2]) ** 2);
+    const toOrigin = 0.5 - (scale * fleet.bodies[character].middle) / (wheelbase || 1);
+    for (let axis = 0; axis < 3; axis++) out[at + axis] = lerp(axles[axis], axles[3 + axis], toOrigin);
+  }
+
+  const approaches = makeApproaches(ids.length);
+  agents.approaches = approaches;
+  roads.queues.forEach(({ vehicles, noses, left, route }, lane) => {
+    vehicles.forEach((vehicle, i) => {
+      const agent = agentOf[lane][left + i];
+      if (agent === undefined) return;
+      for (let place = 0; place < APPROACH_PLACES; place++) {
+        const nose = noses[i] - place * APPROACH_STEP * vehicle.bodyLength;
+        originAt(route.lane, vehicle, nose, approaches, 3 * (agent * APPROACH_PLACES + place));
+      }
+    });
+  });
+
   /** Seats the vehicles of a lane by their axles, from the one at `from` backwards. */
   function seat(lane: number, from: number): void {
     const { vehicles, noses, speeds, left, route } = roads.queues[lane];
     for (let i = from; i < vehicles.length; i++) {
       const agent = agentOf[lane][left + i];
       if (agent === undefined) continue;
-      const { bodyLength, character, scale } = vehicles[i];
-      pointAt(route.lane, noses[i] - (bodyLength * (1 + WHEELBASE)) / 2, axles, 0);
-      pointAt(route.lane, noses[i] - (bodyLength * (1 - WHEELBASE)) / 2, axles, 3);
+      const { scale } = vehicles[i];
+      originAt(route.lane, vehicles[i], noses[i], state.positions, 3 * agent);
       const dx = axles[3] - axles[0];
       const dy = axles[4] - axles[1];
       const dz = axles[5] - axles[2];
       const run = Math.sqrt(dx * dx + dz * dz);
-      const toOrigin = 0.5 - (scale * fleet.bodies[character].middle) / (Math.sqrt(run * run + dy * dy) || 1);
-      state.positions[3 * agent] = axles[0] + toOrigin * dx;
-      state.positions[3 * agent + 1] = axles[1] + toOrigin * dy;
-      state.positions[3 * agent + 2] = axles[2] + toOrigin * dz;
       setAttitude(state, agent, Math.atan2(dx, dz), Math.atan2(dy, run), 0);
       locomotions[agent].step(1 / fps, (noses[i] - lastNoses[agent] || 0) / scale, speeds[i] / scale, state, agent);
       lastNoses[agent] = noses[i];

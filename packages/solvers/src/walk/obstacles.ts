@@ -1,6 +1,7 @@
 // Other layers, which walkers keep clear of and which take no notice of them.
 import { boxModel, type Model, restBounds } from "@crowdfarm/character";
 import { headingAt } from "@crowdfarm/geometry";
+import { TOW } from "../moving-fields.ts";
 import type { OtherLayer, SolverInput } from "../solver.ts";
 import type { WalkParams } from "./plan.ts";
 
@@ -33,13 +34,14 @@ export function findObstacles({ params, layer: layerNamed, first, last }: Solver
   const layers = (params.obstacles ?? []).map((name) => layerNamed(name));
   const found: Obstacles = { layers, people: [], vehicles: [], parked: [] };
   layers.forEach((other, layer) => {
-    const { character, scale } = other.agents;
+    const { character, scale, attributes } = other.agents;
+    const tows = attributes.find(({ name }) => name === TOW)?.values;
     const boxes = other.models.map((model) => Array.from(restBounds(model)));
     const arePeople = other.models.map((model, i) => isPerson(model, boxes[i]));
     const all = Array.from(character, (own, agent) => ({
       layer,
       agent,
-      bounds: boxes[own].map((it) => it * scale[agent]),
+      bounds: boxes[own].map((it, i) => it * scale[agent] - (i === 2 ? Number(tows?.[agent]) || 0 : 0)),
     }));
     let parked = all.filter(
       ({ agent }) => !arePeople[character[agent]] && other.isAlive(agent, first) && other.isAlive(agent, last),

@@ -5,7 +5,7 @@ import { named, namesSchema, preRollSchema } from "../moving-fields.ts";
 import { areaNeeds, areaSchema, centerIsUsed, outlines, type Shape, shapeFields, UNUSED_CENTER } from "../shapes.ts";
 import type { SolverPlan } from "../solver-plan.ts";
 
-export const LARGEST_GROUP = 8;
+const LARGEST_GROUP = 8;
 
 const seconds = z.number().min(0).max(1e6);
 const weight = z.number().positive().max(1e9).default(1);

@@ -26,7 +26,7 @@ export interface Roster {
 }
 
 /** The simulation runs from `start` to `end`, in seconds. */
-export function drawRoster({ params, random, fps }: SolverInput<WalkParams>, start: number, end: number): Roster {
+export function drawRoster({ params, random, fps, warn }: SolverInput<WalkParams>, start: number, end: number): Roster {
   const [sizeOf, speedOf, dueOf] = ["group", "speed", "emission"].map(random);
   const sizes = params.groups?.sizes ?? [{ name: "1", weight: 1 }];
   const ids: number[] = [];
@@ -47,6 +47,8 @@ export function drawRoster({ params, random, fps }: SolverInput<WalkParams>, sta
   const placed = book(0, params.count, () => start);
   const emitted = params.emitters.map((emitter, i) => {
     const opens = emitter.startFrame === undefined ? start : Math.max(start, emitter.startFrame / fps);
+    if (opens > end)
+      warn(`emitters[${i}] opens after the last simulated frame, ${Math.round(end * fps)}. Lower its startFrame`);
     const count = opens > end ? 0 : mostEmitted(emitter, end - opens);
     return book((i + 1) * IDS_A_SOURCE, count, (before, id) => opens + (before + dueOf(id)) / emitter.rate);
   });

@@ -140,7 +140,7 @@ describe("company", () => {
     agents,
     models: crowd.models,
     isAlive: (agent, frame) => agents.born[agent] <= frame && frame <= agents.dies[agent],
-    frameAt: (frame) => crowd.frame(Math.max(0, Math.min(last, frame))),
+    frameAt: (frame) => crowd.frame(Math.max(1, Math.min(last, frame))),
   });
 
   it.each([
@@ -160,26 +160,40 @@ describe("company", () => {
     },
   );
 
-  it("crosses a road between the cars", async () => {
-    const road = line([
+  const TOW = 8;
+
+  /** Lorries with trailers go along Z. `hits` counts the walker-frames within one. */
+  async function road(last) {
+    const lane = line([
       [0, -150],
       [0, 150],
     ]);
-    const more = { last: 960, cast: [boxMember("car", [1.8, 1.4, 5])], curves: () => [road] };
-    const cars = await simulate("traffic", { lanes: "road", count: 3, speed: 10 }, more);
+    const more = { last, cast: [boxMember("lorry", [1.8, 1.4, 5])], curves: () => [lane] };
+    const cars = await simulate("traffic", { lanes: "road", count: 3, speed: 10, tow: TOW }, more);
     const hits = ({ frames }) =>
       frames.flatMap((points, i) =>
         living(cars, i + 1).flatMap((car) => {
           const toCar = matrixAt(cars, car, i + 1).invert();
           const within = points.map(({ x, z }) => new Vector3(x, 0, z).applyMatrix4(toCar));
-          return within.filter(({ x, z }) => Math.abs(x) < 0.9 + 0.2 && Math.abs(z) < 2.5 + 0.2);
+          return within.filter(({ x, z }) => Math.abs(x) < 0.9 + 0.2 && z < 2.5 + 0.2 && z > -2.5 - TOW);
         }),
       ).length;
+    return { hits, scene: { seconds: last / 24, layer: () => asLayer(cars, last) } };
+  }
+
+  it("crosses a road between the lorries and clear of their trailers", async () => {
+    const { hits, scene } = await road(960);
     const fields = { preRoll: 0, emitters: [{ ...rectangle(west), rate: 2, count: 30 }], exits: [goal("out", east)] };
-    const scene = { seconds: 40, layer: () => asLayer(cars, 960) };
     const heeding = await walked({ ...scene, fields: { ...fields, obstacles: "cars" } });
     expect([hits(heeding), most(heeding.agents.dies) < 960]).toEqual([0, true]);
     expect(hits(await walked({ ...scene, fields }))).toBeGreaterThan(0);
+  });
+
+  it("is out of their way from the first frame", async () => {
+    const { hits, scene } = await road(48);
+    expect(hits(await walked({ ...scene, fields: { count: 300, area: { size: [12, 200] }, obstacles: "cars" } }))).toBe(
+      0,
+    );
   });
 });
 

@@ -44,24 +44,36 @@ export function applyRig(shot: Fields, rig?: Omit<Rig, "show" | "description">):
     }),
   );
 
-  function locate({ field, message: given }: Fault): Fault {
+  /** `field` is within the shot, or within the element that `rigPath` and `shotPath` lead to. */
+  function locateIn([base, own, merged]: unknown[], field: string, given: string, rigPath = "", shotPath = ""): Fault {
     // A switch that is true or false has been taken out, so the schemas know of none.
     const message = /^(layers|set|curves|elements|characters)(\[[^\]]+\]|\.[^.]+)\.enabled$/.test(field)
       ? "must be true or false"
       : given;
     const [, list, index, rest] = /^(layers|set|curves|elements)\[(\d+)\](.*)$/s.exec(field) ?? [];
-    const blameRig = (where: string) => ({ field: "rig", message: `in ${title}, ${where}: ${message}` });
-    if (list === undefined) return holds(template, field) && !holds(own, field) ? blameRig(field) : { field, message };
-    const name = nameOf(listOf(spec[list])[Number(index)]);
-    const place = ownPlace(listOf(template[list]), listOf(own[list]), listOf(spec[list]), Number(index));
-    const fromRig = listOf(template[list]).find((entry) => nameOf(entry) === name);
-    const isRigs =
-      place < 0 || (holds({ x: fromRig }, `x${rest}`) && !holds({ x: listOf(own[list])[place] }, `x${rest}`));
-    if (isRigs) return blameRig(fieldName(list, name ?? Number(index)) + rest);
+    const blameRig = (where: string) => ({ field: "rig", message: `in ${title}, ${rigPath}${where}: ${message}` });
+    if (list === undefined)
+      return holds(base, field) && !holds(own, field) ? blameRig(field) : { field: shotPath + field, message };
+    const [bases, owns, all] = [base, own, merged].map((scene) => listOf(isRecord(scene) && scene[list]));
+    const name = nameOf(all[Number(index)]);
+    const place = ownPlace(bases, owns, all, Number(index));
+    const fromRig = bases.find((entry) => nameOf(entry) === name);
+    const [rigField, shotField] = [fieldName(list, name ?? Number(index)), fieldName(list, place)];
+    if (list === "elements" && place >= 0 && rest.startsWith("."))
+      return locateIn(
+        [fromRig, owns[place], all[Number(index)]],
+        rest.slice(1),
+        message,
+        `${rigField}.`,
+        `${shotField}.`,
+      );
+    const isRigs = place < 0 || (holds({ x: fromRig }, `x${rest}`) && !holds({ x: owns[place] }, `x${rest}`));
+    if (isRigs) return blameRig(rigField + rest);
     const isOrphan = rig && !fromRig && /^(is required|must name a solver|needs either)/.test(message);
     const cause = isOrphan ? ` (${title} has no ${quote(name ?? "")} to override)` : "";
-    return { field: fieldName(list, place) + rest, message: message + cause };
+    return { field: shotPath + shotField + rest, message: message + cause };
   }
+  const locate = ({ field, message }: Fault) => locateIn([template, own, spec], field, message);
   return { spec, params: values, faults, warnings, locate };
 }
 

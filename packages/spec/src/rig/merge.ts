@@ -21,22 +21,30 @@ export function layOver(under: Fields, over: Fields): Fields {
   const merged = mergeFields(under, over);
   for (const field of NAMED_LISTS) {
     const [base, own] = [under[field], over[field]];
-    if (Array.isArray(base) && Array.isArray(own)) merged[field] = mergeByName(base, own);
+    if (Array.isArray(base) && Array.isArray(own))
+      merged[field] = mergeByName(base, own, field === "elements" ? layOver : mergeFields);
   }
   return merged;
 }
 
 /** `enabled` is applied and removed. */
 export function mergeOverRig(template: Fields, shot: Fields): Fields {
-  const merged = layOver(template, shot);
-  for (const field of NAMED_LISTS) {
-    if (Array.isArray(merged[field])) merged[field] = merged[field].filter(isEnabled).map(withoutSwitch);
-  }
+  const merged = withEnabled(layOver(template, shot));
+  if (Array.isArray(merged.elements))
+    merged.elements = merged.elements.map((element) => (isRecord(element) ? withEnabled(element) : element));
   if (isRecord(merged.characters)) {
     const cast = Object.entries(merged.characters).filter(([, character]) => isEnabled(character));
     merged.characters = Object.fromEntries(cast.map(([name, character]) => [name, withoutSwitch(character)]));
   }
   return merged;
+}
+
+function withEnabled(scene: Fields): Fields {
+  const kept = { ...scene };
+  for (const field of NAMED_LISTS) {
+    if (Array.isArray(kept[field])) kept[field] = kept[field].filter(isEnabled).map(withoutSwitch);
+  }
+  return kept;
 }
 
 /** Null takes one of the rig's fields away. */
@@ -50,7 +58,7 @@ function mergeFields(base: Fields, own: Fields): Fields {
   return Object.fromEntries(merged);
 }
 
-function mergeByName(base: unknown[], own: unknown[]): unknown[] {
+function mergeByName(base: unknown[], own: unknown[], merge: typeof mergeFields): unknown[] {
   const merged = [...base];
   const places = new Map(base.map((entry, place) => [nameOf(entry), place]));
   for (const entry of own) {
@@ -60,7 +68,7 @@ function mergeByName(base: unknown[], own: unknown[]): unknown[] {
     const under = place === undefined ? undefined : base[place];
     if (place === undefined || !isRecord(under) || !isRecord(entry)) merged.push(entry);
     // One solver's fields mean nothing to another.
-    else merged[place] = (entry.solver ?? under.solver) === under.solver ? mergeFields(under, entry) : entry;
+    else merged[place] = (entry.solver ?? under.solver) === under.solver ? merge(under, entry) : entry;
   }
   return merged;
 }

@@ -114,6 +114,23 @@ describe("a shot over its rig", () => {
     expect(lines(warnings)).toEqual(['layers[0]: the rig "plaza@3" has no "gone" to disable']);
   });
 
+  it("overrides, adds and disables the layers within an element, and has their faults put where they were written", () => {
+    const walkers = { name: "b", solver: "walk", count: 1, set: ["x"] };
+    const elements = [{ name: "tower", layers: [{ name: "a", count: 1 }, walkers, { name: "c" }] }];
+    const own = [{ name: "d" }, { name: "a", enabled: false }, { name: "b", count: 6, set: ["y"] }];
+    const { spec, locate } = applyRig(
+      riggedShot({ elements: [{ name: "tower", layers: own }] }),
+      rig({}, { elements }),
+    );
+    expect(spec.elements[0].layers).toEqual([{ ...walkers, count: 6, set: ["y"] }, { name: "c" }, { name: "d" }]);
+    const fields = ["[0].count", "[0].solver", "[2].count"].map((field) => `elements[0].layers${field}`);
+    expect(lines(fields.map((field) => locate({ field, message: "no" })))).toEqual([
+      "elements[0].layers[2].count: no",
+      'rig: in the rig "plaza@3", elements.tower.layers.b.solver: no',
+      "elements[0].layers[0].count: no",
+    ]);
+  });
+
   it("has each fault put where it was written", () => {
     const layers = [
       { name: "gone", count: 1 },

@@ -63,7 +63,8 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
 }
 
 function absenceOf({ name, stats, edited }: Manifest["layers"][number]): string[] {
-  if (stats.simulated === 0) return [`no agent of ${quote(name)} lives on the shot's frames. Check its time.offset`];
+  if (stats.simulated === 0)
+    return [`no agent of ${quote(name)} lives on the shot's frames. Check its count and its time.offset`];
   if (stats.inCamera > 0) return [];
   const advice = edited?.deactivated
     ? `Its edits deactivate ${edited.deactivated} of ${stats.simulated}`

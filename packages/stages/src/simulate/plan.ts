@@ -1,4 +1,5 @@
 import { attributesOf } from "@crowdfarm/modifiers/plan";
+import type { RootSpawn } from "@crowdfarm/place";
 import {
   clipsOfMotion,
   isSolverName,
@@ -52,8 +53,8 @@ export interface SimulateParams {
   curves: Shot["curves"];
   /** Each is the input `role.crowd` of its index plus 1. Its frame is this layer's plus `shift`. */
   layers?: { name: string; shift: number; range: [first: number, last: number] }[];
-  /** A set piece is one shape. A layer of placements has one for each element. */
-  buildings?: { name: string; shapes: PieceUse[][] }[];
+  /** A set piece is one shape. A layer of placements has one for each element, which may spawn others. */
+  buildings?: { name: string; shapes: PieceUse[][]; spawns: RootSpawn[][] }[];
 }
 
 export const buildingRole = {
@@ -121,11 +122,13 @@ export class Simulations {
     });
     const buildingParams = [...new Set(buildings.map(({ name }) => name))].map((name, index) => {
       const placements = element ? undefined : this.#prepared.placements.get(name);
-      const shapes = placements ? this.#hullsOf(name) : [pieces.filter((piece) => piece.name === name)];
+      const { shapes, spawns } = placements
+        ? this.#buildingsOf(name)
+        : { shapes: [pieces.filter((piece) => piece.name === name)], spawns: [[]] };
       if (placements) inputs[buildingRole.placements(index)] = placements;
       for (const [shape, own] of shapes.entries())
         Object.assign(inputs, numbered(jobsOf(own), buildingRole.piece(index, shape)));
-      return { name, shapes: shapes.map((own) => own.map(({ use }) => ({ placement: use.placement }))) };
+      return { name, spawns, shapes: shapes.map((own) => own.map(({ use }) => ({ placement: use.placement }))) };
     });
 
     const count = agentCount(spec, range, plan.checked);
@@ -180,16 +183,24 @@ export class Simulations {
     return numbered(jobs, (character) => role.character(layer, character));
   }
 
-  /** The pieces that make each of a layer's placed elements a building. */
-  #hullsOf(name: string): PreparedPiece[][] {
+  /** By element of a layer: the pieces that make it a building, and the spawns that lead to further buildings. */
+  #buildingsOf(name: string): { shapes: PreparedPiece[][]; spawns: RootSpawn[][] } {
     const { shot } = this.#plan;
     const layer = shot.layers.find((known) => known.name === name);
     if (layer?.solver !== "place") throw new Error(`${name} places nothing`);
-    return elementsOf(shot, layer)
-      .slice(0, placedElements(layer).length)
-      .map(({ name, hull }) =>
-        (this.#prepared.elementSets.get(name) ?? []).filter((piece) => hull?.includes(piece.name) ?? true),
-      );
+    const hullOf = ({ name, hull }: ElementSpec) =>
+      (this.#prepared.elementSets.get(name) ?? []).filter((piece) => hull?.includes(piece.name) ?? true);
+    const builds = ({ name }: ElementSpec) =>
+      elementsOf(shot, { ...layer, elements: [{ name, weight: 1 }], placements: [] }).some((it) => hullOf(it).length);
+    // Other spawns are left out, so that changing them simulates nothing.
+    const elements = elementsOf(shot, layer).filter((it, i) => i < placedElements(layer).length || builds(it));
+    const spawns = elements.map(({ spawn }) =>
+      spawn.flatMap(({ element: name, position, rotation, scale, depth, share }) => {
+        const element = elements.findIndex((it) => it.name === name && builds(it));
+        return element >= 0 && share > 0 ? { element, position, rotation, scale, depth } : [];
+      }),
+    );
+    return { shapes: elements.map(hullOf), spawns };
   }
 
   /** Whether the modifiers of any layer that it plays in ask how its agents travel. */

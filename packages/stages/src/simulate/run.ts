@@ -41,7 +41,7 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
     return { ...member, model, clips: clips.map((clip) => castClip(model, clip)), named: castNamed(model, named) };
   });
   for (const member of members) checkMember(member, params.tint !== undefined, warnings.warn);
-  const [others, buildings] = await Promise.all([loadOtherLayers(context), loadBuildings(context)]);
+  const [others, buildings] = await Promise.all([loadOtherLayers(context), loadBuildings(context, warnings.warn)]);
   const curves = await loadCurves(context);
   const input: SolverInput<never> = {
     // The solver's own schema parsed these before the shot was planned.

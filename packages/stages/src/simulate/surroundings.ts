@@ -1,8 +1,9 @@
 // What a solver is given of the world around its layer.
+import type { Warn } from "@crowdfarm/common";
 import { Tracks } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { clamp, makeTransform } from "@crowdfarm/geometry";
-import type { Placements } from "@crowdfarm/place";
+import { type Placements, withSpawned } from "@crowdfarm/place";
 import type { Building, OtherLayer } from "@crowdfarm/solvers";
 import { readData } from "../data.ts";
 import { loadModel, loadSet } from "../prepare/load.ts";
@@ -34,16 +35,17 @@ export async function loadOtherLayers(context: JobContext<SimulateParams>): Prom
   return new Map(await Promise.all(loaded));
 }
 
-export async function loadBuildings(context: JobContext<SimulateParams>): Promise<Map<string, Building[]>> {
+export async function loadBuildings(context: JobContext<SimulateParams>, warn: Warn): Promise<Map<string, Building[]>> {
   const loaded = (context.params.buildings ?? []).map(
-    async ({ name, shapes }, index): Promise<[string, Building[]]> => {
+    async ({ name, shapes, spawns }, index): Promise<[string, Building[]]> => {
       const input = buildingRole.placements(index);
       const { list } = context.inputs[input]
         ? await readData<Placements>(context, input, "placements")
         : { list: [{ id: 0, element: 0, transform: makeTransform() }] };
+      const standing = withSpawned(list, spawns, warn);
       const buildings = shapes.map(async (uses, shape) => ({
         pieces: await loadSet(context, uses, buildingRole.piece(index, shape)),
-        placements: list.filter(({ element }) => element === shape).map(({ id, transform }) => ({ id, transform })),
+        placements: standing.filter(({ element }) => element === shape).map(({ id, transform }) => ({ id, transform })),
       }));
       return [
         name,

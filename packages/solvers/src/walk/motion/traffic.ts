@@ -48,14 +48,15 @@ export class Traffic {
   moveTo(frame: number): void {
     const { layers, people, vehicles } = this.#obstacles;
     const bodies = this.#bodies;
+    // Through the pre-roll others wait where they will start, and a vehicle already claims the way ahead of it.
+    const moving = Math.max(frame, this.#first + 1);
     // A layer may hand back the same arrays for each frame.
-    const before = layers.map((layer) => layer.frameAt(frame - 1).positions.slice());
+    const [before, after] = [moving - 1, moving].map((at) => layers.map((it) => it.frameAt(at).positions.slice()));
     const frames = layers.map((layer) => layer.frameAt(frame));
-    // Before its first frame an agent is where it will start, so walkers leave that place free.
     const isThere = ({ layer, agent }: Obstacle) => layers[layer].isAlive(agent, Math.max(frame, this.#first));
     const velocity = ({ layer, agent }: Obstacle, axis: number) =>
-      layers[layer].isAlive(agent, frame - 1)
-        ? (frames[layer].positions[3 * agent + axis] - before[layer][3 * agent + axis]) * this.#fps
+      layers[layer].isAlive(agent, moving - 1)
+        ? (after[layer][3 * agent + axis] - before[layer][3 * agent + axis]) * this.#fps
         : 0;
 
     people.forEach((person, i) => {
@@ -66,7 +67,7 @@ export class Traffic {
       bodies.y[body] = positions[3 * person.agent + 1];
       bodies.z[body] = positions[3 * person.agent + 2];
       bodies.radius[body] = RADIUS_A_HEIGHT * (person.bounds[4] - person.bounds[1]);
-      bodies.speed[body] = norm(velocity(person, 0), velocity(person, 2));
+      bodies.speed[body] = frame < this.#first ? 0 : norm(velocity(person, 0), velocity(person, 2));
       bodies.face(body, Math.atan2(velocity(person, 0), velocity(person, 2)));
     });
 

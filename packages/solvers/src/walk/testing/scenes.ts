@@ -130,7 +130,7 @@ export function stairs(x, z0, z1, count) {
   return Array.from({ length: count }, (_, i) => block([x + i * run, z0, x + (i + 1) * run, z1], (i + 1) * rise));
 }
 
-export const BUILDING = [-20, -20, 20, 20];
+const BUILDING = [-20, -20, 20, 20];
 const PLANTERS = [-30, -10, 10, 30].flatMap((x) => [-32, 32].map((z) => [x - 1.5, z - 0.75, x + 1.5, z + 0.75]));
 
 /** A city block: a pavement round a building, with planters, and steps up to a terrace. */
