@@ -82,7 +82,10 @@ describe("recursion", () => {
   it("warns of a clip that nobody plays", async () => {
     const layer = standers(2, { clips: ["idle"], spawn: [{ characters: ["cube"], with: ["talk"] }] });
     expect((await runStages(layerOf(layer))).manifest.warnings).toEqual([
-      expect.stringMatching(/spawn\[0\].*makes nothing/),
+      expect.stringContaining('spawn[0] of "standers" makes nothing'),
+    ]);
+    expect((await runStages(town({ layers: [layer] }))).manifest.warnings).toEqual([
+      expect.stringContaining('spawn[0] of "house/standers" makes nothing'),
     ]);
   });
 

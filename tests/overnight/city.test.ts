@@ -28,6 +28,8 @@ describeWith(["openusd", "xvfb"], "a small city", () => {
   const [blocks, cars, flyers] = example.layers;
   const [cafe, ...buildings] = example.elements;
   const placements = [-50, 50].flatMap((x) => [100, 0, -100, -200, -300, -400].map((z) => ({ position: [x, 0, z] })));
+  // So few would seldom be caught talking, and there would be no speech bubble.
+  const few = { count: 25, groups: { sizes: { 1: 1, 2: 2 }, talk: 0.6 } };
   const town = {
     ...example,
     frames: 1002,
@@ -41,10 +43,9 @@ describeWith(["openusd", "xvfb"], "a small city", () => {
         ],
       },
     ],
-    elements: [
-      cafe,
-      ...buildings.slice(0, 2).map((one) => ({ ...one, layers: [{ ...one.layers[0], count: 25 }] })),
-    ].map((element) => ({ ...element, frames: "1-24", spawn: element.spawn?.slice(0, 1) })),
+    elements: [cafe, ...buildings.slice(0, 2).map((one) => ({ ...one, layers: [{ ...one.layers[0], ...few }] }))].map(
+      (element) => ({ ...element, frames: "1-24", spawn: element.spawn?.slice(0, 1) }),
+    ),
     layers: [
       { ...blocks, asset: undefined, placements, elements: blocks.elements.slice(0, 2) },
       { ...cars, count: 12 },

@@ -41,7 +41,9 @@ export function expandLayer(layer: PlacedLayer): { population: Population; sets:
   const frames = layer.frames.map((frame) => frame - layer.timeOffset);
   const sight = new Sight(camera, frames, cull, layer.set, blocks);
 
-  for (const part of [...(own ? [own] : []), ...elements.flatMap(({ parts }) => parts)]) checkPlayed(part, layer.warn);
+  if (own) checkPlayed(own, own.name, layer.warn);
+  for (const { name, parts } of elements)
+    for (const part of parts) checkPlayed(part, `${name}/${part.name}`, layer.warn);
   const expansion = new Expansion({ ...layer, extents, sight });
   if (own) expansion.keep(own);
   list.forEach(({ element, id, transform, start }, index) => {
@@ -58,7 +60,7 @@ export function expandLayer(layer: PlacedLayer): { population: Population; sets:
   return { population, sets };
 }
 
-function checkPlayed({ name, spawns, cast, recording }: Part, warn: Setting["warn"]): void {
+function checkPlayed({ spawns, cast, recording }: Part, name: string, warn: Setting["warn"]): void {
   spawns.forEach(({ carriers }, i) => {
     const wanted = cast.map(({ character }) => carriers?.get(character));
     if (wanted.some(Boolean) && !wanted.some((clips, own) => clips?.some((clip) => recording.played[own].has(clip))))

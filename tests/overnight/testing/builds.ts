@@ -42,7 +42,7 @@ export function holdableBuild(folder) {
     return outputs;
   }
   async function simulateUnheld(context) {`;
-  const cli = patchedBuild(folder, /async function simulate\(context\) \{/, () => wrapper);
+  const cli = patchedBuild(folder, /(?:async )?function simulate\(context\) \{/, () => wrapper);
 
   function hold(layer) {
     const file = path.join(holds, layer);
