@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { PrismaPg } from "@prisma/adapter-pg";
 import type pg from "pg";
 import { type Prisma, PrismaClient } from "./generated/client.ts";
@@ -16,7 +17,14 @@ export type DatabaseLocation = { url: string } | { directory: string };
 
 const TRANSACTION_LIMIT_MS = 120_000;
 
+/**
+ * PGlite and Prisma's query compiler are large WebAssembly modules. At V8's own threshold, a hundredth of this, it spends
+ * seconds optimising code that runs only at start-up. What stays hot is still optimised.
+ */
+const OPTIMISE_WASM_AFTER = 200_000_000;
+
 export async function openPool(location: DatabaseLocation): Promise<pg.Pool> {
+  setFlagsFromString(`--wasm-tiering-budget=${OPTIMISE_WASM_AFTER}`);
   return "url" in location ? openPostgres(location.url) : openPglite(location.directory);
 }
 
