@@ -5,8 +5,11 @@ export default defineConfig(({ mode }) => ({
     // These only end a hang: speed is measured by benchmarks.
     testTimeout: 240_000,
     hookTimeout: 240_000,
-    // Overnight suites spend much of their time waiting for leases and time-outs.
-    maxWorkers: mode === "overnight" ? 3 : 2,
+    // Many suites spend much of their time waiting for servers, leases and time-outs.
+    maxWorkers: 3,
+    // Files share a worker's modules, and with them the stages' finished jobs.
+    isolate: false,
+    setupFiles: ["tests/support/each-file.ts"],
     // three.js says so of every small file that the importers' tests build.
     onConsoleLog: (line) => !line.includes("Missing min/max properties"),
     // What takes many processes and waits out real leases is too slow for `npm test`.

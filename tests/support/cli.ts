@@ -2,17 +2,17 @@ import { spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { afterAll } from "vitest";
 import { root } from "./needs.ts";
 
 const CLI = path.join(root, "dist/cli.js");
 const running = new Set();
 const folders = [];
 
-afterAll(async () => {
+/** Ends the commands of a test file, and removes its folders. */
+export async function tidyUp() {
   await Promise.all([...running].map((command) => command.stop("SIGKILL")));
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-});
+  for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
 
 /** An empty folder that is removed after the test file. */
 export function scratchFolder() {

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { parseSpecText } from "@crowdfarm/spec";
 import { expect, it } from "vitest";
+import { judge } from "../crowd/openusd.ts";
+import { run } from "../crowd/shots.ts";
 import { describeWith, shared } from "../support/needs.ts";
-import { judge } from "./openusd.ts";
-import { run } from "./shots.ts";
 
 describeWith(["files", "openusd"], "the courtyard", () => {
   // The whole shot is a benchmark.

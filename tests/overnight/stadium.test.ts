@@ -3,10 +3,10 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { checkShot, parseSpecText } from "@crowdfarm/spec";
 import { beforeAll, expect, it } from "vitest";
+import { judge, readScene } from "../crowd/openusd.ts";
+import { near, run } from "../crowd/shots.ts";
 import { describeWith, root } from "../support/needs.ts";
 import { planSpec } from "../support/run-stages.ts";
-import { judge, readScene } from "./openusd.ts";
-import { near, run } from "./shots.ts";
 
 const example = parseSpecText(readFileSync(path.join(root, "examples/stadium/shot.yaml"), "utf8"));
 const bowl = { field: [10, 6], corner: 1, tiers: [{ rows: 4, lift: 1, arc: [140, 220] }] };

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
+import { judge, readScene } from "../crowd/openusd.ts";
+import { csv, fans, GROUND, run, runners, shot, standing } from "../crowd/shots.ts";
 import { describeWith } from "../support/needs.ts";
-import { judge, readScene } from "./openusd.ts";
-import { csv, fans, GROUND, run, runners, shot, standing } from "./shots.ts";
 
 const figureOf = (verdict) => Number(/^largest vertex error ([\d.]+) px/.exec(verdict)?.[1]);
 
