@@ -6,6 +6,7 @@ import * as recipes from "@crowdfarm/stages/portrait";
 import { probeAsset } from "@crowdfarm/stages/probe";
 import { openStore } from "@crowdfarm/storage";
 import pino from "pino";
+import { expect } from "vitest";
 import { scratchFolder } from "../../../../tests/support/cli.ts";
 import { buildApp } from "../app.ts";
 
@@ -27,6 +28,7 @@ export async function openTestApi() {
   };
   const appWith = (access, options = {}) => buildApp({ studio, access, log, version: "0.0.0", ...options });
   const app = await appWith({ kind: "loopback" });
+  const send = (route, payload, headers) => app.inject({ method: "POST", url: `/v1${route}`, payload, headers });
   return {
     app,
     appWith,
@@ -38,7 +40,13 @@ export async function openTestApi() {
     post: (payload, { query = "", headers = {} } = {}) =>
       app.inject({ method: "POST", url: `/v1/shots${query}`, payload, headers }),
     /** A POST to any route under /v1. */
-    send: (route, payload, headers) => app.inject({ method: "POST", url: `/v1${route}`, payload, headers }),
+    send,
+    /** The answer to a `send` that must succeed. */
+    async accepted(route, payload, headers) {
+      const response = await send(route, payload, headers);
+      expect(response.statusCode, response.body).toBeLessThan(300);
+      return response.json();
+    },
     /** Takes `[name, content]` pairs. */
     async upload(files, query = "") {
       const payload = new FormData();
