@@ -1,4 +1,12 @@
-import { type Mesh, type Model, type Pose, samplePose, skinningMatrices, skinPositions } from "@crowdfarm/character";
+import {
+  loopTime,
+  type Mesh,
+  type Model,
+  type Pose,
+  samplePose,
+  skinningMatrices,
+  skinPositions,
+} from "@crowdfarm/character";
 import {
   affineFromTransform,
   type Floats,
@@ -16,8 +24,8 @@ import {
 export interface Placement {
   /** Ascending, and joined by straight lines. A piece that stays put has one. */
   keys: { frame: number; position: Vec3; rotation: Vec3; scale: Vec3 }[];
-  /** For a model with a clip: the frame on which it starts to play, once. */
-  clock?: { startFrame: number; fps: number };
+  /** For a model with a clip: the frame on which it starts to play, and how many frames a second of it takes. */
+  clock?: { startFrame: number; fps: number; loop?: true };
 }
 
 export function placementTransform(keys: Placement["keys"], frame: number): number[] {
@@ -51,7 +59,10 @@ export class SetPiece {
   pose(frame: number): Pose {
     const { clock } = this.placement;
     const pose = this.model.skeleton.restPose.slice();
-    if (clock) samplePose(this.model.clips[0], (frame - clock.startFrame) / clock.fps, pose);
+    if (!clock) return pose;
+    const [clip] = this.model.clips;
+    const seconds = (frame - clock.startFrame) / clock.fps;
+    samplePose(clip, clock.loop ? loopTime(clip, seconds) : seconds, pose);
     return pose;
   }
 

@@ -11,11 +11,16 @@ import { keyedRange } from "./track.ts";
 export interface SetPieceOptions {
   /** The animation to play, or false for none. By default they all play at once. */
   animation?: string | false;
+  loop?: boolean;
 }
 
 /** A still piece has one joint and no clip. One that is animated has exactly one clip. */
-export async function importSetPiece(files: AssetFiles, { animation }: SetPieceOptions, warn: Warn): Promise<Model> {
-  const scene = await readScene(files);
+export async function importSetPiece(
+  files: AssetFiles,
+  { animation, loop }: SetPieceOptions,
+  warn: Warn,
+): Promise<Model> {
+  const scene = await readScene(files, { asFiled: loop ? "loop" : "once", tolerance: 0 });
   const { file, parts } = scene;
   if (parts.length === 0) throw fileFault(file, "it has no meshes.");
   for (const warning of scene.warnings) warn(`${quote(file)}: ${warning}`);

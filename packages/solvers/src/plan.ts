@@ -1,14 +1,18 @@
+import { creepPlan } from "./creep/plan.ts";
 import { flockPlan } from "./flock/plan.ts";
+import { floodPlan } from "./flood/plan.ts";
 import { flyersPlan } from "./flyers/plan.ts";
 import { particlesPlan } from "./particles/plan.ts";
 import type { SolverPlan } from "./solver-plan.ts";
 import { stadiumPlan } from "./stadium/plan.ts";
 import { standPlan } from "./stand/plan.ts";
+import { strandPlan } from "./strand/plan.ts";
 import { trafficPlan } from "./traffic/plan.ts";
 import { walkPlan } from "./walk/plan.ts";
 
 export * from "./columns.ts";
 export * from "./fields.ts";
+export { namesSchema } from "./moving-fields.ts";
 export { clipsOfMotion, type Motion, motionSchema } from "./sequencer/plan.ts";
 export type * from "./solver-plan.ts";
 export { bowlSchema } from "./stadium/plan.ts";
@@ -21,6 +25,9 @@ const plans = {
   flyers: flyersPlan,
   flock: flockPlan,
   walk: walkPlan,
+  flood: floodPlan,
+  creep: creepPlan,
+  strand: strandPlan,
 };
 
 export type SolverName = keyof typeof plans;

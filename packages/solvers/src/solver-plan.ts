@@ -29,7 +29,9 @@ type Named = { field: string; name: string }[];
 export interface SolverNeeds {
   /** Still set pieces. */
   setPieces?: Named;
-  /** All the still pieces beside the layer: the shot's, or its element's. */
+  /** Set pieces that may move. */
+  guides?: Named;
+  /** All the still, visible pieces beside the layer: the shot's, or its element's. */
   wholeSet?: boolean;
   /** Others beside it, which are simulated first. */
   layers?: Named;

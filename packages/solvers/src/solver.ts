@@ -2,6 +2,7 @@ import type { Clip, Gait, Model } from "@crowdfarm/character";
 import type { Random, Warn } from "@crowdfarm/common";
 import type { Agents, CrowdFrame, SetPiece } from "@crowdfarm/crowd";
 import type { Table } from "@crowdfarm/importers";
+import type { Guide } from "./guide/guide.ts";
 
 export interface CastClip {
   /** Into the model's clips. */
@@ -62,6 +63,7 @@ export interface SolverInput<Params> {
   /** These hold what the solver's plan says that it needs. */
   set: SetPiece[];
   setPiece(name: string): SetPiece;
+  guide(name: string): Guide;
   /** A file's lines go by one name. */
   curves(name: string): Curve[];
   layer(name: string): OtherLayer;

@@ -46,6 +46,9 @@ export function checkScene(checker: Checker, path: PropertyKey[], spec: Fields, 
   checkCurves(checker, [...path, "curves"], spec.curves, layers.flatMap(curvesUsedBy));
   layers.forEach((layer, i) => {
     (layer.solver === "place" ? checkPlacements : checkLayer)(checker, [...path, "layers", i], layer, scene);
+    const { set } = validFields({ moshpit: shotLayerFields.moshpit }, layer).moshpit ?? {};
+    for (const name of Array.isArray(set) ? set : [])
+      checkKnown(checker, fieldName(...path, "layers", i, "moshpit", "set"), "set piece", name, scene.set);
   });
   if (path.length === 0) return;
   checkSpawns(checker, path, spec, scene);
@@ -67,7 +70,6 @@ function checkSet(checker: Checker, path: PropertyKey[], specs: Fields[]): strin
     const { name, asset, animation, keys } = validFields(setPieceSchema.shape, spec);
     const file = checker.asset(`${field}.asset`, asset, "model");
     const clips = file?.clips.map((clip) => clip.name) ?? [];
-    if (file?.format === "builtin") checker.fault(`${field}.asset`, `${asset} is a character: put it in a layer`);
     if (file && animation) checkName(checker, `${field}.animation`, file, "animation", animation, clips);
     const moves = keys !== undefined || playingClips(file, animation).length > 0;
     if (moves && path.length > 0) checker.fault(field, `an element's set piece ${BE_STILL}`);
@@ -108,7 +110,8 @@ function checkNeeds(checker: Checker, layer: string, needs: SolverNeeds, scene: 
     if (cast && !cast.includes(name))
       checker.fault(field, `${quote(name)} is not among the layer's characters. ${suggest(name, cast)}`);
   }
-  for (const [field, name] of within(needs.setPieces)) checkKnown(checker, field, "set piece", name, scene.set);
+  for (const [field, name] of [...within(needs.setPieces), ...within(needs.guides)])
+    checkKnown(checker, field, "set piece", name, scene.set);
   for (const [field, name] of within(needs.buildings))
     checkKnown(checker, field, "set piece or layer of placements", name, [...scene.placing, ...scene.set]);
   for (const [field, name] of [...within(needs.setPieces), ...within(needs.buildings)])

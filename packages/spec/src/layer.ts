@@ -11,6 +11,7 @@ import {
 } from "@crowdfarm/place/plan";
 import { choiceOf, labelSchema, motionSchema, nameSchema, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
+import { moshpitSchema } from "./moshpit.ts";
 import { optimizeSchema } from "./optimize.ts";
 import { frameSchema, unbrokenRange } from "./time.ts";
 
@@ -34,6 +35,8 @@ export const shotLayerFields = {
   blend: z.enum(["local", "object"]).default("local"),
   optimize: optimizeSchema.prefault({}),
   budget: budgetSchema.optional(),
+  moshpit: moshpitSchema.optional(),
+  unroll: z.enum(["skinned", "rigid", "baked"]).default("skinned"),
 };
 
 type Written<Fields extends z.ZodRawShape> = z.infer<z.ZodObject<Fields>>;
@@ -88,8 +91,8 @@ export const layerSchema = z
   })
   .transform((layer): LayerSpec => {
     if (layer.solver === "place") return layer;
-    const { time, modifiers, blend, optimize, budget, ...own } = layer;
-    return { ...simulated(own), time, modifiers, blend, optimize, budget };
+    const { time, modifiers, blend, optimize, budget, moshpit, unroll, ...own } = layer;
+    return { ...simulated(own), time, modifiers, blend, optimize, budget, moshpit, unroll };
   });
 
 export const elementLayerSchema = z

@@ -27,6 +27,9 @@ export const setPieceSchema = z
     opacity: z.number().min(0).max(1).default(1),
     animation: z.union([labelSchema, z.literal(false)], { error: "must be an animation's name, or false" }).optional(),
     startFrame: frameSchema.optional(),
+    speed: z.number().min(0.001).max(1000).default(1).describe("Of its animation."),
+    loop: z.boolean().default(false),
+    visible: z.boolean().default(true).describe("Without this it is a guide, known only to the layers that name it."),
   })
   .refine(
     ({ asset, box, bowl }) => [asset, box, bowl].filter((shape) => shape !== undefined).length === 1,
@@ -35,8 +38,9 @@ export const setPieceSchema = z
 
 export type SetPieceSpec = z.infer<typeof setPieceSchema>;
 
-/** The animations of a piece's file that play. None do where they would move only its camera. */
+/** The animations of a piece's file that play. None do where they would move only its camera, or a built-in names none. */
 export function playingClips(file: ModelSummary | undefined, animation: SetPieceSpec["animation"]) {
+  if (file?.format === "builtin" && !animation) return [];
   const chosen = file?.clips.filter(({ name }) => name === (animation ?? name)) ?? [];
   return chosen.some(({ movesMeshes }) => movesMeshes) ? chosen : [];
 }

@@ -10,6 +10,13 @@ const LATEST_START = 9999;
 /** A frame that is missing is told from the sequence's end by looking this far past it. */
 const LOOK_PAST = 10;
 
+/** Files to a second of a sequence's clip, unless a character says otherwise. */
+export const SEQUENCE_FPS = 24;
+
+export function frameNumberOf(path: string): number {
+  return Number(NUMBERED.exec(path)?.[2] ?? 0);
+}
+
 /** Such as `walk.####.obj`. */
 export function isSequencePattern(path: string): boolean {
   return PATTERN.test(path);

@@ -7,12 +7,14 @@ import { mainBytes } from "../formats.ts";
 import { type Animation, SHAPE } from "../scene.ts";
 import { numbersIn, statementsOf } from "../statements.ts";
 import type { ObjGeometry } from "./geometry.ts";
-import { framesOf } from "./numbering.ts";
+import { frameNumberOf, framesOf, SEQUENCE_FPS } from "./numbering.ts";
 
 export interface SequenceOptions {
   fps?: number;
   /** How far a dropped frame may be from the line between its neighbours, as a part of the height. */
   tolerance?: number;
+  /** For a set piece, which goes where its files take it. A character's sequence is a loop that plays in place. */
+  asFiled?: "once" | "loop";
   /** Further sequences of the same mesh, and what to call the clip that each gives. */
   clips?: { as: string; files: AssetFiles }[];
 }
@@ -23,7 +25,7 @@ export interface Sequence {
   animations: Animation[];
 }
 
-const USUAL = { fps: 24, tolerance: 0.002 };
+const USUAL = { fps: SEQUENCE_FPS, tolerance: 0.002 };
 /** As for skinned loops: a body that moves less than this part of its height is in place already. */
 const LEAST_TRAVEL = 0.08;
 
@@ -71,18 +73,23 @@ function sameTopology({ path, points, faces }: Points, rest: Points): Float32Arr
     points.length !== rest.points.length
       ? counts
       : faces !== rest.faces && `its faces are not those of ${quote(rest.path)}`;
-  if (cause) throw fileFault(path, `${cause}. Every frame of a character must have the same topology.`);
+  if (cause)
+    throw fileFault(
+      path,
+      `the topology changes on frame ${frameNumberOf(path)}: ${cause}. Every frame must have the same topology.`,
+    );
   return points;
 }
 
-/** It plays in place, and a steady travel towards +Z becomes its speed. Its `poses` are the shapes from `firstShape` on. */
+/** In place, a steady travel towards +Z becomes its speed. Its `poses` are the shapes from `firstShape` on. */
 function loopOf(read: Float32Array[], rest: Float32Array, firstShape: number, options: SequenceOptions) {
-  const { fps = USUAL.fps, tolerance = USUAL.tolerance } = options;
+  const { fps = USUAL.fps, tolerance = USUAL.tolerance, asFiled } = options;
   const bounds = emptyBounds();
   addPointsToBounds(rest, bounds);
   const height = bounds[4] - bounds[1];
-  const { frames, step } = inPlace(read, height);
-  if (furthestFrom(frames[frames.length - 1], frames[0], frames[0], 0) > tolerance * height) frames.push(frames[0]);
+  const { frames, step } = asFiled ? { frames: read, step: [0, 0, 0] } : inPlace(read, height);
+  const isClosed = furthestFrom(frames[frames.length - 1], frames[0], frames[0], 0) <= tolerance * height;
+  if (!isClosed && asFiled !== "once") frames.push(frames[0]);
   const keys = keptFrames(frames, tolerance * height);
   const moved = keys.filter(
     (key) => frames.indexOf(frames[key]) === key && furthestFrom(frames[key], rest, rest, 0) > 0,

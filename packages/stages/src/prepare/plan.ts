@@ -1,6 +1,7 @@
 import { LIMITS } from "@crowdfarm/common";
 import type { Placement } from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
+import { frameNumberOf, SEQUENCE_FPS } from "@crowdfarm/importers/numbering";
 import type { Placing } from "@crowdfarm/place/plan";
 import type { Choice, Color } from "@crowdfarm/solvers/plan";
 import {
@@ -22,10 +23,12 @@ import {
 import type { GraphPlan } from "../graph-plan.ts";
 import { BASE_MEMORY_MB, type CastJobs, type ShotPlan } from "../shot-plan.ts";
 
-export const PREPARE_VERSION = "9";
+export const PREPARE_VERSION = "10";
 
 export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of"> & { clips?: MadeClip[] };
-export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "bowl" | "animation">;
+export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "bowl" | "animation"> & {
+    loop?: true;
+  };
 /** For a camera from a file, `startFrame` is settled. */
 export type CameraParams = { kind: "camera"; camera: CameraSpec; frames: string; fps: number };
 export type PlacementsParams = Pick<Placing, "placements" | "asset"> & {
@@ -50,13 +53,16 @@ export interface PreparedPiece {
   name: string;
   job: string;
   use: PieceUse;
+  visible: boolean;
 }
 
 export interface Prepared {
   camera: string;
+  /** The visible pieces: the shot's, and by element, for those that some layer uses. */
   set: PreparedPiece[];
-  /** By element, for those that some layer uses. */
   elementSets: ReadonlyMap<string, PreparedPiece[]>;
+  /** With the guides too. The shot's are under `undefined`. */
+  pieces: ReadonlyMap<string | undefined, PreparedPiece[]>;
   /** The jobs that read them, by layer. */
   placements: ReadonlyMap<string, string>;
   /** The jobs of those that some layer or edit casts, and of their far bodies, by name. */
@@ -93,16 +99,17 @@ export function planPrepare(plan: ShotPlan): Prepared {
     .map((name) => [name, planCharacter(plan, name, plan.character(name))] as const);
   const elements = new Set(shot.layers.flatMap((layer) => elementsOf(shot, layer)));
   const camera = { ...shot.camera, startFrame: cameraStart(plan) };
+  const cameraParams: CameraParams = { kind: "camera", camera, frames: formatFrames(shot.frames), fps: shot.fps };
+  const cameraJob = add(plan, "camera", cameraParams, camera.asset);
+  const set = planSet(plan, "set", shot.set);
+  const elementSets = [...elements].map(({ name, set }) => [name, planSet(plan, `set/${name}`, set)] as const);
+  const shown = (pieces: PreparedPiece[]) => pieces.filter(({ visible }) => visible);
   return {
     characters: new Map(characters),
-    camera: add(
-      plan,
-      "camera",
-      { kind: "camera", camera, frames: formatFrames(shot.frames), fps: shot.fps },
-      camera.asset,
-    ),
-    set: planSet(plan, "set", shot.set),
-    elementSets: new Map([...elements].map(({ name, set }) => [name, planSet(plan, `set/${name}`, set)])),
+    camera: cameraJob,
+    set: shown(set),
+    elementSets: new Map(elementSets.map(([name, pieces]) => [name, shown(pieces)])),
+    pieces: new Map([[undefined, set], ...elementSets]),
     placements: new Map(
       shot.layers.flatMap((layer) => (layer.solver === "place" ? [[layer.name, planPlacements(plan, layer)]] : [])),
     ),
@@ -111,9 +118,10 @@ export function planPrepare(plan: ShotPlan): Prepared {
 
 function planSet(plan: ShotPlan, label: string, set: SetPieceSpec[]): PreparedPiece[] {
   return set.map((piece) => {
-    const { name, asset, box, bowl, animation, color, opacity } = piece;
-    const job = add(plan, `${label}/${name}`, { kind: "set", asset, box, bowl, animation }, asset);
-    return { name, job, use: { placement: placementOf(plan, piece), color, opacity } };
+    const { name, asset, box, bowl, animation, color, opacity, visible } = piece;
+    const params: SetPieceParams = { kind: "set", asset, box, bowl, animation, loop: piece.loop || undefined };
+    const job = add(plan, `${label}/${name}`, params, asset);
+    return { name, job, visible, use: { placement: placementOf(plan, piece), color, opacity } };
   });
 }
 
@@ -157,7 +165,6 @@ function cameraStart(plan: ShotPlan): number | undefined {
 }
 
 function placementOf(plan: ShotPlan, piece: SetPieceSpec): Placement {
-  const { fps } = plan.shot;
   const keys = (piece.keys ?? [{ frame: 0 }]).map((key) => {
     const { frame, position, rotation, scale } = { ...piece, ...key };
     return {
@@ -167,11 +174,15 @@ function placementOf(plan: ShotPlan, piece: SetPieceSpec): Placement {
       scale: typeof scale === "number" ? ([scale, scale, scale] satisfies Vec3) : scale,
     };
   });
-  const clips = piece.asset === undefined ? [] : playingClips(plan.summary(piece.asset, "model"), piece.animation);
-  if (clips.length === 0) return { keys };
-  const first = Math.min(...clips.map(({ start }) => start * fps));
-  const last = Math.max(...clips.map(({ start, duration }) => (start + duration) * fps));
-  return { keys, clock: { startFrame: piece.startFrame ?? defaultStart(plan, first, last), fps } };
+  const file = piece.asset === undefined ? undefined : plan.summary(piece.asset, "model");
+  const clips = playingClips(file, piece.animation);
+  if (!file || clips.length === 0) return { keys };
+  // An OBJ sequence has a file for each frame, whatever the shot's rate, and its numbers are its keys.
+  const [fps, origin] = file.format === "obj" ? [SEQUENCE_FPS, frameNumberOf(file.file)] : [plan.shot.fps, 0];
+  const first = origin + Math.min(...clips.map(({ start }) => start * fps));
+  const last = origin + Math.max(...clips.map(({ start, duration }) => (start + duration) * fps));
+  const startFrame = piece.startFrame ?? defaultStart(plan, first, last);
+  return { keys, clock: { startFrame, fps: fps / piece.speed, loop: piece.loop || undefined } };
 }
 
 /** Keys that already lie on the shot's frames stay there. Any others start on its first frame. */
@@ -179,4 +190,12 @@ function defaultStart({ shot: { frames } }: ShotPlan, firstKey: number, lastKey:
   // Files keep seconds in single precision, which puts a key slightly off its frame.
   const [first, last] = [firstKey, lastKey].map((frame) => Math.round(frame * 100) / 100);
   return first <= frames[frames.length - 1] && last >= frames[0] ? first : frames[0];
+}
+
+/** A placement for a layer whose frames are the shot's plus `offset`. */
+export function offsetPlacement({ keys, clock }: Placement, offset: number): Placement {
+  return {
+    keys: keys.length > 1 ? keys.map((key) => ({ ...key, frame: key.frame + offset })) : keys,
+    ...(clock && { clock: { ...clock, startFrame: clock.startFrame + offset } }),
+  };
 }

@@ -1,4 +1,11 @@
-import { boxModel, type Model, mirrorModel, triangleCount, withSecondaryMotion } from "@crowdfarm/character";
+import {
+  boxModel,
+  type Model,
+  mirrorModel,
+  stillModel,
+  triangleCount,
+  withSecondaryMotion,
+} from "@crowdfarm/character";
 import type { Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { builtinCharacter, importCharacter, importSetPiece } from "@crowdfarm/importers";
@@ -50,9 +57,20 @@ async function character(context: JobContext, params: CharacterParams, warn: War
 }
 
 async function setPiece(context: JobContext, params: SetPieceParams, warn: Warn): Promise<Model> {
-  const { asset, box, bowl, animation } = params;
-  if (asset !== undefined) return importSetPiece(await loadAsset(context, asset), { animation }, warn);
+  const { asset, box, bowl, animation, loop } = params;
+  if (asset?.startsWith("builtin:")) return asSetPiece(await builtinCharacter(asset, {}, warn), animation);
+  if (asset !== undefined) return importSetPiece(await loadAsset(context, asset), { animation, loop }, warn);
   if (bowl) return standsModel(bowl);
   if (!box) throw new Error("a set piece has no shape");
   return boxModel(box);
+}
+
+function asSetPiece(character: Model, animation: SetPieceParams["animation"]): Model {
+  const model = {
+    ...character,
+    lods: character.lods.slice(0, 1),
+    clips: character.clips.filter(({ name }) => name === animation),
+    materials: character.materials.map((material) => ({ ...material, tinted: false })),
+  };
+  return model.clips.length > 0 ? model : stillModel(model);
 }

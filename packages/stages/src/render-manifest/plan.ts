@@ -41,8 +41,7 @@ export function planManifest(
   const warningsFrom = [
     ...prepared.characters.values(),
     prepared.camera,
-    ...prepared.set.map(({ job }) => job),
-    ...[...prepared.elementSets.values()].flat().map(({ job }) => job),
+    ...[...prepared.pieces.values()].flat().map(({ job }) => job),
     ...new Set(layers.flatMap(({ warners, edits }) => [...warners, ...(edits ? [edits.apply, edits.check] : [])])),
     ...movie,
   ];

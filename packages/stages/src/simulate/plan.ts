@@ -19,7 +19,7 @@ import {
   type SimulatedLayer,
   simulatedRange,
 } from "@crowdfarm/spec";
-import type { PieceUse, Prepared, PreparedPiece } from "../prepare/plan.ts";
+import { offsetPlacement, type PieceUse, type Prepared, type PreparedPiece } from "../prepare/plan.ts";
 import { type Inputs, numbered, role } from "../roles.ts";
 import { BYTES_PER_TRACK_FRAME, crowdMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { clipsOf, type NamedClips, namedClips } from "./clips.ts";
@@ -49,7 +49,8 @@ export interface SimulateParams {
   motion?: Motion;
   /** Whether to measure how agents travel, for the modifiers. */
   travel?: true;
-  set: { name: string; use: PieceUse }[];
+  /** On the layer's own frames. Scenery is visible and still. */
+  set: { name: string; use: PieceUse; isScenery: boolean }[];
   curves: Shot["curves"];
   /** Each is the input `role.crowd` of its index plus 1. Its frame is this layer's plus `shift`. */
   layers?: { name: string; shift: number; range: [first: number, last: number] }[];
@@ -75,7 +76,8 @@ interface Simulated {
 }
 
 const jobsOf = (pieces: PreparedPiece[]) => pieces.map(({ job }) => job);
-const isStill = ({ use: { placement } }: PreparedPiece) => placement.keys.length === 1 && !placement.clock;
+const isScenery = ({ visible, use: { placement } }: PreparedPiece) =>
+  visible && placement.keys.length === 1 && !placement.clock;
 
 /** Plans each layer's simulation once, when it is first asked for. So those that it avoids come before it. */
 export class Simulations {
@@ -101,14 +103,15 @@ export class Simulations {
     const { motion } = spec;
     const {
       setPieces = [],
+      guides = [],
       wholeSet,
       curves = [],
       layers = [],
       buildings = [],
     } = solverPlans[spec.solver].needs(spec.params);
     const isAmong = (needed: { name: string }[], { name }: { name: string }) => needed.some((own) => own.name === name);
-    const pieces = (element && this.#prepared.elementSets.get(element.name)) ?? this.#prepared.set;
-    const set = pieces.filter((piece) => isAmong(setPieces, piece) || (wholeSet && isStill(piece)));
+    const pieces = this.#prepared.pieces.get(element?.name) ?? [];
+    const set = pieces.filter((piece) => isAmong([...setPieces, ...guides], piece) || (wholeSet && isScenery(piece)));
     const { range, offset } = this.#timeOf(spec, element);
     const inputs: Inputs = { ...this.#castInputs(spec, 0), ...numbered(jobsOf(set), role.setPiece) };
 
@@ -159,7 +162,11 @@ export class Simulations {
         })),
         motion,
         travel: this.#needsTravel(spec, element) || undefined,
-        set: set.map(({ name, use }) => ({ name, use: { placement: use.placement } })),
+        set: set.map((piece) => ({
+          name: piece.name,
+          use: { placement: offsetPlacement(piece.use.placement, offset) },
+          isScenery: isScenery(piece),
+        })),
         curves: (element ?? shot).curves.filter((curve) => isAmong(curves, curve)),
         layers: otherParams.length > 0 ? otherParams : undefined,
         buildings: buildingParams.length > 0 ? buildingParams : undefined,
@@ -189,7 +196,7 @@ export class Simulations {
     const layer = shot.layers.find((known) => known.name === name);
     if (layer?.solver !== "place") throw new Error(`${name} places nothing`);
     const hullOf = ({ name, hull }: ElementSpec) =>
-      (this.#prepared.elementSets.get(name) ?? []).filter((piece) => hull?.includes(piece.name) ?? true);
+      (this.#prepared.pieces.get(name) ?? []).filter((piece) => hull?.includes(piece.name) ?? piece.visible);
     const builds = ({ name }: ElementSpec) =>
       elementsOf(shot, { ...layer, elements: [{ name, weight: 1 }], placements: [] }).some((it) => hullOf(it).length);
     // Other spawns are left out, so that changing them simulates nothing.

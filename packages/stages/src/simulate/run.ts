@@ -1,9 +1,10 @@
 import { whichLoop } from "@crowdfarm/character";
-import { makeRandom, quote, type Warn } from "@crowdfarm/common";
+import { makeRandom, quote, remembering, type Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { readTable } from "@crowdfarm/importers";
 import {
   type CastMember,
+  Guide,
   type OtherLayer,
   type SolverInput,
   solvers,
@@ -43,6 +44,7 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
   for (const member of members) checkMember(member, params.tint !== undefined, warnings.warn);
   const [others, buildings] = await Promise.all([loadOtherLayers(context), loadBuildings(context, warnings.warn)]);
   const curves = await loadCurves(context);
+  const setPiece = (name: string) => pieces[set.findIndex((piece) => piece.name === name)];
   const input: SolverInput<never> = {
     // The solver's own schema parsed these before the shot was planned.
     params: params as never,
@@ -51,8 +53,9 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
     last,
     fps,
     random: makeRandom(seed, element === undefined ? layer : `${element}/${layer}`),
-    setPiece: (name) => pieces[set.findIndex((piece) => piece.name === name)],
-    set: pieces,
+    setPiece,
+    guide: remembering((name: string) => new Guide(setPiece(name))),
+    set: pieces.filter((_, piece) => set[piece].isScenery),
     curves: (name) => curves.get(name) ?? [],
     layer: (name) => others.get(name) as OtherLayer,
     buildings: (name) => buildings.get(name) ?? [],
