@@ -1,9 +1,10 @@
-import { multiplyQuatsAt, normalizeQuat, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
+import { multiplyQuatsAt, normalizeQuat, ROTATION, rotateVector, SCALE, TRANSFORM } from "@crowdfarm/geometry";
 import type { Pose, Skeleton } from "./model.ts";
 
 /**
  * A weighted mean of poses. In `object` space it is each joint's rotation in the model that is averaged, so a limb
- * keeps pointing where all the poses point it, whatever they do with the joints above.
+ * keeps pointing where all the poses point it, whatever they do with the joints above. A stretchy joint's step
+ * from its parent is averaged in the model too, so the end of a stretchy chain lands on the mean of its places.
  *
  * Each rotation is taken the short way from the rest pose, and not from the others. The mean is then the same in any
  * order, and does not flip as two of them pass half a turn apart.
@@ -11,14 +12,16 @@ import type { Pose, Skeleton } from "./model.ts";
 export class PoseBlend {
   readonly #parents: Int32Array;
   readonly #isObject: boolean;
+  readonly #stretchy: Uint8Array | undefined;
   readonly #rest: Pose;
   readonly #sum: Float64Array;
   readonly #scratch: Pose;
   #total = 0;
 
-  constructor({ parents, restPose }: Skeleton, space: "local" | "object") {
+  constructor({ parents, restPose, stretchy }: Skeleton, space: "local" | "object") {
     this.#parents = parents;
     this.#isObject = space === "object";
+    this.#stretchy = stretchy;
     this.#rest = restPose;
     this.#sum = new Float64Array(restPose.length);
     this.#scratch = restPose.slice();
@@ -56,6 +59,9 @@ export class PoseBlend {
   #underParent(pose: Pose, joint: number, power: 1 | -1): void {
     const parent = this.#parents[joint];
     const at = joint * TRANSFORM + ROTATION;
-    if (parent >= 0) multiplyQuatsAt(pose, parent * TRANSFORM + ROTATION, pose, at, pose, at, power);
+    if (parent < 0) return;
+    const above = parent * TRANSFORM + ROTATION;
+    multiplyQuatsAt(pose, above, pose, at, pose, at, power);
+    if (this.#stretchy?.[joint]) rotateVector(pose, above, pose, at - ROTATION, pose, at - ROTATION, power);
   }
 }

@@ -1,5 +1,6 @@
 export * from "./bake-scales.ts";
 export * from "./blend.ts";
+export * from "./crawler/build-crawler.ts";
 export * from "./fit.ts";
 export * from "./gait.ts";
 export * from "./human/build-human.ts";

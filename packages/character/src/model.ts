@@ -44,6 +44,8 @@ export interface Skeleton {
   inverseBinds: Float32Array;
   /** The names of the blend shapes. */
   shapes?: string[];
+  /** 1 for each joint that slides to and from its parent, so that a blend need not keep the distance between them. */
+  stretchy?: Uint8Array;
   /** The joints that the user named for humanoid roles, such as `leftHand`. */
   roles?: Partial<Record<string, string>>;
 }

@@ -1,12 +1,14 @@
-import { buildHuman, type Model, PROP_BUILDERS, withGaits } from "@crowdfarm/character";
+import { buildCrawler, buildHuman, type Model, PROP_BUILDERS, withGaits } from "@crowdfarm/character";
 import type { Warn } from "@crowdfarm/common";
 import { InputError, quote, suggest } from "@crowdfarm/common";
 import { type CharacterOptions, fit, matchesAny, warnOfUnmatched } from "./character.ts";
+import { crawlerSummary } from "./crawler-summary.ts";
 import { fileFault } from "./faults.ts";
 import { HUMAN } from "./summary.ts";
 
 const BUILDERS = new Map<string, typeof buildHuman>([
   [HUMAN, buildHuman],
+  [crawlerSummary.file, buildCrawler],
   ...[...PROP_BUILDERS].map(([name, build]) => [`builtin:${name}`, build] as const),
 ]);
 

@@ -1,5 +1,6 @@
 import { EXPRESSIONS, type PartialRecipe } from "@crowdfarm/character/recipe";
 import { z } from "zod";
+import { crawlerSummary } from "./crawler-summary.ts";
 import { propSummaries } from "./prop-summaries.ts";
 
 // What is known of an asset from its upload on. Shots are checked and planned from summaries alone, so this module
@@ -159,5 +160,5 @@ export const builtinSummaries: ReadonlyMap<string, ModelSummary> = new Map<strin
       warnings: [],
     },
   ],
-  ...propSummaries.map((prop) => [prop.file, prop] as const),
+  ...[crawlerSummary, ...propSummaries].map((prop) => [prop.file, prop] as const),
 ]);

@@ -84,7 +84,8 @@ export function modelOf({ joints: own = [], levels, motions = [], palette, creas
     lods: levels.map((parts) =>
       used.flatMap((surface, material) => {
         const painted = parts.filter(([, own, ...solids]) => own === surface && solids.flat().length > 0);
-        return painted.length > 0 ? meshOf(painted, material, names, crease) : [];
+        const solids = painted.map(([joint, , ...own]): [number, Solid] => [names.indexOf(joint), own.flat()]);
+        return painted.length > 0 ? solidsMesh(solids, material, crease) : [];
       }),
     ),
     materials: used.map((name) => makeMaterial(name, { tinted: false, ...SURFACES[name] })),
@@ -93,11 +94,11 @@ export function modelOf({ joints: own = [], levels, motions = [], palette, creas
   };
 }
 
-function meshOf(parts: Part[], material: number, jointNames: string[], crease: number): Mesh {
+export function solidsMesh(solids: [joint: number, solid: Solid][], material: number, crease: number): Mesh {
   const hasArea = ([a, b, c]: Vec3[]) => Math.hypot(...cross(subtract(b, a), subtract(c, a))) > 1e-10;
-  const corners = parts.flatMap(([joint, , ...solids]) => {
-    const points = solids.flat().flatMap(fan).filter(hasArea).flat();
-    return points.map((point) => ({ point, joint: jointNames.indexOf(joint) }));
+  const corners = solids.flatMap(([joint, solid]) => {
+    const points = solid.flatMap(fan).filter(hasArea).flat();
+    return points.map((point) => ({ point, joint }));
   });
   const mesh = {
     material,
