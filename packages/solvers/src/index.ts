@@ -2,6 +2,7 @@ import { creep } from "./creep/run.ts";
 import { flock } from "./flock/run.ts";
 import { flood } from "./flood/run.ts";
 import { flyers } from "./flyers/run.ts";
+import { pack } from "./pack/run.ts";
 import { particles } from "./particles/run.ts";
 import type { SolverName } from "./plan.ts";
 import type { Solver } from "./solver.ts";
@@ -30,6 +31,7 @@ export const solvers: Record<SolverName, Solver<never>> = {
   flyers,
   flock,
   walk,
+  pack,
   flood,
   creep,
   strand,

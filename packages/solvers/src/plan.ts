@@ -2,6 +2,7 @@ import { creepPlan } from "./creep/plan.ts";
 import { flockPlan } from "./flock/plan.ts";
 import { floodPlan } from "./flood/plan.ts";
 import { flyersPlan } from "./flyers/plan.ts";
+import { packPlan } from "./pack/plan.ts";
 import { particlesPlan } from "./particles/plan.ts";
 import type { SolverPlan } from "./solver-plan.ts";
 import { stadiumPlan } from "./stadium/plan.ts";
@@ -25,6 +26,7 @@ const plans = {
   flyers: flyersPlan,
   flock: flockPlan,
   walk: walkPlan,
+  pack: packPlan,
   flood: floodPlan,
   creep: creepPlan,
   strand: strandPlan,

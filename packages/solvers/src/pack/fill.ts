@@ -1,0 +1,103 @@
+import { InputError, quote, type Stream } from "@crowdfarm/common";
+import type { Guide } from "../guide/guide.ts";
+import { longestSide } from "./lattice.ts";
+import type { PackParams } from "./plan.ts";
+import { Solid, type SolidShape } from "./solid.ts";
+
+/** The share of space that the spheres take. Random spheres jam at 0.64, and these must still flow. */
+const PACKING = 0.55;
+/** Enough to measure a volume to a few parts in a thousand. */
+const SAMPLES = 200_000;
+const CELLS_A_SIDE = 48;
+const RADII_A_CELL = 4;
+
+export interface Filling {
+  shape: SolidShape;
+  /** The deepest that a centre may lie. */
+  thickness: number;
+  /** Three floats an agent. They are spread evenly, and still overlap. */
+  centres: Float64Array;
+  /** At least 1: by how much the spheres must grow to fill the space, so that the flow opens no holes. */
+  growth: number;
+}
+
+/** `radius` is that of a sphere of the agents' mean volume. */
+export function fillGuide(guide: Guide, frame: number, params: PackParams, radius: number, random: Stream): Filling {
+  const { count, fill } = params;
+  const side = longestSide(guide.pointsAt(frame));
+  const cell = Math.min(RADII_A_CELL * radius, Math.max(side / CELLS_A_SIDE, radius / 2));
+  let shape: SolidShape = { cell, reach: params.thickness ?? Number.POSITIVE_INFINITY };
+  let solid = new Solid(guide, frame, shape);
+  if (solid.nodes.length === 0) {
+    if (fill === "volume")
+      throw new InputError(`the guide ${quote(params.guide)} encloses nothing. Close it, or use fill: shell`);
+    shape = { ...shape, slab: params.thickness ?? 2 * radius };
+    solid = new Solid(guide, frame, shape);
+  }
+
+  const each = ((4 / 3) * Math.PI * radius ** 3) / PACKING;
+  const cells = cellsWithin(solid, shape.reach);
+  const volumeOfSample = (cells.length * solid.lattice.cell ** 3) / SAMPLES;
+  const depths = Float32Array.from(scatter(solid, cells, SAMPLES, shape.reach, random).depths).sort();
+  const most = Math.floor((depths.length * volumeOfSample) / each);
+  if (count > most) {
+    const more = params.thickness === undefined && !shape.slab ? "enlarge the guide" : "raise the thickness";
+    throw new InputError(
+      `${count} agents cannot fit in ${quote(params.guide)}, which holds ${most} of radius ${Number(radius.toPrecision(3))} m. Lower the count or the radius, or ${more}`,
+    );
+  }
+  const needed = depths[Math.min(depths.length - 1, Math.ceil((count * each) / volumeOfSample))];
+  const thickness = fill === "shell" && !shape.slab ? (params.thickness ?? Math.max(radius, needed)) : shape.reach;
+  const volume = depths.filter((depth) => depth <= thickness).length * volumeOfSample;
+  return {
+    shape: { ...shape, reach: thickness },
+    thickness,
+    centres: evenly(solid, count, thickness, random),
+    growth: Math.max(1, Math.cbrt(volume / (count * each))),
+  };
+}
+
+/** The lowest nodes of the cells that reach from the surface to a depth, in the lattice's order. */
+function cellsWithin({ nodes, depths, lattice }: Solid, deepest: number): Uint32Array {
+  return Uint32Array.from(nodes)
+    .filter((node) => {
+      let [low, high] = [depths[node], depths[node]];
+      for (let corner = 1; corner < 8; corner++) {
+        low = Math.min(low, depths[lattice.corner(node, corner)]);
+        high = Math.max(high, depths[lattice.corner(node, corner)]);
+      }
+      return high > 0 && low < deepest;
+    })
+    .sort();
+}
+
+/** Deals `tries` random points among the cells, and keeps those within the depth. */
+function scatter(solid: Solid, cells: Uint32Array, tries: number, deepest: number, random: Stream) {
+  const { lattice } = solid;
+  const [points, depths, point]: number[][] = [[], [], []];
+  for (let i = 0; i < tries && cells.length > 0; i++) {
+    const node = cells[Math.floor(((i + random(i, 3)) * cells.length) / tries)];
+    for (let axis = 0; axis < 3; axis++)
+      point[axis] = lattice.coordinateOf(node, axis) + lattice.cell * random(i, axis);
+    const depth = solid.depthAt(point, 0);
+    if (!(depth >= 0 && depth <= deepest)) continue;
+    points.push(point[0], point[1], point[2]);
+    depths.push(depth);
+  }
+  return { points, depths };
+}
+
+function evenly(solid: Solid, count: number, deepest: number, random: Stream): Float64Array {
+  const cells = cellsWithin(solid, deepest);
+  let [tries, found] = [count, 0];
+  let points: number[] = [];
+  while (found < count) {
+    if (found > 0) tries = Math.ceil((1.02 * tries * count) / found);
+    else tries *= 2;
+    ({ points } = scatter(solid, cells, tries, deepest, random));
+    found = points.length / 3;
+  }
+  return new Float64Array(3 * count).map(
+    (_, i) => points[3 * Math.floor((Math.floor(i / 3) * found) / count) + (i % 3)],
+  );
+}

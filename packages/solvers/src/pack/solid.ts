@@ -1,0 +1,105 @@
+import type { Floats } from "@crowdfarm/geometry";
+import type { Guide } from "../guide/guide.ts";
+import { improveNearest, makeNearest } from "../guide/nearest.ts";
+import { insideOf } from "./inside.ts";
+import { Lattice } from "./lattice.ts";
+
+export interface SolidShape {
+  /** Metres, if the lattice is not too large for it. */
+  cell: number;
+  /** How far inside the depth is wanted. */
+  reach: number;
+  /** For a guide that encloses nothing: the thickness of the slab that is laid around it. */
+  slab?: number;
+}
+
+/** The depth is known this many cells beyond where it is wanted. */
+const SPARE_CELLS = 2.5;
+
+/** A guide on one frame, as the depth below its outer surface. Faces that are buried in other parts do not count. */
+export class Solid {
+  readonly lattice: Lattice;
+  readonly points: Float32Array;
+  /** The nodes whose depth is known. */
+  readonly nodes: number[] = [];
+  /** By node: the nearest triangle or -1, and the metres below the surface or NaN. */
+  readonly triangles: Int32Array;
+  readonly depths: Float32Array;
+  /** The way out, of any length, where `depthAt` was last asked. */
+  readonly outward = new Float64Array(3);
+  readonly #within = new Float64Array(3);
+
+  constructor(guide: Guide, frame: number, { cell, reach, slab }: SolidShape) {
+    this.points = guide.pointsAt(frame);
+    const skin = (slab ?? 0) / 2;
+    this.lattice = new Lattice(this.points, cell, skin);
+    const { count, size, strides } = this.lattice;
+    const { nodes, points, lattice } = this;
+    const triangles = new Int32Array(count).fill(-1);
+    const depths = new Float32Array(count).fill(Number.NaN);
+    const { nodes: inside, crossings } = insideOf(lattice, points, guide.triangles);
+    if (slab !== undefined) inside.fill(0);
+
+    // Each node hands its triangle on to the next, outwards from the surface, while that brings any of them nearer.
+    const queue: number[] = [];
+    const nearest = makeNearest();
+    const spare = SPARE_CELLS * lattice.cell;
+    const offer = (node: number, triangle: number) => {
+      if (triangles[node] === triangle) return;
+      const limit = triangles[node] < 0 ? spare + (inside[node] ? reach : skin) : depths[node] - 1e-3 * lattice.cell;
+      if (limit <= 0) return;
+      nearest.triangle = -1;
+      nearest.squared = limit * limit;
+      const [x, y, z] = [lattice.coordinateOf(node, 0), lattice.coordinateOf(node, 1), lattice.coordinateOf(node, 2)];
+      improveNearest(points, guide.triangles, triangle, x, y, z, nearest);
+      if (nearest.triangle < 0) return;
+      if (triangles[node] < 0) nodes.push(node);
+      triangles[node] = triangle;
+      depths[node] = Math.sqrt(nearest.squared);
+      queue.push(node);
+    };
+    for (let at = 0; at < crossings.length; at += 3) {
+      if (slab === undefined && inside[crossings[at]] === inside[crossings[at + 1]]) continue;
+      offer(crossings[at], crossings[at + 2]);
+      offer(crossings[at + 1], crossings[at + 2]);
+    }
+    for (const node of queue) {
+      for (let axis = 0; axis < 3; axis++) {
+        const index = lattice.indexOf(node, axis);
+        if (index > 0) offer(node - strides[axis], triangles[node]);
+        if (index < size[axis] - 1) offer(node + strides[axis], triangles[node]);
+      }
+    }
+    for (const node of nodes) depths[node] = inside[node] ? depths[node] : skin - depths[node];
+    this.triangles = triangles;
+    this.depths = depths;
+  }
+
+  /** NaN where it is not known. */
+  depthAt(points: Floats, at: number): number {
+    const { depths, lattice, outward } = this;
+    const node = lattice.locate(points, at, this.#within);
+    if (node < 0) return Number.NaN;
+    const x = this.#within[0];
+    const y = this.#within[1];
+    const z = this.#within[2];
+    const above = node + lattice.strides[1];
+    const behind = node + lattice.strides[2];
+    const beyond = above + lattice.strides[2];
+    // Along X on the cell's four edges, then along Y, then along Z.
+    const rise = depths[node + 1] - depths[node];
+    const riseAbove = depths[above + 1] - depths[above];
+    const riseBehind = depths[behind + 1] - depths[behind];
+    const riseBeyond = depths[beyond + 1] - depths[beyond];
+    const near = depths[node] + x * rise;
+    const far = depths[behind] + x * riseBehind;
+    const climbNear = depths[above] + x * riseAbove - near;
+    const climbFar = depths[beyond] + x * riseBeyond - far;
+    const front = near + y * climbNear;
+    const back = far + y * climbFar;
+    outward[0] = -((1 - z) * (rise + y * (riseAbove - rise)) + z * (riseBehind + y * (riseBeyond - riseBehind)));
+    outward[1] = -(climbNear + z * (climbFar - climbNear));
+    outward[2] = front - back;
+    return front + z * (back - front);
+  }
+}
