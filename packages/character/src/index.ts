@@ -1,6 +1,7 @@
 export * from "./bake-scales.ts";
 export * from "./blend.ts";
 export * from "./crawler/build-crawler.ts";
+export * from "./decompose.ts";
 export * from "./fit.ts";
 export * from "./gait.ts";
 export * from "./human/build-human.ts";
@@ -13,6 +14,7 @@ export * from "./normals.ts";
 export * from "./pose.ts";
 export * from "./probes.ts";
 export * from "./props/build-prop.ts";
+export * from "./segments.ts";
 export * from "./skin.ts";
 export * from "./still.ts";
 export { weld } from "./weld.ts";

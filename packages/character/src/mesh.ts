@@ -1,4 +1,4 @@
-import { cross, determinant, type Floats, normalize, transformPoints, vec3At } from "@crowdfarm/geometry";
+import { cross, determinant, type Floats, transformPoints, vec3At } from "@crowdfarm/geometry";
 import type { Mesh } from "./model.ts";
 
 export function vertexCount(mesh: Pick<Mesh, "positions">): number {
@@ -17,8 +17,10 @@ export function rigidWeights(vertices: number): Pick<Mesh, "influences" | "joint
 /** In place. A normal of no length points up. */
 export function normalizeNormals(normals: Float32Array): Float32Array {
   for (let at = 0; at < normals.length; at += 3) {
-    const normal = vec3At(normals, at);
-    normals.set(normal.some((value) => value !== 0) ? normalize(normal) : [0, 1, 0], at);
+    const [x, y, z] = [normals[at], normals[at + 1], normals[at + 2]];
+    const length = Math.sqrt(x * x + y * y + z * z);
+    if (length === 0) normals.set([0, 1, 0], at);
+    else for (let i = at; i < at + 3; i++) normals[i] /= length || 1;
   }
   return normals;
 }

@@ -20,6 +20,35 @@ export function skinningMatrices(skeleton: Skeleton, pose: Pose, placement?: Flo
   return skinning;
 }
 
+/** `skinningMatrices` for many poses, of only the joints that some meshes use. */
+export class Skinner {
+  readonly #skeleton: Skeleton;
+  readonly #used: number[];
+  readonly #joints: Float64Array;
+
+  constructor(skeleton: Skeleton, meshes: Mesh[]) {
+    const used = new Set<number>();
+    for (const { joints } of meshes) for (const joint of joints) used.add(joint);
+    this.#skeleton = skeleton;
+    this.#used = [...used];
+    this.#joints = new Float64Array(skeleton.inverseBinds.length);
+  }
+
+  /** `out` is an earlier result, to write over. */
+  matrices(pose: Pose, out?: Float64Array): Float64Array {
+    const skeleton = this.#skeleton;
+    const shapes = skeleton.shapes?.length ?? 0;
+    const skinning = out ?? new Float64Array(this.#joints.length + shapes);
+    for (let shape = 0; shape < shapes; shape++)
+      skinning[skinning.length - 1 - shape] = pose[weightAt(skeleton, shape)];
+    jointMatrices(skeleton, pose, this.#joints);
+    for (const joint of this.#used) {
+      multiplyAffines(this.#joints, joint * AFFINE, skeleton.inverseBinds, joint * AFFINE, skinning, joint * AFFINE);
+    }
+    return skinning;
+  }
+}
+
 /** Linear blend skinning. */
 export function skinPositions(mesh: Mesh, skinning: Float64Array): Float32Array {
   return skin(mesh, shaped(mesh, mesh.positions, "offsets", skinning), 1, skinning);

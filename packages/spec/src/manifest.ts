@@ -31,6 +31,11 @@ export const manifestSchema = z.object({
         .object({ deactivated: z.int(), promoted: z.int(), changed: z.int().describe("The promoted included") })
         .optional()
         .describe("How many agents, for a layer that has edits"),
+      unroll: z.enum(["rigid", "baked"]).optional().describe("For a layer that is not skinned"),
+      splitError: z
+        .object({ metres: z.number(), pixels: z.number() })
+        .optional()
+        .describe("For a rigid layer, the furthest that any vertex is from where skinning would put it"),
     }),
   ),
   render: z.object({

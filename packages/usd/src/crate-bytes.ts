@@ -34,6 +34,14 @@ export function halfBits(value: number): number {
   return sign | (((exponent + 14) << 10) + Math.round((size / 2 ** exponent) * 1024));
 }
 
+/** The nearest value that half precision holds, for one that is within its range. */
+export function nearestHalf(value: number): number {
+  if (Math.abs(value) < 2 ** -14) return Math.round(value * 2 ** 24) / 2 ** 24;
+  // Veltkamp's splitting keeps the top 11 of a double's 53 bits.
+  const shifted = value * (2 ** 42 + 1);
+  return shifted - (shifted - value);
+}
+
 interface ArrayType {
   /** The crate's number for the element type. */
   code: number;
@@ -43,6 +51,7 @@ interface ArrayType {
 }
 
 const floats = (values: Bulk) => (values instanceof Float32Array ? values : new Float32Array(values));
+const halves = (values: Bulk) => Uint16Array.from(values, halfBits);
 const vec3f = { code: 24, width: 3, encode: floats };
 
 export const ARRAY_TYPES: Record<string, ArrayType> = {
@@ -51,11 +60,12 @@ export const ARRAY_TYPES: Record<string, ArrayType> = {
   "float[]": { code: 8, width: 1, encode: floats },
   "double[]": { code: 9, width: 1, encode: (values) => new Float64Array(values) },
   "quatf[]": { code: 17, width: 4, encode: floats },
+  "quath[]": { code: 18, width: 4, encode: halves },
   "texCoord2f[]": { code: 20, width: 2, encode: floats },
   "float3[]": vec3f,
   "vector3f[]": vec3f,
   "point3f[]": vec3f,
   "normal3f[]": vec3f,
   "color3f[]": vec3f,
-  "half3[]": { code: 25, width: 3, encode: (values) => Uint16Array.from(values, halfBits) },
+  "half3[]": { code: 25, width: 3, encode: halves },
 };

@@ -1,5 +1,6 @@
 export { agentColor } from "./agent-primvars.ts";
 export { writeCharacter } from "./character.ts";
+export { nearestHalf } from "./crate-bytes.ts";
 export { writeElementSets } from "./element-sets.ts";
 export { prototypePaths, writeInstancer } from "./instancer.ts";
 export { writeClip } from "./instancer-clip.ts";
@@ -10,3 +11,4 @@ export { agentPrimName, CAMERA_PATH, layerPath, promotedGltfFile, SCENE_FILE } f
 export { type PromotedAgent, writePromoted } from "./promoted.ts";
 export { writeScene } from "./scene.ts";
 export { writeSetPiece } from "./set-piece.ts";
+export { hasHalfOrientations, type Poses, type Unskinned, writePoses } from "./unskinned.ts";

@@ -1,11 +1,12 @@
 import type { Camera } from "@crowdfarm/geometry";
 import { agentPrimvars, triples } from "./agent-primvars.ts";
 import { clipLayer, handOver, slotName } from "./instancer-clip.ts";
-import type { Attribute, Files, Prim, Timeline } from "./layer.ts";
+import type { Attribute, Files, Prim, Timeline, ValueClips } from "./layer.ts";
 import { identifier } from "./names.ts";
 import { boundMeshes, type Cast, lookName, paintedLooks } from "./paint.ts";
-import { characterFile, clipFile, layerFile, layerPath, layerPrimName, promotedFile } from "./paths.ts";
+import { characterFile, clipFile, layerFile, layerPath, layerPrimName, posesFile, promotedFile } from "./paths.ts";
 import { BETWEEN_SAMPLES, extentAttribute } from "./skel.ts";
+import { bakedBody, type Poses, type Prototype, rigidBody, type Unskinned, writePoses } from "./unskinned.ts";
 import { writeUsdc } from "./usdc.ts";
 import { relativeAsset, writeLayer } from "./write-layer.ts";
 
@@ -19,38 +20,44 @@ export interface Instancer extends Cast {
   delivered: Uint32Array;
   /** By character, around all its poses. */
   bounds: ArrayLike<number>[];
-  prototypes: { character: number; lod: number; slot: number }[];
-  /** For each slot, a character with its skeleton. */
+  prototypes: Prototype[];
+  /** For each slot, a character with its skeleton. None where it is `unskinned`. */
   slotCharacters: number[];
   /** Whether `writePromoted` has written a file for it. */
   hasPromoted: boolean;
+  unskinned?: Unskinned;
 }
 
 /** A layer's PointInstancer, as a sublayer of the crowd's file. Its frames are value clips. */
 export function writeInstancer(instancer: Instancer): Files {
-  const { name, timeline, shutter, clipStarts, agents, slotCharacters } = instancer;
+  const { name, timeline, shutter, clipStarts, agents, slotCharacters, prototypes, unskinned } = instancer;
   const file = layerFile(name);
   const manifestFile = layerFile(name, "frames.manifest.usdc");
   const animations = slotCharacters.map((character, slot) => ({
     name: slotName(slot),
     reference: { asset: relativeAsset(file, characterFile(agents.characters[character])), primPath: "/Animation" },
   }));
+  const groups = unskinned?.groups ?? [];
+  const clipSet = (manifest: string, fileOf: (frame: number) => string): ValueClips => ({
+    primPath: "/Layer",
+    manifest: relativeAsset(file, manifest),
+    clips: clipStarts.map((frame) => ({ start: handOver(frame, shutter), asset: relativeAsset(file, fileOf(frame)) })),
+    end: timeline.last + 1,
+  });
   const prim: Prim = {
     name: layerPrimName(name),
     displayName: name,
     type: "PointInstancer",
-    clips: {
-      primPath: "/Layer",
-      manifest: relativeAsset(file, manifestFile),
-      clips: clipStarts.map((frame) => ({
-        start: handOver(frame, shutter),
-        asset: relativeAsset(file, clipFile(name, frame)),
-      })),
-      end: timeline.last + 1,
-    },
+    clips: Object.fromEntries([
+      ["default", clipSet(manifestFile, (frame) => clipFile(name, frame))],
+      ...groups.map((_, group) => [
+        `poses${group}`,
+        clipSet(posesFile(name, group, "manifest"), (frame) => posesFile(name, group, frame)),
+      ]),
+    ]),
     attributes: agentAttributes(instancer),
     relationships: { prototypes: prototypePaths(instancer) },
-    children: [scope("Prototypes", characterScopes(instancer)), scope("Poses", animations)],
+    children: [scope("Prototypes", characterScopes(instancer)), ...(unskinned ? [] : [scope("Poses", animations)])],
   };
   const manifest = clipLayer({
     moments: [],
@@ -61,7 +68,15 @@ export function writeInstancer(instancer: Instancer): Files {
   });
   const crowd: Prim = { name: "Crowd", specifier: "over", children: [prim, ...paintedLooks(instancer, file)] };
   const subLayers = instancer.hasPromoted ? [relativeAsset(file, promotedFile(name))] : [];
-  return writeLayer(file, { timeline, subLayers, prims: [crowd] }).set(manifestFile, writeUsdc(manifest));
+  const poseManifests = groups.flatMap((members, group) => {
+    const declared = members.map((i): [Prototype, Poses] => [prototypes[i], noPoses(instancer, prototypes[i])]);
+    return [...writePoses(instancer, group, "manifest", declared)];
+  });
+  return new Map([
+    ...writeLayer(file, { timeline, subLayers, prims: [crowd] }),
+    [manifestFile, writeUsdc(manifest)],
+    ...poseManifests,
+  ]);
 }
 
 export function prototypePaths(instancer: Instancer): string[] {
@@ -84,13 +99,15 @@ function characterScopes(instancer: Instancer): Prim[] {
   for (const { character, lod, slot } of instancer.prototypes) slotsOf[character][lod].push(slot);
   return instancer.agents.characters.flatMap((name, character) => {
     const bodies = slotsOf[character].flatMap((slots, lod) => {
-      const copies = slots.map((slot) => ({
-        name: slotName(slot),
-        type: "SkelRoot",
-        inherits: `${bodyPath(instancer, character, lod)}/Body`,
-        relationships: { "skel:animationSource": `${layerPath(instancer.name)}/Poses/${slotName(slot)}` },
-      }));
-      return slots.length === 0 ? [] : [scope(`lod${lod}`, [bodyClass(instancer, character, lod), ...copies])];
+      if (slots.length === 0) return [];
+      const [body, ...others] = bodyPrims(instancer, character, lod);
+      const copies = slots.map((slot): Prim => {
+        const copy = { name: slotName(slot), inherits: `${bodyPath(instancer, character, lod)}/Body` };
+        if (instancer.unskinned) return { ...copy, type: body.type };
+        const animation = `${layerPath(instancer.name)}/Poses/${slotName(slot)}`;
+        return { ...copy, type: "SkelRoot", relationships: { "skel:animationSource": animation } };
+      });
+      return [scope(`lod${lod}`, [body, ...others, ...copies])];
     });
     return bodies.length === 0
       ? []
@@ -98,7 +115,22 @@ function characterScopes(instancer: Instancer): Prim[] {
   });
 }
 
-function bodyClass(instancer: Instancer, character: number, lod: number): Prim {
+/** The class, and whatever it refers to. */
+function bodyPrims(instancer: Instancer, character: number, lod: number): Prim[] {
+  const { unskinned, bounds } = instancer;
+  if (!unskinned) return [skinnedBody(instancer, character, lod)];
+  if (!unskinned.splitOf) return [bakedBody(instancer, character, lod, bounds[character])];
+  const path = bodyPath(instancer, character, lod);
+  return rigidBody(instancer, character, path, unskinned.splitOf(character, lod), bounds[character]);
+}
+
+/** What the manifest of a group's clips declares. */
+function noPoses({ models, unskinned }: Instancer, { character, lod }: Prototype): Poses {
+  if (unskinned?.splitOf) return { segments: [] };
+  return { meshes: models[character].lods[lod].map(() => ({ points: [], normals: [] })) };
+}
+
+function skinnedBody(instancer: Instancer, character: number, lod: number): Prim {
   const { name, agents, bounds } = instancer;
   const characterName = agents.characters[character];
   return {

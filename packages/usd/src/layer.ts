@@ -44,7 +44,8 @@ export interface Prim {
   apiSchemas?: string[];
   inherits?: string;
   reference?: { asset: string; primPath?: string };
-  clips?: ValueClips;
+  /** By the name of each set. */
+  clips?: Record<string, ValueClips>;
   attributes?: Attribute[];
   relationships?: Record<string, string | string[]>;
   children?: Prim[];

@@ -27,6 +27,10 @@ export function clipFile(layer: string, firstFrame: number): string {
   return layerFile(layer, `frames.${firstFrame}.usdc`);
 }
 
+export function posesFile(layer: string, group: number, firstFrame: number | "manifest"): string {
+  return layerFile(layer, `poses${group}.${firstFrame}.usdc`);
+}
+
 /** Beside the layers stand the materials, and each layer's promoted agents. */
 export function layerPrimName(layer: string): string {
   return identifier(layer, /^Looks$|_promoted$/);

@@ -42,7 +42,14 @@ function primMetadata({ name, displayName, kind, apiSchemas, inherits, reference
   if (reference) {
     lines.push(`prepend references = ${asset(reference.asset)}${reference.primPath ? `<${reference.primPath}>` : ""}`);
   }
-  if (clips) lines.push("clips = {", ...indent(["dictionary default = {", ...indent(clipLines(clips)), "}"]), "}");
+  if (clips) {
+    const sets = Object.entries(clips).flatMap(([set, own]) => [
+      `dictionary ${set} = {`,
+      ...indent(clipLines(own)),
+      "}",
+    ]);
+    lines.push("clips = {", ...indent(sets), "}");
+  }
   return lines;
 }
 

@@ -1,6 +1,6 @@
 import type { Pose } from "@crowdfarm/character";
 import type { Crowd } from "@crowdfarm/crowd";
-import type { JobContext } from "@crowdfarm/farm/graph";
+import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import {
   addBoxToBounds,
   affineFromTransform,
@@ -12,30 +12,35 @@ import {
   TRANSFORM,
 } from "@crowdfarm/geometry";
 import { NO_LEADER } from "@crowdfarm/optimize";
-import { type Files, type Sample, writeClip } from "@crowdfarm/usd";
-import { readData } from "../data.ts";
+import { type Sample, writeClip } from "@crowdfarm/usd";
+import { readData, writeData, writeFiles } from "../data.ts";
 import { openEditedLayer } from "../edit/load.ts";
 import { loadCamera } from "../prepare/load.ts";
-import { type ChunkSlots, type Layout, slotsOutput } from "./layout.ts";
+import { type ChunkSlots, type ChunkSplit, type Layout, slotsOutput } from "./layout.ts";
 import { type ClipPart, unrollRole } from "./plan.ts";
+import { unrollPoses } from "./unskinned.ts";
 
 /** One chunk of a layer's frames, as a value clip that needs no other for any of its exposures. */
-export async function unrollClip(context: JobContext, { name, chunk, timeOffset }: ClipPart): Promise<Files> {
+export async function unrollClip(context: JobContext, params: ClipPart): Promise<Outputs> {
+  const { name, chunk, timeOffset, mode } = params;
   const layout = await readData<Layout>(context, unrollRole.layer, "layout");
   const assigned = await readData<ChunkSlots>(context, unrollRole.layer, slotsOutput(chunk));
   const frames = assigned.map(({ frame }) => frame);
   const crowd = await (await openEditedLayer(context)).load(frames, timeOffset);
-  const { shutter } = await loadCamera(context);
+  const camera = await loadCamera(context);
+  const { shutter } = camera;
   const { delivered } = layout;
   const { ids, frameAttributes } = crowd.agents;
+  const { files, error } = (mode && (await unrollPoses(context, params, crowd, layout, assigned, camera))) ?? {};
 
-  return writeClip(name, {
+  const clip = writeClip(name, {
     shutter,
     frameAttributes,
     ...placeAgents(
       crowd,
       layout,
       momentsOf(frames, shutter, () => true),
+      error?.metres ?? 0,
     ),
     frames: assigned.map(({ frame, prototypes }) => ({
       frame,
@@ -62,6 +67,10 @@ export async function unrollClip(context: JobContext, { name, chunk, timeOffset 
       return { skeleton, poses: poses.length > 0 ? poses : [[frames[0], restPose]] };
     }),
   });
+  const outputs = { ...files, ...(await writeFiles(context, clip)) };
+  if (!error) return outputs;
+  context.log(`the rigid split moved no vertex by more than ${error.metres} m or ${error.pixels} px`);
+  return { ...outputs, split: await writeData(context, { layer: name, ...error } satisfies ChunkSplit) };
 }
 
 interface Moment {
@@ -83,7 +92,8 @@ function momentsOf(frames: number[], [open, close]: Camera["shutter"], continues
   });
 }
 
-function placeAgents(crowd: Crowd, { delivered, bounds: posed }: Layout, when: Moment[]) {
+/** `margin` is how far, in metres, a vertex may stand outside its skinned bounds. */
+function placeAgents(crowd: Crowd, { delivered, bounds: posed }: Layout, when: Moment[], margin: number) {
   const bounds = emptyBounds();
   const matrix = identityAffine();
   const box = identityAffine();
@@ -100,5 +110,6 @@ function placeAgents(crowd: Crowd, { delivered, bounds: posed }: Layout, when: M
     });
     return [frame + offset, transforms];
   });
-  return { moments, bounds: Number.isFinite(bounds[0]) ? bounds : new Float64Array(6) };
+  const grown = bounds.map((bound, i) => (i < 3 ? bound - margin : bound + margin));
+  return { moments, bounds: Number.isFinite(bounds[0]) ? grown : new Float64Array(6) };
 }

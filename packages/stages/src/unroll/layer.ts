@@ -10,9 +10,10 @@ import { loadCamera } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { type ChunkSlots, type Layout, slotsOutput } from "./layout.ts";
 import { type LayerPart, unrollRole } from "./plan.ts";
+import { planUnskinned } from "./unskinned.ts";
 
 /** The output `stats`. */
-export type LayerStats = Pick<Manifest["layers"][number], "stats" | "lods" | "edited">;
+export type LayerStats = Pick<Manifest["layers"][number], "stats" | "lods" | "edited" | "unroll">;
 
 export function timelineOf({ frames, fps }: { frames: string; fps: number }): Timeline {
   const all = parseFrames(frames);
@@ -30,22 +31,31 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
   const bounds = models.map(emptyBounds);
   const clipStarts: number[] = [];
   let maxPoseErrorPx = 0;
+  let longestChunk = 0;
   for (let chunk = 0; chunk < params.chunks; chunk++) {
     const sharing = await layer.poses(chunk, chunk);
     const assigned: ChunkSlots = sharing.leaders.map(([frame, leaders]) => ({ frame, ...slots.assign(leaders) }));
     outputs[slotsOutput(chunk)] = await writeData(context, assigned);
     clipStarts.push(assigned[0].frame);
+    longestChunk = Math.max(longestChunk, assigned.length);
     maxPoseErrorPx = Math.max(maxPoseErrorPx, sharing.maxErrorPx);
     sharing.bounds.forEach((posed, character) => {
       if (Number.isFinite(posed[0])) addPointsToBounds(posed, bounds[character]);
     });
   }
 
-  const layout: Layout = { delivered, slotCharacters: slots.characters, bounds, clipStarts };
   const { prototypes } = slots;
   const { shutter } = await loadCamera(context);
+  const unskinned = params.mode && planUnskinned(params.mode, models, prototypes, longestChunk, shutter);
+  const layout: Layout = {
+    delivered,
+    slotCharacters: unskinned ? [] : slots.characters,
+    bounds,
+    clipStarts,
+    ...(unskinned && { prototypes, groups: unskinned.groups }),
+  };
   const timeline = timelineOf(params);
-  const instancer = { ...layout, ...params, timeline, shutter, agents, models, prototypes };
+  const instancer = { ...layout, ...params, timeline, shutter, agents, models, prototypes, unskinned };
 
   const lods = Array.from({ length: Math.max(...models.map((model) => model.lods.length)) }, () => 0);
   for (const agent of delivered) lods[levels[agent]]++;
@@ -65,7 +75,12 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
     ...(await writeFiles(context, writeInstancer(instancer))),
     layout: await writeData(context, layout),
     prototypes: await writeData(context, prototypePaths(instancer)),
-    stats: await writeData(context, { stats, lods, edited } satisfies LayerStats),
+    stats: await writeData(context, {
+      stats,
+      lods,
+      edited,
+      ...(params.mode && { unroll: params.mode }),
+    } satisfies LayerStats),
   };
 }
 

@@ -1,4 +1,5 @@
-import type { SlotFrame } from "@crowdfarm/optimize";
+import type { Prototype, SlotFrame } from "@crowdfarm/optimize";
+import type { Manifest } from "@crowdfarm/spec";
 
 /** The output `layout`: what every clip of a layer agrees on. */
 export interface Layout {
@@ -9,9 +10,17 @@ export interface Layout {
   bounds: Float64Array[];
   /** The first frame of each chunk. */
   clipStarts: number[];
+  /** Of a layer that is not skinned, which has no slots: its prototypes, and which of them share a file. */
+  prototypes?: Prototype[];
+  groups?: number[][];
 }
 
 /** The output `slotsOutput(chunk)`. */
 export type ChunkSlots = (SlotFrame & { frame: number })[];
 
 export const slotsOutput = (chunk: number) => `slots/${chunk}`;
+
+export type SplitError = NonNullable<Manifest["layers"][number]["splitError"]>;
+
+/** The output `split` of a rigid layer's clip. */
+export type ChunkSplit = SplitError & { layer: string };

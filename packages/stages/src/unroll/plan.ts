@@ -1,5 +1,5 @@
 import type { Placement } from "@crowdfarm/crowd";
-import { formatFrames } from "@crowdfarm/spec";
+import { formatFrames, type LayerSpec } from "@crowdfarm/spec";
 import type { PieceUse, Prepared, PreparedPiece } from "../prepare/plan.ts";
 import { crowdInputs, editedInputs, type Inputs, numbered, role } from "../roles.ts";
 import {
@@ -17,6 +17,19 @@ export const UNROLL_VERSION = "4";
 const BYTES_PER_JOINT_SAMPLE = 200;
 /** A guess at a promoted agent's meshes and textures. */
 const GLTF_MB = 2;
+
+/** The most of a rigid or baked layer's poses that a job holds at once, unless one prototype's are more. */
+export const GROUP_MB = 32;
+/** A group is held as it is sampled and twice as bytes, and the one before may not have been collected yet. */
+const GROUP_COPIES = 8;
+/** A point and a normal. */
+export const BYTES_PER_BAKED_VERTEX = 24;
+/** The frame, and the shutter's ends. */
+const SAMPLES_PER_FRAME = 3;
+/** The part of `poseErrorPx` by which a rigid segment may miss the shutter's ends, to save their samples. */
+const SHUTTER_TOLERANCE = 0.25;
+
+export type UnskinnedMode = Exclude<LayerSpec["unroll"], "skinned">;
 
 interface Timed {
   frames: string;
@@ -53,6 +66,7 @@ export interface LayerPart extends Timed {
   /** Where the layer stands among the cull's. Absent when it is not culled. */
   cullIndex?: number;
   hasPromoted: boolean;
+  mode?: UnskinnedMode;
 }
 
 export interface PromotedPart extends Timed {
@@ -66,6 +80,9 @@ export interface ClipPart {
   name: string;
   chunk: number;
   timeOffset: number;
+  mode?: UnskinnedMode;
+  /** For `rigid`. */
+  tolerancePx?: number;
 }
 
 export interface ScenePart extends Timed {
@@ -136,7 +153,8 @@ export function planUnroll(
   add("scene", scene, { [role.camera]: camera });
 
   const layerJobs = layers.map((layer, index) => {
-    const { name, time } = layer.spec;
+    const { name, time, unroll } = layer.spec;
+    const mode = unroll === "skinned" ? undefined : unroll;
     const common = { ...editedInputs(layer), [role.camera]: camera };
     const { edits } = layer;
     const hasPromoted = Boolean(edits?.promoted);
@@ -151,11 +169,23 @@ export function planUnroll(
       );
     }
     const memoryMb = crowdMemoryMb([layer], 4 * chunks[0].length);
-    const clipMb = memoryMb + leaderMemoryMb(layer, (chunks[0].length + 2) * BYTES_PER_JOINT_SAMPLE);
+    const posesMb = mode
+      ? groupMemoryMb(plan, layer, chunks[0].length)
+      : leaderMemoryMb(layer, (chunks[0].length + 2) * BYTES_PER_JOINT_SAMPLE);
+    const clipMb = memoryMb + posesMb;
+    const tolerancePx = mode === "rigid" ? SHUTTER_TOLERANCE * layer.optimize.poseErrorPx : undefined;
     const culledBy = layer.optimize.cull ? cull : undefined;
     const layout = add(
       `layer/${name}`,
-      { part: "layer", name, ...timed, chunks: chunks.length, cullIndex: culledBy ? index : undefined, hasPromoted },
+      {
+        part: "layer",
+        name,
+        ...timed,
+        chunks: chunks.length,
+        cullIndex: culledBy ? index : undefined,
+        hasPromoted,
+        mode,
+      },
       {
         ...common,
         ...numbered(layer.poses, (chunk) => role.poses(0, chunk)),
@@ -164,10 +194,20 @@ export function planUnroll(
       memoryMb,
     );
     chunks.forEach((frames, chunk) => {
-      const params: ClipPart = { part: "clip", name, chunk, timeOffset: time.offset };
+      const params: ClipPart = { part: "clip", name, chunk, timeOffset: time.offset, mode, tolerancePx };
       add(`clip/${name}/${chunkLabel(frames)}`, params, { ...common, [unrollRole.layer]: layout }, clipMb);
     });
     return layout;
   });
   return { jobs, layers: layerJobs };
+}
+
+/** It does not grow with the crowd. A baked body is taken to have a vertex for each triangle. */
+function groupMemoryMb(plan: ShotPlan, { spec, cast }: SharedLayerPlan, frames: number): number {
+  const triangles = cast.map((name) => {
+    const summary = plan.checked.summaries.get(plan.character(name).asset);
+    return summary?.kind === "model" ? summary.meshes.reduce((sum, mesh) => sum + mesh.triangles, 0) : 0;
+  });
+  const bakedMb = (Math.max(0, ...triangles) * BYTES_PER_BAKED_VERTEX * SAMPLES_PER_FRAME * frames) / 2 ** 20;
+  return GROUP_COPIES * Math.max(GROUP_MB, spec.unroll === "baked" ? bakedMb : 0);
 }

@@ -23,7 +23,7 @@ export async function unroll(context: JobContext<UnrollParams>): Promise<Outputs
     case "scene":
       return writeFiles(context, await unrollScene(context, params));
     case "clip":
-      return writeFiles(context, await unrollClip(context, params));
+      return unrollClip(context, params);
     case "promoted":
       return writeFiles(context, await (await import("./promoted.ts")).unrollPromoted(context, params));
     case "layer":
