@@ -1,0 +1,76 @@
+import { normalize, vec3At } from "@crowdfarm/geometry";
+import { Neighbours } from "../neighbours.ts";
+import type { Creepers } from "./creepers.ts";
+import { areLevel } from "./room.ts";
+import { flattened, magnitude } from "./turning.ts";
+
+/** Agents heed those within this many spacings. */
+export const SIGHT = 1.7;
+const PASSES = 3;
+/** The share of an overlap that each of two free agents gives way by in a pass. */
+const GIVE = 0.45;
+
+/** Who is near whom, and the shoves that part those whom steering has not. */
+export class Apart {
+  /** Two agents each, who are level and in sight of each other. */
+  readonly pairs: number[] = [];
+  readonly #creepers: Creepers;
+  readonly #spacing: number;
+  readonly #shoves: Float64Array;
+  #grid: Neighbours | undefined;
+
+  constructor(creepers: Creepers, spacing: number) {
+    this.#creepers = creepers;
+    this.#spacing = spacing;
+    this.#shoves = new Float64Array(creepers.places.length);
+  }
+
+  findPairs(): void {
+    const creepers = this.#creepers;
+    const count = creepers.spots.length;
+    const sight = SIGHT * this.#spacing;
+    if (this.#grid?.found.length === count) this.#grid.update();
+    else this.#grid = new Neighbours(creepers.places.subarray(0, 3 * count), sight);
+    const { found } = this.#grid;
+    this.pairs.length = 0;
+    for (let agent = 0; agent < count; agent++) {
+      const body = creepers.bodyOf(agent);
+      for (let i = this.#grid.near(agent, sight) - 1; i >= 0; i--) {
+        const other = found[i];
+        if (other > agent && areLevel(body, creepers.bodyOf(other), creepers.shellGap)) this.pairs.push(agent, other);
+      }
+    }
+  }
+
+  /** `freedoms` run from 0, for an agent that holds its spot, to 1. Nobody is shoved further than `most` metres. */
+  shove(freedoms: Float64Array, most: number): void {
+    const { pairs } = this;
+    const creepers = this.#creepers;
+    const { places } = creepers;
+    const shoves = this.#shoves;
+    for (let pass = 0; pass < PASSES; pass++) {
+      shoves.fill(0);
+      for (let pair = 0; pair < pairs.length; pair += 2) {
+        const a = pairs[pair];
+        const b = pairs[pair + 1];
+        const gap = Math.sqrt(
+          (places[3 * a] - places[3 * b]) ** 2 +
+            (places[3 * a + 1] - places[3 * b + 1]) ** 2 +
+            (places[3 * a + 2] - places[3 * b + 2]) ** 2,
+        );
+        if (gap >= this.#spacing || gap === 0) continue;
+        const share = (2 * GIVE * (this.#spacing - gap)) / gap / Math.max(1, freedoms[a] + freedoms[b]);
+        for (let axis = 0; axis < 3; axis++) {
+          const shove = share * (places[3 * a + axis] - places[3 * b + axis]);
+          shoves[3 * a + axis] += freedoms[a] * shove;
+          shoves[3 * b + axis] -= freedoms[b] * shove;
+        }
+      }
+      for (let agent = 0; agent < creepers.spots.length; agent++) {
+        const shove = flattened(vec3At(shoves, 3 * agent), vec3At(creepers.normals, 3 * agent));
+        const metres = Math.min(magnitude(shove), most / PASSES);
+        if (metres > 0) creepers.move(agent, normalize(shove), metres);
+      }
+    }
+  }
+}
