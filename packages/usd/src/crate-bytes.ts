@@ -28,10 +28,11 @@ export function compressedIntegers(values: number[]): Uint8Array {
 /** The nearest half-precision float, as its bits. */
 export function halfBits(value: number): number {
   const sign = value < 0 ? 0x8000 : 0;
-  const size = Math.min(Math.abs(value), 65504);
-  const exponent = Math.max(-14, Math.floor(Math.log2(size)));
+  // In units of the least normal half, so that the exponent counts from 0.
+  const size = Math.min(Math.abs(value), 65504) * 16384;
+  const exponent = Math.max(0, 31 - Math.clz32(size));
   // A significand that rounds up to 2 carries into the exponent, and one below 1 leaves a subnormal.
-  return sign | (((exponent + 14) << 10) + Math.round((size / 2 ** exponent) * 1024));
+  return sign | ((exponent << 10) + Math.round((size / (1 << exponent)) * 1024));
 }
 
 /** The nearest value that half precision holds, for one that is within its range. */
@@ -51,7 +52,7 @@ interface ArrayType {
 }
 
 const floats = (values: Bulk) => (values instanceof Float32Array ? values : new Float32Array(values));
-const halves = (values: Bulk) => Uint16Array.from(values, halfBits);
+const halves = (values: Bulk) => new Uint16Array(values.length).map((_, i) => halfBits(values[i]));
 const vec3f = { code: 24, width: 3, encode: floats };
 
 export const ARRAY_TYPES: Record<string, ArrayType> = {

@@ -1,10 +1,10 @@
-import { AFFINE, hexToLinear, invertAffine, smoothstep, transformPoint, type Vec3 } from "@crowdfarm/geometry";
+import { AFFINE, hexToLinear, invertAffine, transformPoint, type Vec3 } from "@crowdfarm/geometry";
 import { combineByMaterial, transformMesh } from "../mesh.ts";
 import { type Capsule, type Material, type Mesh, type Model, makeMaterial, type Skeleton } from "../model.ts";
 import { jointMatrices } from "../pose.ts";
 import { solidsMesh } from "../props/design.ts";
 import { crawlerClips } from "./clips.ts";
-import { neck, type Part, SURFACES, tailRadius, tentacleParts, tentacleRadius, trunkParts } from "./parts.ts";
+import { type Part, SURFACES, tailRadius, tentacleParts, tentacleRadius, trunkParts } from "./parts.ts";
 import { poseOf } from "./posture.ts";
 import { CRAWLER_JOINTS, CRAWLER_PARENTS, jointIndex, LIMBS, LINKS, tailJoint } from "./skeleton.ts";
 
@@ -48,22 +48,14 @@ export function buildCrawler(): Model {
 function lodsOf(binds: Float64Array): Mesh[][] {
   const meshOf = ([, surface, ...solids]: Part<unknown>) =>
     solidsMesh([[0, solids.flat()]], SURFACES.indexOf(surface), CREASE_DEGREES);
-  const placed = (mesh: Mesh, joint: number) => transformMesh(mesh, binds.subarray(joint * AFFINE));
-  const bound = (mesh: Mesh, joint: number) => ({ ...placed(mesh, joint), joints: mesh.joints.map(() => joint) });
-
-  const hose = meshOf(["Head", "frame", neck()]);
-  const onHead = Array.from(hose.weights, (_, vertex) => smoothstep(-0.06, 0.012, hose.positions[3 * vertex + 2]));
-  const bending: Mesh = {
-    ...placed(hose, jointOf("Head")),
-    influences: 2,
-    joints: Uint16Array.from(onHead.flatMap(() => [jointOf("Body"), jointOf("Head")])),
-    weights: Float32Array.from(onHead.flatMap((weight) => [1 - weight, weight])),
-  };
+  const bound = (mesh: Mesh, joint: number): Mesh => ({
+    ...transformMesh(mesh, binds.subarray(joint * AFFINE)),
+    joints: mesh.joints.map(() => joint),
+  });
   const tentacle = tentacleParts();
   return trunkParts().map((trunk, level) =>
     combineByMaterial([
       ...trunk.map((part) => bound(meshOf(part), jointOf(part[0]))),
-      ...(level === 0 ? [bending] : []),
       ...tentacle[level].flatMap((part) => {
         const mesh = meshOf(part);
         return LIMBS.map((_, limb) => bound(mesh, jointIndex(limb, part[0])));

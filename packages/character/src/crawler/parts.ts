@@ -116,6 +116,12 @@ function bodyParts(level: number): Part<string>[] {
   ];
 }
 
+/** A ribbed hose that reaches into the body. */
+function neck(): Solid {
+  const profile = links(7, 0, 1).flatMap((i) => [i % 2 === 0 ? 0.046 : 0.055, -0.08 + 0.015 * i]);
+  return moved(withoutEnds(turned(10, ...profile)), [0, 0, 0], [90, 0, 0]);
+}
+
 function headParts(level: number): Part<string>[] {
   const eye = (place: Vec3, size: number, yaw: number) =>
     moved(turned(level === 0 ? 8 : 4, size, -size, size, 0.3 * size, 0.5 * size, 0.8 * size), place, [65, yaw, 0]);
@@ -139,6 +145,7 @@ function headParts(level: number): Part<string>[] {
   const horn = moved(fin(0, 0, 0.11), [0.055, 0.06, 0.05], [0, 0, -30]);
   return [
     ["Head", "shell", hull(SKULL, 0.035), ...(level === 0 ? [pair(horn)] : [])],
+    ...(level === 0 ? [["Head", "frame", neck()] as Part<string>] : []),
     ["Head", "glow", pair(...eyes.slice(0, level === 0 ? 3 : 1))],
     ["LeftMandible", "steel", mandible],
     ["RightMandible", "steel", mirrored(mandible)],
@@ -190,10 +197,4 @@ const FAR_TRUNK: Part<string>[] = [
 /** By level of detail. */
 export function trunkParts(): Part<string>[][] {
   return [...[0, 1].map((level) => [...bodyParts(level), ...headParts(level), ...tailParts(level)]), FAR_TRUNK];
-}
-
-/** A ribbed hose from the body to the head, in the head's space: the one part that bends. */
-export function neck(): Solid {
-  const profile = links(7, 0, 1).flatMap((i) => [i % 2 === 0 ? 0.046 : 0.055, -0.06 + 0.012 * i]);
-  return moved(withoutEnds(turned(10, ...profile)), [0, 0, 0], [90, 0, 0]);
 }
