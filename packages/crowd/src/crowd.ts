@@ -4,6 +4,7 @@ import type { Agents, CrowdFrame } from "./cache.ts";
 import type { Modifiers, Moment } from "./modifiers.ts";
 import { applyOffsets } from "./offsets.ts";
 import { mainEntry, stackDepthOf } from "./stack.ts";
+import { findTwins, type Twins } from "./twins.ts";
 
 /**
  * One layer on some of a shot's frames: where each agent is and how it is posed. Every stage asks here, so they all
@@ -71,6 +72,12 @@ export class Crowd {
     mixTransforms(pose, 0, neighbour, 0, Math.abs(offset), pose);
   }
 
+  /** Of the living, through a frame's exposure. Modifiers may pose each agent in its own way. */
+  twins(frame: number): Twins {
+    const states = this.#modifiers ? [] : [frame - 1, frame, frame + 1].map((near) => this.frame(near));
+    return findTwins(this.agents.character, states, (agent) => !this.#modifiers && this.isAlive(agent, frame));
+  }
+
   /** Undefined for an agent in its rest pose. */
   mainClip(agent: number, frame: number): Clip | undefined {
     const { clips, weights } = this.frame(frame);
@@ -104,7 +111,7 @@ export class Crowd {
     const { positions, orientations } = this.frame(frame);
     for (let i = 0; i < 3; i++) out[i] = positions[3 * agent + i];
     for (let i = 0; i < 4; i++) out[ROTATION + i] = orientations[4 * agent + i];
-    out.fill(this.agents.scale[agent], SCALE);
+    for (let i = 0; i < 3; i++) out[SCALE + i] = this.agents.scale[agent];
   }
 
   #blendStack(agent: number, frame: number, out: Pose): void {
@@ -131,5 +138,6 @@ export class Crowd {
     if (playing !== 1) blend.finish(out);
     if (state.offsets) applyOffsets(state.offsets, agent, out);
     modifiers?.apply(moment, out);
+    if (state.offsets) applyOffsets(state.offsets, agent, out, true);
   }
 }

@@ -4,11 +4,15 @@ import { type Floats, lastAtOrBefore, lerp, multiplyQuatsAt, ROTATION, slerp, TR
 /** Floats in an offset: a translation, then a rotation. Both are in the space of the joint's parent. */
 export const OFFSET = 7;
 
+/** A solver's offsets are part of the pose that modifiers work on. A ragdoll's are worked out from the modified pose. */
+export const AFTER_MODIFIERS = 0x10000;
+
 /** What a simulation adds to the poses that clips give, on one frame. Most agents and most joints have none. */
 export interface JointOffsets {
   /** For each offset, its agent's row. Ascending. */
   rows: Uint32Array;
-  joints: Uint16Array;
+  /** With `AFTER_MODIFIERS` added for those that come last. */
+  joints: Uint32Array;
   values: Float32Array;
 }
 
@@ -20,10 +24,11 @@ export function offsetRange({ rows }: JointOffsets, row: number): [from: number,
   return [from, last + 1];
 }
 
-export function applyOffsets(offsets: JointOffsets, row: number, pose: Pose): void {
+export function applyOffsets(offsets: JointOffsets, row: number, pose: Pose, afterModifiers = false): void {
   const { rows, joints, values } = offsets;
   for (let i = lastAtOrBefore(rows, row); rows[i] === row; i--) {
-    const at = joints[i] * TRANSFORM;
+    if (joints[i] >= AFTER_MODIFIERS !== afterModifiers) continue;
+    const at = (joints[i] % AFTER_MODIFIERS) * TRANSFORM;
     for (let axis = 0; axis < 3; axis++) pose[at + axis] += values[i * OFFSET + axis];
     multiplyQuatsAt(values, i * OFFSET + ROTATION, pose, at + ROTATION, pose, at + ROTATION);
   }
@@ -54,10 +59,20 @@ export function mixOffsets(
   return new Map(joints.map((joint) => [joint, mix(NO_OFFSET, mix(a.get(joint), b.get(joint)), weight)]));
 }
 
+/** Of one frame. No two have an offset for the same joint of the same agent. */
+export function mergeOffsets(all: (JointOffsets | undefined)[]): JointOffsets | undefined {
+  const some = all.filter((offsets) => offsets !== undefined);
+  if (some.length <= 1) return some[0];
+  const list = new OffsetList();
+  for (const { rows, joints, values } of some)
+    for (let i = 0; i < rows.length; i++) list.add(rows[i], joints[i], values, i * OFFSET);
+  return list.finish();
+}
+
 /** Gathers one frame's offsets, for agents in any order. A joint takes at most one. */
 export class OffsetList {
   #rows = new Uint32Array(0);
-  #joints = new Uint16Array(0);
+  #joints = new Uint32Array(0);
   #values = new Float32Array(0);
   #count = 0;
   #isInOrder = true;
@@ -96,7 +111,7 @@ export class OffsetList {
   }
 
   #grow(count: number): void {
-    const [rows, joints, values] = [new Uint32Array(count), new Uint16Array(count), new Float32Array(count * OFFSET)];
+    const [rows, joints, values] = [new Uint32Array(count), new Uint32Array(count), new Float32Array(count * OFFSET)];
     rows.set(this.#rows);
     joints.set(this.#joints);
     values.set(this.#values);

@@ -37,7 +37,8 @@ export class AgentOnScreen {
     const box = this.#box;
     if (!Number.isFinite(this.footprint.top)) return bottom - top;
     const middle = box[10] / box[11];
-    const reach = Math.hypot(box[1] - middle * box[2], box[4] - middle * box[5], box[7] - middle * box[8]) / box[11];
+    const squared = (box[1] - middle * box[2]) ** 2 + (box[4] - middle * box[5]) ** 2 + (box[7] - middle * box[8]) ** 2;
+    const reach = Math.sqrt(squared) / box[11];
     return Math.min(middle + reach, bottom) - Math.max(middle - reach, top);
   }
 

@@ -1,4 +1,5 @@
 import type { Model } from "@crowdfarm/character";
+import { remembering } from "@crowdfarm/common";
 import type { Agents, Crowd } from "@crowdfarm/crowd";
 import { type Camera, pictureRect, shutterOffsets, viewAt } from "@crowdfarm/geometry";
 import { AgentOnScreen } from "./agent-on-screen.ts";
@@ -41,18 +42,22 @@ export class ScreenSizes {
     const surroundings = pictureRect(camera, this.#margin);
     const poses = this.#models.map(({ skeleton }) => skeleton.restPose.slice());
     const onScreen = new AgentOnScreen();
+    const boundsOf = (agent: number) => {
+      const character = this.#agents.character[agent];
+      crowd.pose(agent, frame, 0, poses[character]);
+      this.#boxes[character].pose(poses[character]);
+      return this.#boxes[character].bounds;
+    };
+    const twins = crowd.twins(frame);
+    const boundsOfTwins = remembering((agent: number) => boundsOf(agent).slice());
     for (let agent = 0; agent < crowd.count; agent++) {
       if (!crowd.isAlive(agent, frame)) continue;
       this.lives[agent] = 1;
-      const character = this.#agents.character[agent];
-      const boxes = this.#boxes[character];
-      crowd.pose(agent, frame, 0, poses[character]);
-      boxes.pose(poses[character]);
+      const bounds = twins.counts[twins.first[agent]] > 1 ? boundsOfTwins(twins.first[agent]) : boundsOf(agent);
       let isInPicture = false;
       for (let moment = 0; moment < views.length; moment++) {
         const view = views[moment];
-        if (!onScreen.place(crowd, agent, frame, offsets[moment], boxes.bounds, view).isIn(view, surroundings))
-          continue;
+        if (!onScreen.place(crowd, agent, frame, offsets[moment], bounds, view).isIn(view, surroundings)) continue;
         this.largest[agent] = Math.max(this.largest[agent], onScreen.size);
         if (!onScreen.isIn(view, picture)) continue;
         this.tallest[agent] = Math.max(this.tallest[agent], onScreen.heightIn(picture));

@@ -20,6 +20,9 @@ import { ShapeGap } from "./shape-bounds.ts";
 /** An agent that fills this share of the picture's height keeps its own pose, whatever the tolerance. */
 const UNIQUE_ABOVE = 1 / 3;
 
+/** So many twins at one level of detail are worth a prototype, and then need not be looked at one by one. */
+const MANY_TWINS = 256;
+
 export interface PoseSharing {
   /** For each frame and agent, the agent whose pose it takes through that frame's exposure; `NO_LEADER` when dead. */
   leaders: [frame: number, leaders: Int32Array][];
@@ -109,17 +112,18 @@ class PoseSharer {
     const leaders = new Int32Array(crowd.count).fill(NO_LEADER);
     for (const { pools } of this.families) for (const pool of pools) pool.clear();
 
-    const { order, distances } = this.#nearToFar(frame, views[0]);
+    const { order, distances } = this.#nearToFar(frame, views[0], this.#leadTwins(frame, leaders));
     for (const agent of order) {
       const { pools, posedBoxes } = this.families[crowd.agents.character[agent]];
       const pool = pools[this.#lods[agent]];
       const size = this.#poseBoxes(agent, frame, views, distances[agent]);
+      const leadsTwins = leaders[agent] === agent;
       leaders[agent] = agent;
       if (this.#tolerancePx === 0) continue;
 
       const phase = crowd.mainClipPhase(agent, frame);
       const leader =
-        crowd.agents.promoted?.[agent] || size > UNIQUE_ABOVE * this.#camera.resolution[1]
+        leadsTwins || crowd.agents.promoted?.[agent] || size > UNIQUE_ABOVE * this.#camera.resolution[1]
           ? NO_LEADER
           : pool.find(previous?.[agent] ?? NO_LEADER, phase, posedBoxes, this.#errors, this.#tolerancePx);
       if (leader === NO_LEADER) {
@@ -132,8 +136,28 @@ class PoseSharer {
     return leaders;
   }
 
-  /** The living agents. Those that stand outside the picture come last: most will be culled, and should not lead. */
-  #nearToFar(frame: number, view: View): { order: Uint32Array; distances: Float64Array } {
+  /** Has each large set of twins follow its first. Returns the living agents that follow none of those. */
+  #leadTwins(frame: number, leaders: Int32Array): Uint32Array {
+    const crowd = this.#crowd;
+    const twins = this.#tolerancePx > 0 ? crowd.twins(frame) : undefined;
+    const sets = new Map<number, number[]>();
+    for (let agent = 0; twins && agent < crowd.count; agent++) {
+      if (twins.counts[twins.first[agent]] < MANY_TWINS || crowd.agents.promoted?.[agent]) continue;
+      const key = twins.first[agent] + crowd.count * this.#lods[agent];
+      const set = sets.get(key);
+      if (set) set.push(agent);
+      else sets.set(key, [agent]);
+    }
+    for (const set of sets.values()) if (set.length >= MANY_TWINS) for (const agent of set) leaders[agent] = set[0];
+    const left: number[] = [];
+    for (let agent = 0; agent < crowd.count; agent++) {
+      if (leaders[agent] === agent || (leaders[agent] === NO_LEADER && crowd.isAlive(agent, frame))) left.push(agent);
+    }
+    return Uint32Array.from(left);
+  }
+
+  /** Sorts some agents. Those that stand outside the picture come last: most will be culled, and should not lead. */
+  #nearToFar(frame: number, view: View, order: Uint32Array): { order: Uint32Array; distances: Float64Array } {
     const crowd = this.#crowd;
     const { positions } = crowd.frame(frame);
     const [x, y, z] = view.position;
@@ -141,7 +165,6 @@ class PoseSharer {
     const root = new Float64Array(6);
     const distances = new Float64Array(crowd.count);
     const outside = new Uint8Array(crowd.count);
-    const order = Uint32Array.from(distances.keys()).filter((agent) => crowd.isAlive(agent, frame));
     for (const agent of order) {
       const at = 3 * agent;
       distances[agent] = Math.hypot(positions[at] - x, positions[at + 1] - y, positions[at + 2] - z);

@@ -5,6 +5,7 @@ export const STAGES = [
   "prepare",
   "simulate",
   "place",
+  "collide",
   "lod",
   "pose-reuse",
   "edit",

@@ -29,6 +29,7 @@ export * from "./frames.ts";
 export { type LayerSpec, type PlacingLayer, type SimulatedLayer, simulatedRange } from "./layer.ts";
 export * from "./layer-parts.ts";
 export * from "./manifest.ts";
+export type { MoshpitSpec } from "./moshpit.ts";
 export { type Optimize, resolveOptimize } from "./optimize.ts";
 export { parseRecipe, recipeSchema } from "./recipe.ts";
 export { rendererNameSchema } from "./render.ts";

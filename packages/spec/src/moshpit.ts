@@ -7,7 +7,7 @@ const settings = z.strictObject({
   nearest: countSchema.optional().describe("So many of those in view that come nearest to the camera."),
   region: z.strictObject({ center: vec3, size }).optional().describe("Those that enter this box."),
   drive: z.enum(["limits", "motors"]).default("limits"),
-  limit: z.number().min(1).max(120).default(20).describe("Degrees that a joint may be bent from its animation."),
+  limit: z.number().min(1).max(120).default(30).describe("Degrees that a joint may be bent from its animation."),
   substeps: z.int().min(1).max(16).default(2),
   preRoll: z.int().min(0).max(240).default(6).describe("Frames in which the bodies settle."),
   set: z

@@ -8,6 +8,7 @@ const TIMEOUT_SECONDS: Record<Stage, number> = {
   prepare: HOUR / 2,
   simulate: 4 * HOUR,
   place: 2 * HOUR,
+  collide: 12 * HOUR,
   lod: HOUR,
   "pose-reuse": HOUR,
   edit: HOUR,

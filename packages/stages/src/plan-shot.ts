@@ -1,5 +1,6 @@
 import type { GraphJob } from "@crowdfarm/farm/graph";
 import { type CheckedShot, chunkFrames } from "@crowdfarm/spec";
+import { planCollide } from "./collide/plan.ts";
 import { planCull } from "./cull/plan.ts";
 import { planEdits } from "./edit/plan.ts";
 import type { Salts } from "./graph-plan.ts";
@@ -22,7 +23,7 @@ export function planShot(checked: CheckedShot, salts: Salts = {}): GraphJob[] {
   const prepared = planPrepare(plan);
   const simulations = new Simulations(plan, prepared);
   const layers = plan.shot.layers.map((spec) => {
-    const layer = planLayer(plan, spec, simulations, prepared);
+    const layer = planCollide(plan, planLayer(plan, spec, simulations, prepared), prepared);
     const lod = planLod(plan, layer, prepared);
     const poses = chunks.map((frames) => planPoseReuse(plan, layer, lod, frames, prepared));
     return { ...layer, lod, poses, edits: planEdits(plan, layer, chunks, prepared) };

@@ -62,6 +62,7 @@ export function wholeSet(set: PreparedPiece[], layers: PlannedLayer[]): Prepared
 
 /** The job whose outputs are a layer's cache. */
 export function crowdJob(layer: LayerSpec): string {
+  if (layer.moshpit) return `collide/merge/${layer.name}`;
   return `${isPlaced(layer) ? "place" : "simulate"}/${layer.name}`;
 }
 

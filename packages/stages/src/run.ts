@@ -7,6 +7,7 @@ const stages = new Map<string, () => Promise<Stage>>([
   ["prepare", async () => (await import("./prepare/run.ts")).prepare],
   ["simulate", async () => (await import("./simulate/run.ts")).simulate],
   ["place", async () => (await import("./place/run.ts")).place],
+  ["collide", async () => (await import("./collide/run.ts")).collide],
   ["lod", async () => (await import("./lod/run.ts")).lod],
   ["pose-reuse", async () => (await import("./pose-reuse/run.ts")).poseReuse],
   ["edit", async () => (await import("./edit/run.ts")).edit],

@@ -1,5 +1,6 @@
 import type { StageVersion } from "@crowdfarm/farm/graph";
 import { INVENTORY_VERSION, SHEET_VERSION, SURVEY_VERSION } from "./catalog/plan.ts";
+import { COLLIDE_VERSION } from "./collide/plan.ts";
 import { CULL_VERSION } from "./cull/plan.ts";
 import { EDIT_VERSION } from "./edit/plan.ts";
 import { LOD_VERSION } from "./lod/plan.ts";
@@ -18,6 +19,7 @@ export const STAGE_VERSIONS: StageVersion[] = [
   { stage: "prepare", version: PREPARE_VERSION },
   ...SIMULATE_VERSIONS.map((version) => ({ stage: "simulate", version })),
   { stage: "place", version: PLACE_VERSION },
+  { stage: "collide", version: COLLIDE_VERSION },
   { stage: "lod", version: LOD_VERSION },
   { stage: "pose-reuse", version: POSE_REUSE_VERSION },
   { stage: "edit", version: EDIT_VERSION },

@@ -33,6 +33,11 @@ export function fitCapsules(model: Model, humanoid: Humanoid): Capsule[] {
     fits.set(foot, withinBox);
     fits.set(hand, (points) => aroundHand(points, places[lowerArm], places[hand]));
   }
+  return fittedTo(model, fits);
+}
+
+/** Each of some joints' shapes is fitted to the vertices that it carries at rest. */
+export function fittedTo(model: Model, fits: Map<number, (points: Vec3[]) => Shape>): Capsule[] {
   const flesh = fleshOf(model, [...fits.keys()]);
   const skinning = skinningMatrices(model.skeleton, model.skeleton.restPose);
   return [...fits].flatMap(([joint, fit]) => {

@@ -1,6 +1,7 @@
 import type { Material, Mesh } from "@crowdfarm/character";
 import {
   type Floats,
+  type Footprint,
   lerp,
   linearToSrgb,
   NOTHING,
@@ -66,6 +67,14 @@ export class Canvas {
     this.#colors = new Float32Array(3 * this.#owners.length).map((_, i) =>
       lerp(SKY_TOP[i % 3], SKY_BOTTOM[i % 3], Math.floor(i / rowLength) / this.#raster.height),
     );
+  }
+
+  /** False when all of a footprint, in the picture's pixels, is behind what has been painted. */
+  couldShow({ left, top, right, bottom, nearest }: Footprint): boolean {
+    const samples = this.#samples;
+    const nearness = 1 / Math.max(nearest, this.#view.near);
+    const { rect } = this.#raster;
+    return this.#raster.couldShow(left * samples, top * samples, right * samples, bottom * samples, nearness, rect);
   }
 
   paint(surface: Surface): void {

@@ -7,6 +7,7 @@ import { editJob } from "../edit/plan.ts";
 import { loadRoster } from "../edit/roster.ts";
 import type { Shown } from "../preview/plan.ts";
 import { crowdJob, role } from "../roles.ts";
+import { PHYSICS } from "../simulate/cache.ts";
 import { type ChunkSlots, type Layout, slotsOutput } from "../unroll/layout.ts";
 import { type RunData, sourceOf } from "./run-data.ts";
 
@@ -28,7 +29,7 @@ async function openAgents(run: RunData, index: number) {
   // With no cull, nothing is known to hide an agent.
   const unculled = source.isPending("cull") ? undefined : inCamera;
   const shown = source.inputs.cull ? (await readData<Sightings[]>(source, "cull", "sightings"))[index].shown : unculled;
-  const physics = agents.attributes.find((attribute) => attribute.name === "physics")?.values;
+  const physics = agents.attributes.find((attribute) => attribute.name === PHYSICS)?.values;
   return {
     source,
     layout: source.inputs.layout ? await readData<Layout>(source, "layout", "layout") : undefined,

@@ -41,7 +41,7 @@ export async function layerOf(
 }
 
 /** A painted character has the name, and the input, of the one that it is a copy of. */
-async function loadCast(context: JobContext, layer: number, { characters, paints }: Agents): Promise<Model[]> {
+export async function loadCast(context: JobContext, layer: number, { characters, paints }: Agents): Promise<Model[]> {
   const names = [...new Set(characters)];
   const models = await Promise.all(names.map((_, i) => loadModel(context, role.character(layer, i))));
   return characters.map((name, character) => {
