@@ -2,11 +2,13 @@ import { normalize, vec3At } from "@crowdfarm/geometry";
 import { Neighbours } from "../neighbours.ts";
 import type { Creepers } from "./creepers.ts";
 import { areLevel } from "./room.ts";
-import { flattened, magnitude } from "./turning.ts";
+import { dotAt, flattened, magnitude } from "./turning.ts";
 
 /** Agents heed those within this many spacings. */
 export const SIGHT = 1.7;
 const PASSES = 3;
+/** Spacings. A smaller shove is not worth its cost. */
+const SLACK = 0.003;
 /** The share of an overlap that each of two free agents gives way by in a pass. */
 const GIVE = 0.45;
 
@@ -31,13 +33,13 @@ export class Apart {
     const sight = SIGHT * this.#spacing;
     if (this.#grid?.found.length === count) this.#grid.update();
     else this.#grid = new Neighbours(creepers.places.subarray(0, 3 * count), sight);
-    const { found } = this.#grid;
+    const grid: Neighbours = this.#grid;
     this.pairs.length = 0;
+    const bodies = creepers.spots.map((_, agent) => creepers.bodyOf(agent));
     for (let agent = 0; agent < count; agent++) {
-      const body = creepers.bodyOf(agent);
-      for (let i = this.#grid.near(agent, sight) - 1; i >= 0; i--) {
-        const other = found[i];
-        if (other > agent && areLevel(body, creepers.bodyOf(other), creepers.shellGap)) this.pairs.push(agent, other);
+      for (let i = grid.near(agent, sight) - 1; i >= 0; i--) {
+        const other = grid.found[i];
+        if (other > agent && areLevel(bodies[agent], bodies[other], creepers.shellGap)) this.pairs.push(agent, other);
       }
     }
   }
@@ -67,6 +69,7 @@ export class Apart {
         }
       }
       for (let agent = 0; agent < creepers.spots.length; agent++) {
+        if (dotAt(shoves, 3 * agent, shoves, 3 * agent) < (SLACK * this.#spacing) ** 2) continue;
         const shove = flattened(vec3At(shoves, 3 * agent), vec3At(creepers.normals, 3 * agent));
         const metres = Math.min(magnitude(shove), most / PASSES);
         if (metres > 0) creepers.move(agent, normalize(shove), metres);

@@ -2,7 +2,7 @@ import { addScaled, cross, dot, lerpVec3, normalize, type Vec3, vec3At } from "@
 import type { Body } from "./room.ts";
 import { slide } from "./slide.ts";
 import type { Spot, Surface } from "./surface.ts";
-import { scaled, store, tangentTo, transported } from "./turning.ts";
+import { dotAt, store, tangentTo, transported } from "./turning.ts";
 
 /** Seconds in which a back comes round to the normal, so that a crease in a fine mesh does not jolt it. */
 const LEAN = 0.08;
@@ -20,12 +20,15 @@ export class Creepers {
   readonly headings: Float64Array;
   readonly ups: Float64Array;
   readonly shellGap: number;
+  /** Nine floats for the face in hand, and then for each agent's before the surface moved. */
+  readonly #axes: Float64Array;
 
   constructor(surface: Surface, count: number, shellGap: number) {
     this.surface = surface;
     this.shells = new Uint8Array(count);
     [this.places, this.normals, this.headings, this.ups] = [0, 1, 2, 3].map(() => new Float64Array(3 * count));
     this.shellGap = shellGap;
+    this.#axes = new Float64Array(9 + 9 * count);
   }
 
   /** Of an agent that would stand on a spot. */
@@ -61,20 +64,20 @@ export class Creepers {
 
   /** Takes the surface to a frame. Each agent turns as its face does. */
   rideTo(frame: number): void {
-    const before = this.spots.map(({ face }) => this.#axesOf(face));
+    const count = this.spots.length;
+    const axes = this.#axes;
+    for (let agent = 0; agent < count; agent++) this.#readAxes(agent, 9 + 9 * agent);
     this.surface.moveTo(frame);
-    this.spots.forEach(({ face }, agent) => {
-      const from = before[agent];
-      const to = this.#axesOf(face);
-      const carried = (vectors: Float64Array): Vec3 => {
-        const v = vec3At(vectors, 3 * agent);
-        // A face that folds over in one step does not take the agent with it.
-        if (!(dot(from[2], to[2]) > 0)) return v;
-        return addScaled(addScaled(scaled(to[0], dot(v, from[0])), to[1], dot(v, from[1])), to[2], dot(v, from[2]));
-      };
-      store(carried(this.ups), this.ups, agent);
-      this.#settle(agent, carried(this.normals), carried(this.headings));
-    });
+    for (let agent = 0, before = 9; agent < count; agent++, before += 9) {
+      this.#readAxes(agent, 0);
+      // A face that folds over in one step does not take the agent with it.
+      if (dotAt(axes, before + 6, axes, 6) > 0) {
+        this.#carry(this.ups, 3 * agent, before);
+        this.#carry(this.normals, 3 * agent, before);
+        this.#carry(this.headings, 3 * agent, before);
+      }
+      this.#settle(agent, vec3At(this.normals, 3 * agent), vec3At(this.headings, 3 * agent));
+    }
   }
 
   lean(seconds: number): void {
@@ -86,10 +89,23 @@ export class Creepers {
     }
   }
 
-  #axesOf(face: number): Vec3[] {
+  /** An edge of an agent's face, the direction across it, and the face's normal. */
+  #readAxes(agent: number, at: number): void {
+    const { face } = this.spots[agent];
     const edge = normalize(this.surface.edgeAt(3 * face));
     const normal = vec3At(this.surface.faceNormals, 3 * face);
-    return [edge, cross(normal, edge), normal];
+    store(edge, this.#axes, at / 3);
+    store(cross(normal, edge), this.#axes, at / 3 + 1);
+    store(normal, this.#axes, at / 3 + 2);
+  }
+
+  /** Gives a vector the coordinates in the first axes that it has in those at `before`. */
+  #carry(vectors: Float64Array, at: number, before: number): void {
+    const axes = this.#axes;
+    const x = dotAt(vectors, at, axes, before);
+    const y = dotAt(vectors, at, axes, before + 3);
+    const z = dotAt(vectors, at, axes, before + 6);
+    for (let i = 0; i < 3; i++) vectors[at + i] = x * axes[i] + y * axes[3 + i] + z * axes[6 + i];
   }
 
   /** After its spot has moved from where it had this normal and this heading. */
@@ -98,6 +114,6 @@ export class Creepers {
     const normal = this.surface.normalOf(spot, was);
     store(normal, this.normals, agent);
     store(tangentTo(normal, transported(heading, was, normal)), this.headings, agent);
-    store(this.bodyOn(spot, this.shells[agent], normal).place, this.places, agent);
+    store(addScaled(this.surface.placeOf(spot), normal, this.shells[agent] * this.shellGap), this.places, agent);
   }
 }

@@ -17,7 +17,7 @@ import type { Creepers } from "./creepers.ts";
 import type { Field } from "./field.ts";
 import type { CreepParams } from "./plan.ts";
 import type { Tasks } from "./tasks.ts";
-import { angleBetween, magnitude, scaled, store, turned } from "./turning.ts";
+import { angleBetween, dotAt, magnitude, scaled, store, turned } from "./turning.ts";
 
 /** Seconds: to face the way that it wishes, to change its rate of turn or its speed, and to reach the one ahead. */
 const AIM = 0.25;
@@ -29,6 +29,8 @@ const WHIM = 1.2;
 const SHYNESS = 0.5;
 /** Against the field's 1, how much an agent wishes to be away from a neighbour that it touches. */
 const DISLIKE = 0.6;
+/** One ahead is in the way if it is less than this many spacings to the side. */
+const IN_THE_WAY = 0.8;
 /** Even one that is hemmed in presses on at this share of its speed, so that two who meet head on get by. */
 const PRESSING = 0.1;
 /** Spacings a second, beyond its own speed, at which an agent may be shoved. */
@@ -53,8 +55,9 @@ export class Drive {
   readonly #speeds: Float64Array;
   readonly #limits: Float64Array;
   readonly #freedoms: Float64Array;
-  /** Vectors: away from neighbours, away from the last border, and where each was before the step. */
+  /** How much each wishes to go left, round those ahead. */
   readonly #dislikes: Float64Array;
+  /** Vectors: away from the last border, and where each was before the step. */
   readonly #borders: Float64Array;
   readonly #before: Float64Array;
 
@@ -70,8 +73,8 @@ export class Drive {
       world.tasks,
       world.spacing,
     ];
-    [this.distances, this.turns, this.#limits, this.#freedoms] = [1, 1, 1, 1].map(floats);
-    [this.#dislikes, this.#borders, this.#before] = [3, 3, 3].map(floats);
+    [this.distances, this.turns, this.#limits, this.#freedoms, this.#dislikes] = [1, 1, 1, 1, 1].map(floats);
+    [this.#borders, this.#before] = [3, 3].map(floats);
     [this.#cruises, this.#speeds, this.paces] = [cruises, cruises.slice(), cruises.slice()];
     this.#apart = new Apart(world.creepers, world.spacing);
     this.#params = params;
@@ -116,18 +119,21 @@ export class Drive {
 
   #notice(agent: number, other: number): void {
     const { places, headings, normals } = this.#creepers;
-    const offset = subtract(vec3At(places, 3 * other), vec3At(places, 3 * agent));
-    const heading = vec3At(headings, 3 * agent);
-    const gap = magnitude(offset);
-    const ahead = dot(offset, heading);
+    const at = 3 * agent;
+    const x = places[3 * other] - places[at];
+    const y = places[3 * other + 1] - places[at + 1];
+    const z = places[3 * other + 2] - places[at + 2];
+    const ahead = x * headings[at] + y * headings[at + 1] + z * headings[at + 2];
     if (!(ahead > 0)) return;
-    const left = cross(vec3At(normals, 3 * agent), heading);
-    const aside = dot(offset, left);
+    const left =
+      x * (normals[at + 1] * headings[at + 2] - normals[at + 2] * headings[at + 1]) +
+      y * (normals[at + 2] * headings[at] - normals[at] * headings[at + 2]) +
+      z * (normals[at] * headings[at + 1] - normals[at + 1] * headings[at]);
+    const gap = Math.sqrt(x * x + y * y + z * z);
     const nearness = 1 - smoothstep(this.#spacing, SIGHT * this.#spacing, gap);
-    const dislike = addScaled(vec3At(this.#dislikes, 3 * agent), left, ((aside < 0 ? 1 : -1) * nearness * ahead) / gap);
-    store(dislike, this.#dislikes, agent);
-    if (Math.abs(aside) > 0.8 * this.#spacing) return;
-    const leaving = Math.max(0, this.paces[other] * dot(heading, vec3At(headings, 3 * other)));
+    this.#dislikes[agent] += ((left < 0 ? 1 : -1) * nearness * ahead) / gap;
+    if (Math.abs(left) > IN_THE_WAY * this.#spacing) return;
+    const leaving = Math.max(0, this.paces[other] * dotAt(headings, at, headings, 3 * other));
     const allowed = Math.max(PRESSING * this.#cruises[agent], leaving + (gap - this.#spacing) / HEADWAY);
     this.#limits[agent] = Math.min(this.#limits[agent], allowed);
   }
@@ -145,7 +151,7 @@ export class Drive {
     // With no field to come back to, whims add up. So each is spread over the time that it lasts.
     const whim = this.#params.wander * DEGREES * this.#whim(agent, now) * lerp(AIM / WHIM, 1, say);
     const course = turned(addScaled(flow, own, 1 - say), normal, whim);
-    const wish = addScaled(course, vec3At(this.#dislikes, 3 * agent), DISLIKE);
+    const wish = addScaled(course, cross(normal, heading), DISLIKE * this.#dislikes[agent]);
 
     const angle = angleBetween(heading, wish, normal);
     const most = this.#params.turnRate * DEGREES;

@@ -40,7 +40,7 @@ export class Field {
       if (!surface.hasArea(face)) return;
       const flat = vec3At(surface.faceNormals, 3 * face);
       const direction = transported(vec3At(directions, 3 * fan), graph.normalOf(fan), flat);
-      store(ratesOf(surface, face, direction), this.#rates, corner);
+      this.#rates.set(ratesOf(surface, face, direction), 2 * corner);
     });
   }
 

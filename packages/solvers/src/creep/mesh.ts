@@ -5,6 +5,8 @@ import { NO_NEIGHBOUR } from "../guide/topology.ts";
 
 /** Cutting adds no more faces than this to a guide. */
 const MOST_ADDED = 150_000;
+/** About how many faces cutting leaves in a square of the longest edge. */
+const FACES_A_SQUARE = 8;
 
 export const nextCorner = (corner: number) => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
@@ -52,8 +54,18 @@ export interface Refined {
   halves: number[];
 }
 
-/** Halves each face's longest edge until none is over `longest` metres. Both sides of an edge cut it alike. */
-export function refined(coarse: Uint32Array, own: Float32Array, longest: number): Refined {
+/** Until no edge is over `detail` metres, or as near to that as the limit on faces allows. */
+export function refined(coarse: Uint32Array, points: Float32Array, detail: number): Refined {
+  let area = 0;
+  for (let face = 0; face < coarse.length / 3; face++) area += Math.hypot(...areaNormal(points, coarse, face)) / 2;
+  for (let longest = Math.max(detail, Math.sqrt((FACES_A_SQUARE * area) / MOST_ADDED)); ; longest *= 2) {
+    const cut = halved(coarse, points, longest);
+    if (cut) return cut;
+  }
+}
+
+/** Halves each face's longest edge until none is over `longest`, or gives up. Both sides of an edge cut it alike. */
+function halved(coarse: Uint32Array, own: Float32Array, longest: number): Refined | undefined {
   const points = Array.from(own);
   const [faces, halves]: number[][] = [[], []];
   const middles = new Map<number, number>();
@@ -86,7 +98,7 @@ export function refined(coarse: Uint32Array, own: Float32Array, longest: number)
   }
 
   for (let at = 0; at < coarse.length; at += 3) add(coarse[at], coarse[at + 1], coarse[at + 2]);
-  return isFull() ? refined(coarse, own, 2 * longest) : { faces, halves };
+  return isFull() ? undefined : { faces, halves };
 }
 
 const edgeKey = (from: number, to: number) => from * 2 ** 26 + to;

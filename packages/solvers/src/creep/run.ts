@@ -68,14 +68,15 @@ export const creep: Solver<CreepParams> = async (given) => {
       const up = vec3At(creepers.ups, 3 * agent);
       const heading = transported(vec3At(creepers.headings, 3 * agent), vec3At(creepers.normals, 3 * agent), up);
       store(vec3At(creepers.places, 3 * agent), state.positions, agent);
-      store(orientationOf(up, heading), state.orientations, agent);
+      state.orientations.set(orientationOf(up, heading), 4 * agent);
 
       const [pace, distance, scale] = [drive.paces[agent], drive.distances[agent], agents.scale[agent]];
       locomotions[agent].step(1 / fps, (distance - walked[agent]) / scale, pace / scale, state, agent);
       walked[agent] = distance;
       if (params.tasks.length > 0) tasks.write(agent, state);
       const turn = drive.turns[agent] / DEGREES;
-      store([pace, turn, distance, creepers.shells[agent], tasks.taskOf(agent)], state.attributes, agent);
+      const attributes = [pace, turn, distance, creepers.shells[agent], tasks.taskOf(agent)];
+      state.attributes.set(attributes, attributes.length * agent);
     }
     if (frame === input.last && births.cramped > 0) {
       input.warn(

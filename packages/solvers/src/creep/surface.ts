@@ -1,9 +1,9 @@
 import { InputError, quote } from "@crowdfarm/common";
-import { cross, dot, normalize, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import { cross, dot, normalize, type Vec3, vec3At } from "@crowdfarm/geometry";
 import type { Guide } from "../guide/guide.ts";
 import { makeNearest, TriangleTree } from "../guide/nearest.ts";
 import { fansOf, joined, nextCorner, refined, woundAlike } from "./mesh.ts";
-import { magnitude } from "./turning.ts";
+import { magnitude, normalizeAt } from "./turning.ts";
 
 /** A place that goes with a surface: a + u (b - a) + v (c - a) on a face abc. */
 export interface Spot {
@@ -81,22 +81,25 @@ export class Surface {
 
   /** From a corner to the next. */
   edgeAt(corner: number): Vec3 {
-    return subtract(this.pointAt(nextCorner(corner)), this.pointAt(corner));
+    const { points } = this;
+    const from = 3 * this.faces[corner];
+    const to = 3 * this.faces[nextCorner(corner)];
+    return [points[to] - points[from], points[to + 1] - points[from + 1], points[to + 2] - points[from + 2]];
   }
 
   placeOf(spot: Spot): Vec3 {
     return mixed(this.points, this.faces, spot);
   }
 
-  /** Between the vectors that the fans of a spot's face have. */
-  sample(vectors: Float64Array, spot: Spot): Vec3 {
-    return mixed(vectors, this.fans, spot);
-  }
-
   /** Smoothed, and of unit length. Where the surface has none, it is `otherwise`. */
   normalOf(spot: Spot, otherwise: Vec3 = [0, 1, 0]): Vec3 {
-    const normal = this.sample(this.fanNormals, spot);
+    const normal = mixed(this.fanNormals, this.fans, spot);
     return dot(normal, normal) > 1e-12 ? normalize(normal) : otherwise;
+  }
+
+  /** Its face's own, for what stays on one spot: on a coarse mesh the smoothed one leans. */
+  flatNormalOf(spot: Spot): Vec3 {
+    return this.hasArea(spot.face) ? vec3At(this.faceNormals, 3 * spot.face) : this.normalOf(spot);
   }
 
   /** Finds the spot nearest to a point, on one guide or on any. It holds until the surface moves. */
@@ -130,24 +133,28 @@ export class Surface {
   }
 
   #shade(): void {
-    const { faceNormals, fanNormals, fans } = this;
+    const { faces, points, faceNormals, fanNormals, fans } = this;
     fanNormals.fill(0);
     for (let first = 0; first < faceNormals.length; first += 3) {
-      const ab = this.edgeAt(first);
-      const bc = this.edgeAt(first + 1);
-      const normal = cross(ab, bc);
-      const length = magnitude(normal);
-      const perLength = length > SLIVER * (dot(ab, ab) + dot(bc, bc)) ? 1 / length : 0;
+      const a = 3 * faces[first];
+      const b = 3 * faces[first + 1];
+      const c = 3 * faces[first + 2];
+      let squares = 0;
       for (let axis = 0; axis < 3; axis++) {
-        faceNormals[first + axis] = normal[axis] * perLength;
-        for (let corner = first; corner < first + 3; corner++)
+        const i = axis === 2 ? 0 : axis + 1;
+        const j = 3 - axis - i;
+        faceNormals[first + axis] =
+          (points[b + i] - points[a + i]) * (points[c + j] - points[a + j]) -
+          (points[b + j] - points[a + j]) * (points[c + i] - points[a + i]);
+        squares += (points[b + axis] - points[a + axis]) ** 2 + (points[c + axis] - points[a + axis]) ** 2;
+      }
+      normalizeAt(faceNormals, first, SLIVER * squares);
+      for (let corner = first; corner < first + 3; corner++) {
+        for (let axis = 0; axis < 3; axis++)
           fanNormals[3 * fans[corner] + axis] += this.#angles[corner] * faceNormals[first + axis];
       }
     }
-    for (let at = 0; at < fanNormals.length; at += 3) {
-      const length = magnitude(vec3At(fanNormals, at)) || 1;
-      for (let axis = 0; axis < 3; axis++) fanNormals[at + axis] /= length;
-    }
+    for (let at = 0; at < fanNormals.length; at += 3) normalizeAt(fanNormals, at, 0);
   }
 }
 

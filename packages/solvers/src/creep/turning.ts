@@ -3,25 +3,47 @@ import { addScaled, cross, dot, normalize, type Quat, quatFromAxes, type Vec3 } 
 
 export const scaled = (v: Vec3, times: number): Vec3 => [v[0] * times, v[1] * times, v[2] * times];
 
-export const magnitude = (v: Vec3): number => Math.sqrt(dot(v, v));
+export const magnitude = (v: Vec3): number => Math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+
+/** Of two vectors in flat arrays. */
+export function dotAt(a: Float64Array, aAt: number, b: Float64Array, bAt: number): number {
+  return a[aAt] * b[bAt] + a[aAt + 1] * b[bAt + 1] + a[aAt + 2] * b[bAt + 2];
+}
+
+/** In place. One that is no longer than `least` becomes 0. */
+export function normalizeAt(vectors: Float64Array, at: number, least: number): void {
+  const length = Math.sqrt(dotAt(vectors, at, vectors, at));
+  const times = length > least ? 1 / length : 0;
+  for (let i = at; i < at + 3; i++) vectors[i] *= times;
+}
 
 /** The part of a vector that is at right angles to a unit normal. */
 export const flattened = (v: Vec3, normal: Vec3): Vec3 => addScaled(v, normal, -dot(v, normal));
 
 /** A unit vector at right angles to a unit normal: the nearest to `v`, or any if none is nearest. */
 export function tangentTo(normal: Vec3, v: Vec3): Vec3 {
-  const flat = flattened(v, normal);
-  if (dot(flat, flat) > 1e-16) return normalize(flat);
+  const up = v[0] * normal[0] + v[1] * normal[1] + v[2] * normal[2];
+  const x = v[0] - up * normal[0];
+  const y = v[1] - up * normal[1];
+  const z = v[2] - up * normal[2];
+  const length = Math.sqrt(x * x + y * y + z * z);
+  if (length > 1e-8) return [x / length, y / length, z / length];
   return normalize(flattened(Math.abs(normal[2]) < 0.9 ? [0, 0, 1] : [1, 0, 0], normal));
 }
 
 /** A vector after the least rotation that takes one unit vector to another. Between opposites it stays as it is. */
 export function transported(v: Vec3, from: Vec3, to: Vec3): Vec3 {
-  const cosine = dot(from, to);
+  const cosine = from[0] * to[0] + from[1] * to[1] + from[2] * to[2];
   if (cosine < -0.999999) return v;
   // Two reflections: in the plane across their bisector, and in the plane across `to`.
-  const bisector = addScaled(from, to, 1);
-  return addScaled(addScaled(v, bisector, -dot(v, bisector) / (1 + cosine)), to, 2 * dot(v, from));
+  const alongFrom = v[0] * from[0] + v[1] * from[1] + v[2] * from[2];
+  const ofFrom = -(alongFrom + v[0] * to[0] + v[1] * to[1] + v[2] * to[2]) / (1 + cosine);
+  const ofTo = ofFrom + 2 * alongFrom;
+  return [
+    v[0] + ofFrom * from[0] + ofTo * to[0],
+    v[1] + ofFrom * from[1] + ofTo * to[1],
+    v[2] + ofFrom * from[2] + ofTo * to[2],
+  ];
 }
 
 /** A tangent, turned to the left about its normal. */
@@ -40,6 +62,9 @@ export function orientationOf(up: Vec3, heading: Vec3): Quat {
   return quatFromAxes(cross(up, forward), up, forward);
 }
 
-export function store(v: ArrayLike<number>, array: Float32Array | Float64Array, index: number): void {
-  for (let i = 0; i < v.length; i++) array[v.length * index + i] = v[i];
+/** As the `index`th vector of a flat array. */
+export function store(v: Vec3, vectors: Float32Array | Float64Array, index: number): void {
+  vectors[3 * index] = v[0];
+  vectors[3 * index + 1] = v[1];
+  vectors[3 * index + 2] = v[2];
 }

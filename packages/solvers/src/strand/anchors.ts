@@ -26,7 +26,12 @@ export function spansOf(input: SolverInput<StrandParams>, surface: Surface, obst
   const { params, random } = input;
   const finderOf = remembering((guide: string) => surface.finder(guide));
   const room = new Room(APART * spacing, Number.POSITIVE_INFINITY);
-  const bodyOn = (spot: Spot) => ({ place: surface.placeOf(spot), normal: surface.normalOf(spot), shell: 0, guide: 0 });
+  const bodyOn = (spot: Spot) => ({
+    place: surface.placeOf(spot),
+    normal: surface.flatNormalOf(spot),
+    shell: 0,
+    guide: 0,
+  });
 
   /** 1 for a pair that could be no better. */
   function merit(ends: Spot[]): number {

@@ -93,7 +93,7 @@ export class Obstacles {
       const spot = { face, u, v };
       const offset = subtract(point, [x, y, z]);
       const isWithinFace = u > 0 && v > 0 && u + v < 1 - 1e-9;
-      const outwards = isWithinFace ? vec3At(surface.faceNormals, 3 * face) : surface.normalOf(spot);
+      const outwards = isWithinFace ? surface.flatNormalOf(spot) : surface.normalOf(spot);
       const gap = Math.sqrt(squared) * (isClosed && dot(offset, outwards) < 0 ? -1 : 1);
       touches.push({ surface, spot, gap, normal: squared > 1e-12 ? scaled(offset, 1 / gap) : outwards });
     }

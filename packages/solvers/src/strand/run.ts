@@ -1,16 +1,16 @@
 import { loopTime } from "@crowdfarm/character";
 import { makeFrame } from "@crowdfarm/crowd";
-import { type Vec3, vec3At } from "@crowdfarm/geometry";
+import type { Vec3 } from "@crowdfarm/geometry";
 import { drawAgents } from "../agents.ts";
-import { Creepers } from "../creep/creepers.ts";
 import { sizeOf } from "../creep/size.ts";
-import { type Surface, surfaceOf } from "../creep/surface.ts";
-import { orientationOf, scaled, store, tangentTo, turned } from "../creep/turning.ts";
+import { surfaceOf } from "../creep/surface.ts";
+import { orientationOf, store, turned } from "../creep/turning.ts";
 import { Guide } from "../guide/guide.ts";
 import type { Solver, SolverInput } from "../solver.ts";
-import { type Span, spansOf } from "./anchors.ts";
-import { crawl, GOLDEN_ANGLE, ridersOf } from "./cylinder.ts";
+import { spansOf } from "./anchors.ts";
+import { crawl, ridersOf } from "./cylinder.ts";
 import { endsOf, hang } from "./hanging.ts";
+import { bearingOf, holdersOf } from "./holders.ts";
 import { Obstacles } from "./obstacles.ts";
 import { END_BAND, partsOf } from "./parts.ts";
 import type { StrandParams } from "./plan.ts";
@@ -20,8 +20,6 @@ type Input = SolverInput<StrandParams>;
 
 /** The default radius, in the heights at which agents stack. */
 const RADIUS = 0.4;
-/** The second agent of an end stands this many spacings from the first, and the rest as a sunflower's seeds do. */
-const HUDDLE = 0.7;
 
 /** Chains of agents that hang between surfaces as those move. */
 export const strand: Solver<StrandParams> = async (input) => {
@@ -30,19 +28,19 @@ export const strand: Solver<StrandParams> = async (input) => {
   const { spacing = size.spacing, radius = RADIUS * size.height, tieFrame = first } = params;
   const build = { spacing, radius, height: size.height };
   const names = [...new Set(params.strands.flatMap(({ from, to }) => [from.guide, to.guide]))];
-  const surface = surfaceOf(names, input.guide, tieFrame, spacing);
+  const surface = surfaceOf(names, input.guide, tieFrame, Number.POSITIVE_INFINITY);
   const obstacles = new Obstacles(obstaclesOf(input, names), tieFrame, radius + size.height);
   const spans = spansOf(input, surface, obstacles, spacing);
 
   const holders = holdersOf(input, surface, spans, spacing);
-  const holding = holders.spots.length;
+  const holding = holders.length;
   const lengths = spans.map(({ length }) => length);
   const riders = ridersOf(input, lengths, holding, build);
   const strands = [
-    ...holders.spots.map((_, agent) => Math.floor(agent / (2 * params.ends.count))),
+    ...holders.map((_, agent) => Math.floor(agent / (2 * params.ends.count))),
     ...riders.map(({ strand }) => strand),
   ];
-  const bands = [...holders.spots.map(() => END_BAND), ...riders.map(({ band }) => band)];
+  const bands = [...holders.map(() => END_BAND), ...riders.map(({ band }) => band)];
   const agents = drawAgents(input, Float64Array.from(bands.keys()), 1);
   agents.attributes.push(
     { name: "strand", values: Float64Array.from(strands) },
@@ -51,7 +49,7 @@ export const strand: Solver<StrandParams> = async (input) => {
   const parts = partsOf(input, agents, bands);
 
   const start = first - 2 - Math.round(params.preRoll * fps);
-  holders.rideTo(start);
+  surface.moveTo(start);
   obstacles.moveTo(start);
   const wires = spans.map((span) => hang(span, surface, obstacles, params, spacing / 2));
   const sleeves = wires.map((wire) => new Sleeve(wire));
@@ -59,7 +57,7 @@ export const strand: Solver<StrandParams> = async (input) => {
   function stepTo(frame: number): void {
     const watched = wires.map((wire) => obstacles.watch(wire, 1 / fps));
     obstacles.moveTo(frame);
-    holders.rideTo(frame);
+    surface.moveTo(frame);
     wires.forEach((wire, i) => {
       wire.advance(1 / fps, endsOf(surface, spans[i]), params, watched[i]());
       sleeves[i].update();
@@ -71,7 +69,7 @@ export const strand: Solver<StrandParams> = async (input) => {
   function put(agent: number, frame: number, place: Vec3, up: Vec3, heading: Vec3): void {
     const { clip, start, rate } = parts[agent];
     store(place, state.positions, agent);
-    store(orientationOf(up, heading), state.orientations, agent);
+    state.orientations.set(orientationOf(up, heading), 4 * agent);
     if (!clip) return;
     state.clips[agent] = clip.index;
     state.times[agent] = loopTime(clip.clip, start + (rate * frame) / fps);
@@ -82,10 +80,9 @@ export const strand: Solver<StrandParams> = async (input) => {
     agents,
     frameAt(frame) {
       stepTo(frame);
-      for (let agent = 0; agent < holding; agent++) {
-        const { place, normal } = holders.bodyOf(agent);
-        put(agent, frame, place, normal, vec3At(holders.headings, 3 * agent));
-      }
+      holders.forEach((holder, agent) => {
+        put(agent, frame, surface.placeOf(holder.spot), ...bearingOf(surface, holder));
+      });
       riders.forEach((rider, i) => {
         const { speed } = parts[holding + i];
         if (speed > 0) crawl(rider, speed / fps, build);
@@ -103,19 +100,4 @@ function obstaclesOf({ params, guide, set }: Input, names: string[]): Guide[] {
   const guides = [...new Set([...names, ...(params.obstacles ?? [])])].map(guide);
   const scenery = params.obstacles ? [] : set.filter((piece) => guides.every((known) => known.piece !== piece));
   return [...guides, ...scenery.map((piece) => new Guide(piece))].filter(({ triangles }) => triangles.length > 0);
-}
-
-/** The agents of the end bands, strand by strand. One stands on each anchor, and the others face it. */
-function holdersOf({ params, random }: Input, surface: Surface, spans: Span[], spacing: number): Creepers {
-  const holders = new Creepers(surface, 2 * spans.length * params.ends.count, 0);
-  const turnOf = random("huddle");
-  for (const [end, anchor] of spans.flatMap(({ ends }) => ends).entries()) {
-    const normal = surface.normalOf(anchor);
-    for (let i = 0; i < params.ends.count; i++) {
-      const outwards = turned(tangentTo(normal, [0, 1, 0]), normal, 2 * Math.PI * turnOf(end) + i * GOLDEN_ANGLE);
-      holders.add({ ...anchor }, 0, scaled(outwards, -1));
-      holders.move(holders.spots.length - 1, outwards, HUDDLE * spacing * Math.sqrt(i));
-    }
-  }
-  return holders;
 }
