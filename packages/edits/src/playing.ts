@@ -2,7 +2,7 @@
 import { loopTime, type Model, timeStep } from "@crowdfarm/character";
 import { quote, type Warn } from "@crowdfarm/common";
 import type { CrowdFrame } from "@crowdfarm/crowd";
-import { type CastClip, gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "@crowdfarm/solvers";
+import { type CastClip, gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion, sideOfTurn } from "@crowdfarm/solvers";
 
 /** A character that an edited agent may have. */
 export interface Role {
@@ -36,7 +36,7 @@ export type Player = (frame: CrowdFrame, time: number, metres: number) => void;
 export function playerOf(part: Part, warn: Warn): Player | undefined {
   const { was, role, clip, travels, growth } = part;
   if (clip || role !== was) {
-    const clips = clip ? [clip] : [...role.clips.values()];
+    const clips = clip ? [clip] : [...role.clips.values()].filter((own) => sideOfTurn(own) < 0);
     if (travels && gaitsOf(clips).length > 0) return clip ? walking(part, clips) : recastWalker(part, clips, warn);
     if (travels) warn(`${clip ? `the clip ${quote(clip.clip.name)}` : quote(role.name)} does not travel, so it slides`);
     return clip ? looping(part, clip) : recast(part, warn);
@@ -53,7 +53,10 @@ function recastWalker(part: Part, clips: CastClip[], warn: Warn): Player {
   const entries = entriesOf(part);
   const [own, sequenced] = [entries.slice(0, LOCOMOTION_STACK_DEPTH), entries.slice(LOCOMOTION_STACK_DEPTH)];
   const [walk, perform] = [walking(part, clips, own), recast(part, warn, sequenced)];
+  const turns = [...part.was.clips.values()].filter((clip) => sideOfTurn(clip) >= 0).map(({ index }) => index);
   return (frame, time, metres) => {
+    // A turn clip was in step with the strides that these replace.
+    for (const at of sequenced.slice(0, 1)) if (turns.includes(frame.clips[at])) frame.weights[at] = 0;
     walk(frame, time, metres);
     perform(frame, time, metres);
     const left = sequenced.reduce((share, at) => share - frame.weights[at], 1);

@@ -13,10 +13,11 @@ import { traffic } from "./traffic/run.ts";
 import { walk } from "./walk/run.ts";
 
 export { tintDrawer } from "./agents.ts";
+export { withCarrots, withoutTurns } from "./carrots/run.ts";
 export { cellsOf } from "./cells.ts";
 export { withPlantedFeet } from "./feet/planted-feet.ts";
 export { Guide } from "./guide/guide.ts";
-export { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion } from "./locomotion.ts";
+export { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion, sideOfTurn } from "./locomotion.ts";
 export { drawWeighted } from "./random.ts";
 export { withMotion } from "./sequencer/run.ts";
 export type * from "./solver.ts";

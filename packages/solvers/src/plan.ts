@@ -11,6 +11,7 @@ import { strandPlan } from "./strand/plan.ts";
 import { trafficPlan } from "./traffic/plan.ts";
 import { walkPlan } from "./walk/plan.ts";
 
+export { type Carrots, carrotsSchema, settledCarrots, TURN_CLIPS } from "./carrots/plan.ts";
 export * from "./columns.ts";
 export * from "./fields.ts";
 export { namesSchema } from "./moving-fields.ts";

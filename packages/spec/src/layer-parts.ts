@@ -39,7 +39,8 @@ export function elementsOf({ elements }: Pick<Shot, "elements">, layer: LayerSpe
 }
 
 /** Some characters, and what they play. A spawn has no solver. */
-export type Part = Pick<SimulatedLayer, "characters" | "clips" | "motion"> & Partial<Pick<SimulatedLayer, "solver">>;
+export type Part = Pick<SimulatedLayer, "characters" | "clips" | "motion" | "carrots"> &
+  Partial<Pick<SimulatedLayer, "solver">>;
 
 /** Whatever gives a layer agents: itself, its elements' layers, and spawns of characters. */
 export function partsOf(shot: Pick<Shot, "elements">, layer: LayerSpec): Part[] {

@@ -9,7 +9,17 @@ import {
   swaySchema,
   USUAL_SWAY,
 } from "@crowdfarm/place/plan";
-import { choiceOf, labelSchema, motionSchema, nameSchema, type SolverName, solverPlans } from "@crowdfarm/solvers/plan";
+import {
+  type Carrots,
+  carrotsSchema,
+  choiceOf,
+  labelSchema,
+  motionSchema,
+  nameSchema,
+  type SolverName,
+  settledCarrots,
+  solverPlans,
+} from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { moshpitSchema } from "./moshpit.ts";
 import { optimizeSchema } from "./optimize.ts";
@@ -22,6 +32,7 @@ export const simulatedFields = {
   characters: choiceOf(nameSchema),
   clips: choiceOf(labelSchema).optional(),
   motion: motionSchema.optional(),
+  carrots: carrotsSchema.optional(),
   spawn: z.array(agentSpawnSchema).max(64).default([]),
   sway: swaySchema.optional(),
 };
@@ -41,11 +52,12 @@ export const shotLayerFields = {
 
 type Written<Fields extends z.ZodRawShape> = z.infer<z.ZodObject<Fields>>;
 
-export type SimulatedLayer = Omit<Written<typeof simulatedFields>, "sway"> & {
+export type SimulatedLayer = Omit<Written<typeof simulatedFields>, "sway" | "carrots"> & {
   solver: SolverName;
   /** The solver's own fields. */
   params: Record<string, unknown>;
   sway?: SwaySpec;
+  carrots?: Carrots;
 };
 
 export type PlacingLayer = Written<typeof shotLayerFields> & Placing & { solver: "place" };
@@ -70,9 +82,13 @@ function unknownSolver(known: string[]) {
 }
 
 function simulated(layer: Written<typeof simulatedFields> & { solver: SolverName }): SimulatedLayer {
-  const { name, solver, seed, characters, clips, motion, spawn, sway = solverPlans[solver].sways, ...params } = layer;
+  const { name, solver, seed, characters, clips, motion, spawn, sway = solverPlans[solver].sways, ...rest } = layer;
+  const { carrots, ...params } = rest;
   const settled = sway === true ? USUAL_SWAY : sway || undefined;
-  return { name, solver, seed, characters, clips, motion, spawn, sway: settled, params };
+  const shared = { name, solver, seed, characters, clips, motion, spawn, sway: settled };
+  // A solver that has the field follows its carrots itself.
+  if ("carrots" in solverPlans[solver].fields) return { ...shared, params: rest };
+  return { ...shared, params, ...(carrots && { carrots: settledCarrots(carrots) }) };
 }
 
 const placing = z

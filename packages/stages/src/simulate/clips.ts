@@ -1,4 +1,4 @@
-import { solverPlans } from "@crowdfarm/solvers/plan";
+import { solverPlans, TURN_CLIPS } from "@crowdfarm/solvers/plan";
 import { type ClipChoice, findClip, type Part } from "@crowdfarm/spec";
 import type { ShotPlan } from "../shot-plan.ts";
 
@@ -10,7 +10,8 @@ export function clipsOf(plan: ShotPlan, spec: Part, character: string) {
   const file = plan.summary(asset, "model");
   const own = file.clips.map(({ name }) => name);
   const usual = spec.solver ? solverPlans[spec.solver].defaultClips : [/idle/i];
-  const choices = spec.clips ?? defaultClips(usual, Object.keys(aliases).sort(), own);
+  const patterns = spec.carrots ? [...usual, ...TURN_CLIPS] : usual;
+  const choices = spec.clips ?? defaultClips(patterns, Object.keys(aliases).sort(), own);
   return choices.flatMap(({ name, weight }) => {
     const clip = findClip(aliases, file, name);
     return clip && weight > 0 ? [{ asked: name, clip, weight }] : [];

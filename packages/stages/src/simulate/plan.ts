@@ -1,6 +1,7 @@
 import { attributesOf } from "@crowdfarm/modifiers/plan";
 import type { RootSpawn } from "@crowdfarm/place";
 import {
+  type Carrots,
   clipsOfMotion,
   isSolverName,
   type Motion,
@@ -47,6 +48,7 @@ export interface SimulateParams {
     named?: NamedClips;
   }[];
   motion?: Motion;
+  carrots?: Carrots;
   /** Whether to measure how agents travel, for the modifiers. */
   travel?: true;
   /** On the layer's own frames. Scenery is visible and still. */
@@ -161,6 +163,7 @@ export class Simulations {
           named: motion && namedClips(plan, name, clipsOfMotion(motion)),
         })),
         motion,
+        carrots: spec.carrots,
         travel: this.#needsTravel(spec, element) || undefined,
         set: set.map((piece) => ({
           name: piece.name,

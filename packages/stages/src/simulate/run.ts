@@ -8,7 +8,9 @@ import {
   type OtherLayer,
   type SolverInput,
   solvers,
+  withCarrots,
   withMotion,
+  withoutTurns,
   withPlantedFeet,
   withTravel,
 } from "@crowdfarm/solvers";
@@ -28,7 +30,7 @@ export function simulate(context: JobContext<SimulateParams>): Promise<Outputs> 
 }
 
 async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outputs> {
-  const { solver, params, layer, element, seed, fps, first, last, cast, set, motion, travel } = context.params;
+  const { solver, params, layer, element, seed, fps, first, last, cast, set, motion, carrots, travel } = context.params;
   const warnings = gatherWarnings(context);
   const pieces = await loadSet(
     context,
@@ -62,7 +64,9 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
     table: async (asset) => readTable(await loadAsset(context, asset)),
     warn: warnings.warn,
   };
-  const solved = await solvers[solver](input);
+  const solved = carrots
+    ? withCarrots(await solvers[solver]({ ...input, cast: withoutTurns(members) }), carrots, input)
+    : await solvers[solver](input);
   const sequenced = motion ? withMotion(solved, motion, input) : solved;
   const measured = travel ? withTravel(sequenced, fps) : sequenced;
   const simulation = withPlantedFeet({ ...measured, groundAt: solved.groundAt }, input);

@@ -1,0 +1,142 @@
+import { rotateVector } from "@crowdfarm/geometry";
+import { LEAST_CLEARANCE, roll } from "./moves.ts";
+import { Pairs } from "./pairs.ts";
+import type { Space } from "./slots.ts";
+
+/** Of a ball's radius: how far below its centre an agent's origin is. So the origin is always in the clear. */
+const LIFT = 0.995 * LEAST_CLEARANCE;
+/** In spacings: what all are eased apart to; what is enforced, with room for single precision; and what that pushes to. */
+const EASED = 1.06;
+const LEAST = 1.002;
+const PARTED = 1.03;
+const SIGHT = 1.35;
+const EASING_PASSES = 4;
+const PASSES_A_ROUND = 24;
+/** After this many rounds, those who are still too close are held where they were. */
+const FREE_ROUNDS = 5;
+const UP = [0, 1, 0];
+
+/**
+ * The flood's promises. Each agent is a ball with its origin at the bottom. After `settle`, no two origins are within
+ * the spacing, and none has crossed a wall on the straight line from where it was. That held on the frame before, so
+ * it can always be made to hold by leaving agents where they were.
+ */
+export class Throng {
+  readonly centres: Float64Array;
+  readonly origins: Float64Array;
+  readonly orientations: Float64Array;
+  /** 1 for those who have not come, or have found no room to. */
+  readonly absent: Uint8Array;
+  /** 1 for those who come on this frame. */
+  readonly isNew: Uint8Array;
+  readonly before: { centres: Float64Array; origins: Float64Array; orientations: Float64Array };
+  readonly #space: Space;
+  readonly #spacing: number;
+  readonly #held: Uint8Array;
+  readonly #pairs: Pairs;
+  readonly #step = new Float64Array(3);
+  readonly #up = new Float64Array(3);
+
+  constructor(count: number, space: Space, spacing: number) {
+    this.centres = new Float64Array(3 * count);
+    this.origins = new Float64Array(3 * count);
+    this.orientations = new Float64Array(4 * count);
+    this.before = {
+      centres: this.centres.slice(),
+      origins: this.origins.slice(),
+      orientations: this.orientations.slice(),
+    };
+    this.absent = new Uint8Array(count).fill(1);
+    this.isNew = new Uint8Array(count);
+    this.#held = new Uint8Array(count);
+    this.#space = space;
+    this.#spacing = spacing;
+    this.#pairs = new Pairs(this.origins);
+  }
+
+  beginFrame(): void {
+    for (const name of ["centres", "origins", "orientations"] as const) this.before[name].set(this[name]);
+    this.isNew.fill(0);
+    this.#held.fill(0);
+  }
+
+  /** At a place that is clear of the walls. Its orientation must be set. */
+  enter(agent: number, places: Float64Array): void {
+    this.absent[agent] = 0;
+    this.isNew[agent] = 1;
+    this.centres.set(places.subarray(3 * agent, 3 * agent + 3), 3 * agent);
+    this.#placeOrigin(agent);
+  }
+
+  /** As far as the walls allow. Its orientation must be set. It uses up `step`. */
+  move(agent: number, step: Float64Array): void {
+    const { walls, radius } = this.#space;
+    const { origins } = this;
+    const from = this.before.origins;
+    const at = 3 * agent;
+    for (let attempt = 0; attempt < 4; attempt++) {
+      roll(walls, this.centres, at, step, radius);
+      this.#placeOrigin(agent);
+      if (this.isNew[agent]) return;
+      const dx = origins[at] - from[at];
+      const dy = origins[at + 1] - from[at + 1];
+      const dz = origins[at + 2] - from[at + 2];
+      const share = walls.cast(from[at], from[at + 1], from[at + 2], dx, dy, dz);
+      if (share === 1) return;
+      // The ball went round an edge that the line cuts, so it goes wider.
+      const { normal } = walls;
+      const depth = 0.02 * radius - (1 - share) * (dx * normal[0] + dy * normal[1] + dz * normal[2]);
+      for (let axis = 0; axis < 3; axis++) step[axis] = depth * normal[axis];
+    }
+    this.#hold(agent);
+  }
+
+  /** Among the first `count`. */
+  settle(count: number): void {
+    const pairs = this.#pairs;
+    const spacing = this.#spacing;
+    const held = this.#held;
+    const step = this.#step;
+    const push = (least: number, wanted: number) => {
+      if (pairs.part(least * spacing, wanted * spacing, held) === 0) return false;
+      for (let agent = 0; agent < count; agent++) if (pairs.takePush(agent, step)) this.move(agent, step);
+      return true;
+    };
+    for (let round = 0; ; round++) {
+      pairs.find(count, SIGHT * spacing, this.absent);
+      for (let pass = 0; round === 0 && pass < EASING_PASSES; pass++) push(EASED, EASED);
+      if (round >= FREE_ROUNDS && this.#holdTheClose(count)) pairs.find(count, SIGHT * spacing, this.absent);
+      let passes = 0;
+      while (passes < PASSES_A_ROUND && push(LEAST, PARTED)) passes++;
+      // Only a list that was made after the last move proves anything.
+      if (passes === 0 && round > 0) return;
+    }
+  }
+
+  /** Newcomers give way first. Returns whether any were too close. */
+  #holdTheClose(count: number): boolean {
+    const pairs = this.#pairs;
+    pairs.part(LEAST * this.#spacing, PARTED * this.#spacing, this.#held);
+    const close = Array.from({ length: count }, (_, agent) => agent).filter((agent) =>
+      pairs.takePush(agent, this.#step),
+    );
+    const newcomers = close.filter((agent) => this.isNew[agent]);
+    for (const agent of newcomers) this.absent[agent] = 1;
+    for (const agent of newcomers.length > 0 ? [] : close) this.#hold(agent);
+    return close.length > 0;
+  }
+
+  #hold(agent: number): void {
+    const { centres, origins, orientations } = this.before;
+    this.#held[agent] = 1;
+    this.centres.set(centres.subarray(3 * agent, 3 * agent + 3), 3 * agent);
+    this.origins.set(origins.subarray(3 * agent, 3 * agent + 3), 3 * agent);
+    this.orientations.set(orientations.subarray(4 * agent, 4 * agent + 4), 4 * agent);
+  }
+
+  #placeOrigin(agent: number): void {
+    rotateVector(this.orientations, 4 * agent, UP, 0, this.#up, 0);
+    for (let axis = 0; axis < 3; axis++)
+      this.origins[3 * agent + axis] = this.centres[3 * agent + axis] - LIFT * this.#space.radius * this.#up[axis];
+  }
+}
