@@ -30,6 +30,11 @@ describeWith(["openusd"], "a shot in each unroll mode", () => {
     expect(runs.rigid.manifest.warnings).toEqual([expect.stringMatching(/rigid split of "fans" .* px .* baked/)]);
   });
 
+  it("has usdrecord load a rigid scene through the scene delegate", () => {
+    const commands = Object.values(runs).map(({ manifest }) => manifest.render.chunks[0].command.join(" "));
+    expect(commands).toEqual([commands[0], `env USDIMAGINGGL_ENGINE_ENABLE_SCENE_INDEX=0 ${commands[0]}`, commands[0]]);
+  });
+
   it("keeps agents, prototypes, primvars, materials and the promoted", async () => {
     const [skinned, ...others] = await Promise.all(Object.values(runs).map(({ out }) => readScene(out, 1, 3)));
     const kept = ({ moments, materials, referenced, errors, complaints }) => ({
