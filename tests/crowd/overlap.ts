@@ -60,7 +60,7 @@ export function capsulesAt(crowd, agent, frame) {
     const matrix = new Matrix4().fromArray([...x, 0, ...y, 0, ...z, 0, ...w, 1]);
     const line = new Line3(new Vector3(...from), new Vector3(...to)).applyMatrix4(matrix);
     const own = radius * matrix.getMaxScaleOnAxis();
-    return { agent, line, radius: own, middle: line.getCenter(new Vector3()), reach: own + line.distance() / 2 };
+    return { agent, joint, line, radius: own, middle: line.getCenter(new Vector3()), reach: own + line.distance() / 2 };
   });
 }
 

@@ -39,15 +39,18 @@ export async function planSpec(original, { files = {}, folder = "." } = {}) {
   return isCatalog(spec) ? planCatalog(checkCatalog(spec, summaries)) : planShot(checkShot(spec, summaries));
 }
 
+/** A job that an earlier test has run is not run again, and has no `logs`. */
 export async function runStages(spec, options = {}) {
   const jobs = await planSpec(spec, options);
-  const outputs = new Map();
+  const [outputs, logs] = [new Map(), new Map()];
   for (const { name, stage, params, inputs: names } of jobs) {
     const inputs = Object.fromEntries(Object.entries(names).map(([role, job]) => [role, outputs.get(job)]));
     // Through JSON with sorted keys, as a database would hand them back.
     const key = canonicalJson({ stage, params, inputs });
     const scratch = path.join(tmpdir(), `crowdfarm-test-${randomUUID()}`);
-    const context = { ...JSON.parse(key), read: readBlob, write, log() {}, scratch, settings: options.settings };
+    logs.set(name, []);
+    const log = (line) => logs.get(name).push(line);
+    const context = { ...JSON.parse(key), read: readBlob, write, log, scratch, settings: options.settings };
     const tidy = () => rm(scratch, { recursive: true, force: true });
     if (!finished.has(key)) finished.set(key, await runJob(stage, context).finally(tidy));
     outputs.set(name, finished.get(key));
@@ -55,7 +58,7 @@ export async function runStages(spec, options = {}) {
   const files = new Map(
     Object.entries(outputs.get(jobs.at(-1).name)).map(([file, blob]) => [file, blobs.get(blob.sha256)]),
   );
-  return { jobs, outputs, files, manifest: JSON.parse(files.get("manifest.json")) };
+  return { jobs, outputs, logs, files, manifest: JSON.parse(files.get("manifest.json")) };
 }
 
 /** Runs a shot and writes its files. */

@@ -13,6 +13,7 @@ import {
   viewAt,
 } from "@crowdfarm/geometry";
 import { AgentIndex } from "./agent-index.ts";
+import { Footprints } from "./footprints.ts";
 import { drawOccluder } from "./occluders.ts";
 import { PosedLayer, type SharedLayer } from "./posed-layer.ts";
 import { TileMask } from "./tile-mask.ts";
@@ -104,7 +105,7 @@ class Culler {
   readonly #rects: Rect[];
   readonly #raster: Raster;
   readonly #screenMesh = new ScreenMesh();
-  readonly #depths: Float64Array;
+  readonly #footprints: Footprints;
 
   constructor(layers: CullLayer[], index: AgentIndex, set: SetPiece[], camera: Camera) {
     const margins = layers.map(({ cull }) => (cull ? cull.margin : 0));
@@ -115,7 +116,7 @@ class Culler {
     this.#rects = margins.map((margin) => pictureRect(camera, margin));
     this.#raster = new Raster(pictureRect(camera, Math.max(...margins)));
     this.shown = new Uint32Array(index.count);
-    this.#depths = new Float64Array(this.#index.count);
+    this.#footprints = new Footprints(index.count);
   }
 
   /** Which of the agents that are `inDoubt` are seen at a moment. */
@@ -132,9 +133,9 @@ class Culler {
     // Only the agents that overlap one in doubt, which the set does not hide already, can decide anything.
     const tiles = new TileMask(this.#raster.rect);
     for (const id of doubted) {
-      if (this.#boxCouldShow(id, view, this.#raster.rect)) tiles.mark(growRect(this.#place(id, view).footprint, 2));
+      if (this.#boxCouldShow(id, view, this.#raster.rect)) tiles.mark(growRect(this.#footprints.of(id), 2));
     }
-    for (const id of inView) if (tiles.touches(this.#place(id, view).footprint)) this.#drawAgent(id, view);
+    for (const id of inView) if (tiles.touches(this.#footprints.of(id))) this.#drawAgent(id, view);
     const drawn = this.#drawn();
     const seen = doubted.filter((id) => drawn[id] || this.#couldShow(id, view, this.#rects[this.#index.layer[id]]));
     const picture = pictureRect(this.#camera);
@@ -150,15 +151,15 @@ class Culler {
 
   #nearToFar(frame: number, view: View): Uint32Array {
     const { layer, agent } = this.#index;
-    const depths = this.#depths;
+    const footprints = this.#footprints;
     const rect = growRect(this.#raster.rect, 1);
-    const inView = Uint32Array.from(depths.keys()).filter((id) => {
-      if (!this.#layers[layer[id]].crowd.isAlive(agent[id], frame)) return false;
+    footprints.clear();
+    for (let id = 0; id < this.#index.count; id++) {
+      if (!this.#layers[layer[id]].crowd.isAlive(agent[id], frame)) continue;
       const onScreen = this.#place(id, view);
-      depths[id] = onScreen.footprint.nearest;
-      return onScreen.isIn(view, rect);
-    });
-    return inView.sort((a, b) => depths[a] - depths[b] || a - b);
+      if (onScreen.isIn(view, rect)) footprints.add(id, onScreen.footprint);
+    }
+    return footprints.nearToFar();
   }
 
   /** A body's back faces are half the work and hide next to nothing more, so they are left out. */
@@ -192,7 +193,7 @@ class Culler {
   }
 
   #boxCouldShow(id: number, view: View, within: Rect): boolean {
-    const { left, top, right, bottom, nearest } = this.#place(id, view).footprint;
+    const { left, top, right, bottom, nearest } = this.#footprints.of(id);
     return this.#raster.couldShow(left, top, right, bottom, 1 / Math.max(nearest, view.near), within);
   }
 

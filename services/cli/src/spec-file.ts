@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import type { Client, SubmitOptions } from "@crowdfarm/client";
 import { decodeText, InputError } from "@crowdfarm/common";
-import { isCatalog, isPath, parseSpecText, SpecError } from "@crowdfarm/spec";
+import { type Fault, isCatalog, isPath, parseSpecText, SpecError } from "@crowdfarm/spec";
 import type { Plan, Run } from "@crowdfarm/spec/api";
 import type { Connection } from "./connection.ts";
 import { faultsIn, SpecFileError } from "./failure.ts";
@@ -13,6 +13,8 @@ import { checkBase, readBase, writeBase } from "./work-area/base.ts";
 export interface SpecFile {
   file: string;
   spec: unknown;
+  /** Where a fault of `spec` is in the file, if the two differ. */
+  locate?(fault: Fault): Fault;
 }
 
 export async function readSpecFile(file: string): Promise<SpecFile> {
@@ -53,14 +55,15 @@ export async function planSpec(connection: Connection, specFile: SpecFile, optio
     .catch(blame(specFile));
 }
 
-export function blame({ file }: Pick<SpecFile, "file">) {
+export function blame({ file, locate = (fault) => fault }: Omit<SpecFile, "spec">) {
   return (error: unknown): never => {
-    throw new SpecFileError(file, faultsIn(error));
+    throw new SpecFileError(file, faultsIn(error).map(locate));
   };
 }
 
 /** Puts ids in place of the spec's paths. If a file is at fault, throws that with all else that is wrong. */
-export async function uploadAssets(connection: Connection, { file, spec }: SpecFile, upload?: Upload): Promise<void> {
+export async function uploadAssets(connection: Connection, specFile: SpecFile, upload?: Upload): Promise<void> {
+  const { file, spec, locate = (fault) => fault } = specFile;
   const uploader = new Uploader(connection, upload);
   const faults = await uploader.forShot(spec, path.dirname(file));
   if (faults.length === 0 && showOf(spec) !== undefined) return;
@@ -70,5 +73,5 @@ export async function uploadAssets(connection: Connection, { file, spec }: SpecF
     .then(() => [], faultsIn);
   // The service refuses every path that is still in the spec, which says nothing new.
   const left = new Set((await uploader.fieldsOf(spec)).flatMap(({ field, value }) => (isPath(value) ? [field] : [])));
-  throw new SpecFileError(file, [...faults, ...others.filter(({ field }) => !left.has(field))]);
+  throw new SpecFileError(file, [...faults, ...others.filter(({ field }) => !left.has(field))].map(locate));
 }

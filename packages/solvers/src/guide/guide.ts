@@ -18,6 +18,7 @@ const KEPT_FRAMES = 4;
 export class Guide implements Omit<Topology, "vertices"> {
   readonly piece: SetPiece;
   readonly triangles: Uint32Array;
+  readonly materials: Uint16Array;
   readonly neighbours: Int32Array;
   readonly #vertices: Uint32Array;
   readonly #kept = new Map<number, Float32Array>();
@@ -25,7 +26,12 @@ export class Guide implements Omit<Topology, "vertices"> {
 
   constructor(piece: SetPiece) {
     this.piece = piece;
-    ({ vertices: this.#vertices, triangles: this.triangles, neighbours: this.neighbours } = topologyOf(piece.model));
+    ({
+      vertices: this.#vertices,
+      triangles: this.triangles,
+      materials: this.materials,
+      neighbours: this.neighbours,
+    } = topologyOf(piece.model));
   }
 
   /** In the world, three floats a point. The array is never changed. */

@@ -9,6 +9,8 @@ export interface Topology {
   vertices: Uint32Array;
   /** Three different points each. A triangle may still have no area. */
   triangles: Uint32Array;
+  /** For each triangle. */
+  materials: Uint16Array;
   /**
    * For the edge from each corner to the next, the corner at which that edge starts in the triangle beyond it, or
    * `NO_NEIGHBOUR`. A corner is 3 x triangle + 0, 1 or 2. Where more than two triangles meet, each leads to the next.
@@ -27,7 +29,7 @@ export function topologyOf({ skeleton, lods: [meshes] }: Model): Topology {
   );
   const places = new Map<string, { point: number; posed: Float32Array }[]>();
   const vertices: number[] = [];
-  const triangles: number[] = [];
+  const [triangles, materials]: number[][] = [[], []];
   let first = 0;
 
   function pointsOf(mesh: Mesh): number[] {
@@ -48,13 +50,16 @@ export function topologyOf({ skeleton, lods: [meshes] }: Model): Topology {
     const points = pointsOf(mesh);
     for (let at = 0; at < mesh.indices.length; at += 3) {
       const [a, b, c] = [0, 1, 2].map((corner) => points[mesh.indices[at + corner]]);
-      if (a !== b && b !== c && c !== a) triangles.push(a, b, c);
+      if (a === b || b === c || c === a) continue;
+      triangles.push(a, b, c);
+      materials.push(mesh.material);
     }
     first += points.length;
   }
   return {
     vertices: Uint32Array.from(vertices),
     triangles: Uint32Array.from(triangles),
+    materials: Uint16Array.from(materials),
     neighbours: neighboursOf(triangles, vertices.length),
   };
 }

@@ -6,8 +6,10 @@ import type { Group, World } from "./world.ts";
 
 /** The share of its distance from the animation that a part is driven back in a step. At 1, contacts chatter. */
 const GAIN = 0.25;
+/** Units a second. A body that is held back would else be pressed ever harder into what holds it. */
+const FASTEST_RETURN = 1.5;
 /** An iterative solver cannot hold a light part between heavy ones, so none weighs less than this share of the most. */
-const LIGHTEST = 0.2;
+const LIGHTEST = 0.5;
 
 const [from, to, now, error, turn] = Array.from({ length: 5 }, () => new Float64Array(4));
 
@@ -64,8 +66,10 @@ export class Doll implements Group {
       pointOfPart(before, part, centre, unit, from, 0);
       pointOfPart(after, part, centre, unit, to, 0);
       pointOfPart(this.places, part, centre, unit, now, 0);
+      const away = Math.sqrt((from[0] - now[0]) ** 2 + (from[1] - now[1]) ** 2 + (from[2] - now[2]) ** 2);
+      const gain = Math.min(GAIN, (FASTEST_RETURN * unit * seconds) / away);
       for (let axis = 0; axis < 3; axis++)
-        to[axis] = (to[axis] - from[axis] + GAIN * (from[axis] - now[axis])) / (unit * seconds);
+        to[axis] = (to[axis] - from[axis] + gain * (from[axis] - now[axis])) / (unit * seconds);
       vector.Set(to[0], to[1], to[2]);
       body.SetLinearVelocity(vector);
 

@@ -1,13 +1,15 @@
-import { type Capsule, jointMatrices, type Model, type Pose, skinningMatrices } from "@crowdfarm/character";
+import { type Capsule, jointMatrices, type Model, type Pose, restSize, skinningMatrices } from "@crowdfarm/character";
 import { groupBy } from "@crowdfarm/common";
 import { AFTER_MODIFIERS, type OffsetList } from "@crowdfarm/crowd";
 import {
   AFFINE,
+  addScaled,
   affineFromTransform,
   type Floats,
   identityAffine,
-  invertAffine,
+  inverseOf,
   makeTransform,
+  multiplyAffines,
   multiplyQuatsAt,
   ROTATION,
   rotateVector,
@@ -37,6 +39,8 @@ export interface Part {
 }
 
 const STILL = [0, 0, 0, 1];
+/** The share of its size by which a joint may part or press together: 2 cm in a person. */
+const MOST_GIVE = 0.012;
 /** An offset is left out when it turns by less than twice this, in radians, and moves by less than this in metres. */
 const SLIGHT = 2e-5;
 
@@ -44,6 +48,8 @@ const SLIGHT = 2e-5;
 export class Ragdoll {
   readonly model: Model;
   readonly parts: Part[];
+  /** Its longest side at rest, in metres. */
+  readonly size: number;
   /** Of the pose that was read last, in the model's space. */
   readonly #matrices: Float64Array;
   readonly #rotations: Float64Array;
@@ -54,6 +60,7 @@ export class Ragdoll {
   constructor(model: Model) {
     const { skeleton } = model;
     this.model = model;
+    this.size = Math.max(...restSize(model));
     this.#matrices = new Float64Array(skeleton.inverseBinds.length);
     this.#rotations = new Float64Array(4 * skeleton.parents.length);
     this.#read(skeleton.restPose, makeTransform());
@@ -92,15 +99,31 @@ export class Ragdoll {
     return out;
   }
 
-  /** Adds what takes a pose to the parts' places. Bones keep their lengths. */
+  /** Adds what takes a pose to the parts' places, but for joints that they part by more than flesh would give. */
   addOffsets(pose: Pose, transform: Floats, places: Float64Array, list: OffsetList, row: number): void {
     const posed = this.places(pose, transform);
     const turns = this.#turns;
     const turn = [...STILL];
+    const most = MOST_GIVE * this.size * transform[SCALE];
+    const reached: Vec3[] = [];
     this.parts.forEach(({ joint, parent, isBelow }, part) => {
+      const [own, wanted] = [vec3At(posed, part * PLACE), vec3At(places, part * PLACE)];
       turnBetween(posed, places, part * PLACE + ROTATION, turns, 4 * part);
-      multiplyQuatsAt(isBelow ? turns : STILL, isBelow ? 4 * parent : 0, turns, 4 * part, turn, 0, -1);
-      this.#addOffset(joint, transform, turn, isBelow ? undefined : vec3At(places, part * PLACE), list, row);
+      reached.push(wanted);
+      if (!isBelow) {
+        this.#addOffset(joint, transform, turns.subarray(4 * part, 4 * part + 4), subtract(wanted, own), list, row);
+        return;
+      }
+      const bone = subtract(own, vec3At(posed, parent * PLACE));
+      rotateVector(turns, 4 * parent, bone, 0, bone, 0);
+      const rigid = addScaled(reached[parent], bone, 1);
+      const gap = subtract(wanted, rigid);
+      const give = addScaled([0, 0, 0], gap, Math.min(1, most / Math.hypot(...gap)));
+      reached[part] = addScaled(rigid, give, 1);
+      // Both are wanted as they are before the parent's own offset turns them.
+      rotateVector(turns, 4 * parent, give, 0, give, 0, -1);
+      multiplyQuatsAt(turns, 4 * parent, turns, 4 * part, turn, 0, -1);
+      this.#addOffset(joint, transform, turn, give, list, row);
     });
   }
 
@@ -111,29 +134,28 @@ export class Ragdoll {
     turnBetween(from, to, ROTATION, turn, 0);
     this.model.skeleton.parents.forEach((parent, joint) => {
       if (parent >= 0) return;
-      const place = subtract(transformPoint(this.#toWorld, 0, vec3At(pose, joint * TRANSFORM)), vec3At(from, 0));
-      rotateVector(turn, 0, place, 0, place, 0);
-      this.#addOffset(joint, transform, turn, [place[0] + to[0], place[1] + to[1], place[2] + to[2]], list, row);
+      const own = transformPoint(this.#toWorld, 0, vec3At(pose, joint * TRANSFORM));
+      const arm = subtract(own, vec3At(from, 0));
+      rotateVector(turn, 0, arm, 0, arm, 0);
+      this.#addOffset(joint, transform, turn, subtract(addScaled(vec3At(to, 0), arm, 1), own), list, row);
     });
   }
 
-  /** The turn and the place are in the world, and an offset is in the space of the joint's parent. */
-  #addOffset(joint: number, transform: Floats, turn: Floats, place: Vec3 | undefined, list: OffsetList, row: number) {
+  /** The turn and the step are in the world, and an offset is in the space of the joint's parent. */
+  #addOffset(joint: number, transform: Floats, turn: Floats, step: Vec3, list: OffsetList, row: number): void {
+    if (Math.max(Math.hypot(...step), Math.hypot(turn[0], turn[1], turn[2])) < SLIGHT) return;
     const above = this.model.skeleton.parents[joint];
-    const offset = [0, 0, 0, ...turn];
-    rotateVector(transform, ROTATION, offset, ROTATION, offset, ROTATION, -1);
-    if (above >= 0) rotateVector(this.#rotations, 4 * above, offset, ROTATION, offset, ROTATION, -1);
-    let moved = 0;
-    if (place) {
-      const inverse = identityAffine();
-      invertAffine(this.#toWorld, 0, inverse, 0);
-      const step = subtract(transformPoint(inverse, 0, place), vec3At(this.#matrices, joint * AFFINE + 9));
-      moved = Math.hypot(...step) * transform[SCALE];
-      if (above >= 0) invertAffine(this.#matrices, above * AFFINE, inverse, 0);
-      offset.splice(0, 3, ...(above >= 0 ? transformPoint(inverse.fill(0, 9), 0, step) : step));
+    const toWorld = this.#toWorld.slice();
+    const axis = vec3At(turn, 0);
+    rotateVector(transform, ROTATION, axis, 0, axis, 0, -1);
+    if (above >= 0) {
+      rotateVector(this.#rotations, 4 * above, axis, 0, axis, 0, -1);
+      multiplyAffines(this.#toWorld, 0, this.#matrices, above * AFFINE, toWorld, 0);
     }
-    if (Math.max(moved, Math.hypot(offset[3], offset[4], offset[5])) >= SLIGHT)
-      list.add(row, joint + AFTER_MODIFIERS, offset);
+    // Below a joint that a clip scales to nothing, no step can be taken.
+    const toParent = inverseOf(toWorld.fill(0, 9));
+    const moved = toParent ? transformPoint(toParent, 0, step) : [0, 0, 0];
+    list.add(row, joint + AFTER_MODIFIERS, [...moved, ...axis, turn[3]]);
   }
 
   #read(pose: Pose, transform: Floats): void {

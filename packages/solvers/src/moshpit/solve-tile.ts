@@ -1,4 +1,4 @@
-import { type Model, restSize } from "@crowdfarm/character";
+import type { Model } from "@crowdfarm/character";
 import { InputError, remembering } from "@crowdfarm/common";
 import { applyOffsets, type Crowd, type JointOffsets, mergeOffsets, OffsetList, type SetPiece } from "@crowdfarm/crowd";
 import { vec3At } from "@crowdfarm/geometry";
@@ -9,7 +9,7 @@ import { Pit, type Player } from "./pit.ts";
 import { PLACE, pointOfPart, Ragdoll } from "./ragdoll.ts";
 import { Scenery } from "./scenery.ts";
 import { splitIntoTiles } from "./tiles.ts";
-import { CAPACITY, Overflow, World } from "./world.ts";
+import { Overflow, World } from "./world.ts";
 
 /** A tile and its surroundings on some consecutive frames. */
 export interface Stretch {
@@ -37,7 +37,6 @@ export interface Physics extends Jointing {
   fps: number;
   /** On the simulated frames. */
   set: SetPiece[];
-  capacity?: typeof CAPACITY;
 }
 
 export interface Solved {
@@ -134,8 +133,8 @@ async function simulate({ rows, stretches, finished }: Tile, physics: Physics, p
 
         if (!running) {
           const [{ places: origin, ragdoll, scale }] = solved;
-          const unit = (scale * Math.max(...restSize(ragdoll.model))) / PERSON;
-          const world = new World(jolt, vec3At(origin, 0), unit, physics.capacity ?? CAPACITY);
+          const unit = (scale * ragdoll.size) / PERSON;
+          const world = new World(jolt, vec3At(origin, 0), unit);
           running = { world, pit: new Pit(world, new Scenery(world, physics.set), physics) };
           for (let held = 0; held < physics.preRoll; held++)
             running.pit.advance(players, frame, frame, 1 / physics.fps);
@@ -170,9 +169,7 @@ function holdingPart({ ragdoll, places, scale }: Player, rider: Float64Array): n
     const point = [0, 0, 0];
     pointOfPart(places, part, middle, scale, point, 0);
     const distance = Math.hypot(...point.map((value, axis) => value - rider[axis]));
-    return distance - scale * radius < HELD * scale * Math.max(...restSize(ragdoll.model))
-      ? distance
-      : Number.POSITIVE_INFINITY;
+    return distance - scale * radius < HELD * scale * ragdoll.size ? distance : Number.POSITIVE_INFINITY;
   });
   return Number.isFinite(Math.min(...gaps)) ? gaps.indexOf(Math.min(...gaps)) : -1;
 }

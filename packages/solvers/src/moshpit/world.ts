@@ -38,16 +38,14 @@ export class World {
   readonly #owned: unknown[] = [];
   /** By a body's address. */
   readonly #groups = new Map<number, Group>();
-  readonly #capacity: typeof CAPACITY;
   #pairs = 0;
   #contacts = 0;
 
-  constructor(jolt: JoltModule, origin: Floats, unit: number, capacity = CAPACITY) {
+  constructor(jolt: JoltModule, origin: Floats, unit: number) {
     this.jolt = jolt;
     this.origin = origin;
     this.unit = unit;
-    this.#capacity = capacity;
-    this.#interface = makeInterface(jolt, capacity);
+    this.#interface = makeInterface(jolt);
     this.system = this.#interface.GetPhysicsSystem();
     this.#bodies = this.system.GetBodyInterfaceNoLock();
     this.vector = this.own(new jolt.Vec3(0, 0, 0));
@@ -102,7 +100,7 @@ export class World {
   add(shape: Jolt.Shape, isDynamic: boolean, groupId: number, group?: Group, mass?: number): Jolt.Body {
     const { jolt } = this;
     const settings = this.#settings;
-    if (this.system.GetNumBodies() >= this.#capacity.bodies) throw new Overflow(`${this.#capacity.bodies} bodies`);
+    if (this.system.GetNumBodies() >= CAPACITY.bodies) throw new Overflow(`${CAPACITY.bodies} bodies`);
     settings.SetShape(shape);
     settings.mPosition = this.position;
     settings.mRotation = this.rotation;
@@ -128,7 +126,7 @@ export class World {
   }
 
   step(seconds: number): void {
-    const { pairs, contacts } = this.#capacity;
+    const { pairs, contacts } = CAPACITY;
     this.steps++;
     this.#pairs = this.#contacts = 0;
     this.#interface.Step(seconds, 1);
@@ -168,7 +166,8 @@ export class World {
 }
 
 /** It takes over the filters, and frees them. */
-function makeInterface(jolt: JoltModule, { bodies, pairs, contacts }: typeof CAPACITY): Jolt.JoltInterface {
+function makeInterface(jolt: JoltModule): Jolt.JoltInterface {
+  const { bodies, pairs, contacts } = CAPACITY;
   const pairFilter = new jolt.ObjectLayerPairFilterTable(2);
   pairFilter.EnableCollision(DYNAMIC, DYNAMIC);
   pairFilter.EnableCollision(DYNAMIC, DRIVEN);

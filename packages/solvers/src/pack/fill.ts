@@ -2,7 +2,7 @@ import { InputError, quote, type Stream } from "@crowdfarm/common";
 import type { Guide } from "../guide/guide.ts";
 import { longestSide } from "./lattice.ts";
 import type { PackParams } from "./plan.ts";
-import { Solid, type SolidShape } from "./solid.ts";
+import { type Solid, type SolidShape, solidOf } from "./solid.ts";
 
 /** The share of space that the spheres take. Random spheres jam at 0.64, and these must still flow. */
 const PACKING = 0.55;
@@ -25,14 +25,14 @@ export interface Filling {
 export function fillGuide(guide: Guide, frame: number, params: PackParams, radius: number, random: Stream): Filling {
   const { count, fill } = params;
   const side = longestSide(guide.pointsAt(frame));
-  const cell = Math.min(RADII_A_CELL * radius, Math.max(side / CELLS_A_SIDE, radius / 2));
-  let shape: SolidShape = { cell, reach: params.thickness ?? Number.POSITIVE_INFINITY };
-  let solid = new Solid(guide, frame, shape);
+  const cellFor = (own: number) => Math.min(RADII_A_CELL * own, Math.max(side / CELLS_A_SIDE, radius / 2));
+  let shape: SolidShape = { cell: cellFor(radius), reach: params.thickness ?? Number.POSITIVE_INFINITY };
+  let solid = solidOf(guide, frame, shape);
   if (solid.nodes.length === 0) {
     if (fill === "volume")
       throw new InputError(`the guide ${quote(params.guide)} encloses nothing. Close it, or use fill: shell`);
     shape = { ...shape, slab: params.thickness ?? 2 * radius };
-    solid = new Solid(guide, frame, shape);
+    solid = solidOf(guide, frame, shape);
   }
 
   const each = ((4 / 3) * Math.PI * radius ** 3) / PACKING;
@@ -49,25 +49,15 @@ export function fillGuide(guide: Guide, frame: number, params: PackParams, radiu
   const needed = depths[Math.min(depths.length - 1, Math.ceil((count * each) / volumeOfSample))];
   const thickness = fill === "shell" && !shape.slab ? (params.thickness ?? Math.max(radius, needed)) : shape.reach;
   const volume = depths.filter((depth) => depth <= thickness).length * volumeOfSample;
-  return {
-    shape: { ...shape, reach: thickness },
-    thickness,
-    centres: evenly(solid, count, thickness, random),
-    growth: Math.max(1, Math.cbrt(volume / (count * each))),
-  };
+  const growth = Math.max(1, Math.cbrt(volume / (count * each)));
+  const centres = evenly(solid, count, thickness, random);
+  return { shape: { ...shape, cell: cellFor(radius * growth), reach: thickness }, thickness, centres, growth };
 }
 
 /** The lowest nodes of the cells that reach from the surface to a depth, in the lattice's order. */
-function cellsWithin({ nodes, depths, lattice }: Solid, deepest: number): Uint32Array {
-  return Uint32Array.from(nodes)
-    .filter((node) => {
-      let [low, high] = [depths[node], depths[node]];
-      for (let corner = 1; corner < 8; corner++) {
-        low = Math.min(low, depths[lattice.corner(node, corner)]);
-        high = Math.max(high, depths[lattice.corner(node, corner)]);
-      }
-      return high > 0 && low < deepest;
-    })
+function cellsWithin(solid: Solid, deepest: number): Uint32Array {
+  return Uint32Array.from(solid.nodes)
+    .filter((node) => solid.reaches(node, deepest))
     .sort();
 }
 

@@ -3,7 +3,7 @@ import { Bearings } from "./bearings.ts";
 import { Currents, FLOW } from "./currents.ts";
 import type { Filling } from "./fill.ts";
 import type { Flow } from "./flow.ts";
-import { Solid } from "./solid.ts";
+import { type Solid, solidOf } from "./solid.ts";
 import { Spheres } from "./spheres.ts";
 
 /** Steps in which the scattered spheres part, before the first frame. */
@@ -44,9 +44,14 @@ export class Mass {
     this.bearings = new Bearings(radii.length);
     this.#spheres = new Spheres(centres, radii);
     this.#home = guide.pointsAt(setup.home);
-    this.#solid = new Solid(guide, start, setup.shape);
+    this.#solid = solidOf(guide, start, setup.shape);
     for (let step = 0; step < SETTLING; step++) this.#spheres.settle(guide, start, this.#solid, thickness);
     this.#steer(1, 0);
+  }
+
+  /** That of the outer surface which is nearest to an agent, or -1. */
+  triangleOver(agent: number): number {
+    return this.#solid.triangleNear(this.centres, 3 * agent);
   }
 
   /** To the next frame. */
@@ -55,7 +60,7 @@ export class Mass {
     this.#steer(1 - Math.exp(-1 / (TURNING * fps)), 1);
     this.frame++;
     if (!guide.piece.isStill) {
-      this.#solid = new Solid(guide, this.frame, shape);
+      this.#solid = solidOf(guide, this.frame, shape);
       this.#currents = undefined;
     }
     this.overlap = this.#spheres.settle(guide, this.frame, this.#solid, thickness);
@@ -72,8 +77,8 @@ export class Mass {
     for (let agent = 0; agent < speeds.length; agent++) {
       const at = 3 * agent;
       this.#currents.sample(centres, at);
-      if (Number.isNaN(solid.depthAt(centres, at))) solid.outward.fill(0);
-      bearings.steer(agent, solid.outward, way, share);
+      if (Number.isNaN(solid.depthAt(centres, at))) solid.up.fill(0);
+      bearings.steer(agent, solid.up, way, share);
       for (let axis = 0; axis < 3; axis++)
         centres[at + axis] += frames * (found[axis] + (bearings.aim[axis] * speeds[agent]) / fps);
     }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { countSchema, lookFields, loopFields, nameSchema, positive } from "../fields.ts";
+import { colorSchema, countSchema, labelSchema, lookFields, loopFields, nameSchema, positive } from "../fields.ts";
 import { named, namesSchema } from "../moving-fields.ts";
 import type { SolverPlan } from "../solver-plan.ts";
 
@@ -9,6 +9,7 @@ const fields = {
   fill: z.enum(["shell", "volume"]).default("shell"),
   thickness: positive.optional().describe("Of the shell. By default, what the count needs."),
   radius: positive.optional().describe("Of an agent's sphere at a scale of 1. By default a fifth of its longest side."),
+  grow: z.boolean().default(false).describe("Whether agents that leave room to spare are scaled up to fill it."),
   flow: z
     .strictObject({
       curves: namesSchema.optional(),
@@ -20,6 +21,7 @@ const fields = {
   lie: z.boolean().default(true).describe("Whether upright clips are laid along the flow."),
   roll: z.number().min(0).max(180).default(30),
   timings: z.int().min(1).max(1e9).default(64).describe("How many pairs of phase and speed are drawn from."),
+  materialTints: z.record(labelSchema, z.array(colorSchema).min(1)).optional().describe("By the guide's materials."),
   ...loopFields,
   ...lookFields,
 };
@@ -35,5 +37,6 @@ export const packPlan: SolverPlan<typeof fields> = {
       ? "a volume has no thickness. Remove it, or use fill: shell"
       : undefined,
   needs: ({ guide, flow }) => ({ guides: named("guide", guide), curves: named("flow.curves", flow?.curves) }),
+  choosesLooks: ({ materialTints }) => materialTints !== undefined,
   agentCount: ({ count }) => count,
 };

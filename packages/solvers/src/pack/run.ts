@@ -12,6 +12,7 @@ import { longestSide } from "./lattice.ts";
 import { Mass } from "./mass.ts";
 import type { PackParams } from "./plan.ts";
 import { postureOf } from "./postures.ts";
+import { tintByMaterial } from "./tints.ts";
 
 type Input = SolverInput<PackParams>;
 
@@ -19,7 +20,7 @@ const RADIUS_OF_SIZE = 1 / 5;
 const EDDIES_A_SIDE = 8;
 const NOISE_BESIDE_CURVES = 0.3;
 /** A mean overlap above this share of their radii means that the spheres have no room. */
-const CRUSHED = 0.15;
+const CRUSHED = 0.1;
 /** Head first, and face down. */
 const LYING = turnAbout(0, Math.PI / 2, [0, 0, 0, 1]);
 
@@ -36,6 +37,8 @@ export const pack: Solver<PackParams> = async (input) => {
   const played = looping({ ...input, random }, agents, state);
   if (params.count === 0) return played;
 
+  const setup = massOf(input, agents);
+  if (params.grow) agents.scale = agents.scale.map((scale) => scale * setup.growth);
   const postures = cast.map((member) =>
     remembering((clip: number) =>
       postureOf(
@@ -57,7 +60,8 @@ export const pack: Solver<PackParams> = async (input) => {
     if (params.lie && postureAt[agent].isUpright) multiplyQuatsAt(lean, 0, LYING, 0, lean, 0);
   });
 
-  const mass = new Mass({ ...massOf(input, agents), start: first - 1, home: first, fps, speeds });
+  const mass = new Mass({ ...setup, start: first - 1, home: first, fps, speeds });
+  tintByMaterial(input, agents, mass);
   const middle = [0, 0, 0];
   let isCrushed = false;
   return {

@@ -27,10 +27,14 @@ export class Solid {
   readonly depths: Float32Array;
   /** The way out, of any length, where `depthAt` was last asked. */
   readonly outward = new Float64Array(3);
+  /** An agent's up there. */
+  readonly up: Float64Array = this.outward;
+  readonly #corners: Uint32Array;
   readonly #within = new Float64Array(3);
 
   constructor(guide: Guide, frame: number, { cell, reach, slab }: SolidShape) {
     this.points = guide.pointsAt(frame);
+    this.#corners = guide.triangles;
     const skin = (slab ?? 0) / 2;
     this.lattice = new Lattice(this.points, cell, skin);
     const { count, size, strides } = this.lattice;
@@ -75,7 +79,7 @@ export class Solid {
     this.depths = depths;
   }
 
-  /** NaN where it is not known. */
+  /** NaN where it is not known, and in a cell with no corner inside, where a part may be too thin for the lattice. */
   depthAt(points: Floats, at: number): number {
     const { depths, lattice, outward } = this;
     const node = lattice.locate(points, at, this.#within);
@@ -100,6 +104,62 @@ export class Solid {
     outward[0] = -((1 - z) * (rise + y * (riseAbove - rise)) + z * (riseBehind + y * (riseBeyond - riseBehind)));
     outward[1] = -(climbNear + z * (climbFar - climbNear));
     outward[2] = front - back;
-    return front + z * (back - front);
+    const depth = front + z * (back - front);
+    if (depth >= 0) return depth;
+    for (let corner = 0; corner < 8; corner++) if (depths[lattice.corner(node, corner)] > 0) return depth;
+    return Number.NaN;
   }
+
+  /** The nearest of those that the corners of its cell know, or -1. */
+  triangleNear(points: Floats, at: number): number {
+    const nearest = makeNearest();
+    const node = this.lattice.locate(points, at, this.#within);
+    for (let corner = 0; node >= 0 && corner < 8; corner++) {
+      const triangle = this.triangles[this.lattice.corner(node, corner)];
+      if (triangle >= 0 && triangle !== nearest.triangle)
+        improveNearest(this.points, this.#corners, triangle, points[at], points[at + 1], points[at + 2], nearest);
+    }
+    return nearest.triangle;
+  }
+
+  /** Whether the cell with this lowest node has a part between the surface and a depth. */
+  reaches(node: number, deepest: number): boolean {
+    let [low, high] = [this.depths[node], this.depths[node]];
+    for (let corner = 1; corner < 8; corner++) {
+      low = Math.min(low, this.depths[this.lattice.corner(node, corner)]);
+      high = Math.max(high, this.depths[this.lattice.corner(node, corner)]);
+    }
+    return high > 0 && low < deepest;
+  }
+}
+
+/** Around a sheet. It may be thinner than a cell, so it asks the mesh itself. */
+class Slab extends Solid {
+  override readonly up = new Float64Array(3);
+  readonly #guide: Guide;
+  readonly #frame: number;
+  readonly #half: number;
+  readonly #nearest = makeNearest();
+
+  constructor(guide: Guide, frame: number, shape: SolidShape, thickness: number) {
+    super(guide, frame, shape);
+    this.#guide = guide;
+    this.#frame = frame;
+    this.#half = thickness / 2;
+  }
+
+  override depthAt(points: Floats, at: number): number {
+    const found = this.#guide.nearest(this.#frame, points[at], points[at + 1], points[at + 2], this.#nearest);
+    this.outward.set([points[at] - found.x, points[at + 1] - found.y, points[at + 2] - found.z]);
+    this.up.set(this.#guide.normalOf(found.triangle, this.#frame));
+    return this.#half - Math.sqrt(found.squared);
+  }
+
+  override reaches(node: number): boolean {
+    return this.depths[node] > -Math.sqrt(3) * this.lattice.cell;
+  }
+}
+
+export function solidOf(guide: Guide, frame: number, shape: SolidShape): Solid {
+  return shape.slab === undefined ? new Solid(guide, frame, shape) : new Slab(guide, frame, shape, shape.slab);
 }

@@ -12,7 +12,7 @@ export interface PreviewParams {
   chunk: number;
   /** Without it, the job makes only the id image. */
   isShaded: boolean;
-  layers: { name: string; timeOffset: number }[];
+  layers: { name: string; timeOffset: number; showCapsules?: true }[];
   set: PieceUse[];
 }
 
@@ -54,7 +54,11 @@ export function planPreviews(plan: ShotPlan, layers: SharedLayerPlan[], chunks: 
         frame,
         chunk,
         isShaded,
-        layers: layers.map(({ spec }) => ({ name: spec.name, timeOffset: spec.time.offset })),
+        layers: layers.map(({ spec }) => ({
+          name: spec.name,
+          timeOffset: spec.time.offset,
+          showCapsules: spec.moshpit?.showCapsules || undefined,
+        })),
         set: set.map(({ use }) => use),
       },
       inputs: {

@@ -1,10 +1,11 @@
 import path from "node:path";
 import { isRecord } from "@crowdfarm/common";
-import { parseRig, rigAssetFields, SpecError } from "@crowdfarm/spec";
+import { rigAssetFields } from "@crowdfarm/spec";
 import type { LibraryVersion, RigVersion } from "@crowdfarm/spec/api";
 import { withConnection } from "../connection.ts";
 import { SpecFileError } from "../failure.ts";
 import type { Reference } from "../flags.ts";
+import { checkRigFile } from "../rig-file.ts";
 import { blame, readSpecFile } from "../spec-file.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { forShell } from "../terminal/words.ts";
@@ -19,22 +20,14 @@ interface Flags {
 export async function publishRig(file: string, { bless, show, json }: Flags): Promise<void> {
   const { spec } = await readSpecFile(file);
   const rig = show !== undefined && isRecord(spec) ? { ...spec, show } : spec;
-  const owner = checkedShow(file, rig);
+  // Before any upload, since a misspelt `show` would give the rig's files to the whole studio.
+  const owner = checkRigFile(file, rig).show;
   const published = await withConnection(async (connection) => {
     const faults = await new Uploader(connection).forFields(rigAssetFields(rig), path.dirname(file), owner);
     if (faults.length > 0) throw new SpecFileError(file, faults);
     return connection.callOnce((client) => client.rigs.publish(rig, { bless })).catch(blame({ file }));
   });
   announce("rig", published, json);
-}
-
-/** Checked before any upload, since a misspelt `show` would give the rig's files to the whole studio. */
-function checkedShow(file: string, rig: unknown): string | undefined {
-  try {
-    return parseRig(rig).show;
-  } catch (error) {
-    throw error instanceof SpecError ? new SpecFileError(file, error.faults) : error;
-  }
 }
 
 export async function publishAsset(

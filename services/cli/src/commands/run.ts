@@ -9,7 +9,8 @@ import { FAILED } from "../failure.ts";
 import { checkLocalRenderer } from "../local-renderer.ts";
 import { checkFolder } from "../output/folder.ts";
 import { writeOutput } from "../output/write-output.ts";
-import { readSpecFile, submitSpec } from "../spec-file.ts";
+import { readShotFile } from "../rig-file.ts";
+import { submitSpec } from "../spec-file.ts";
 import { coverageLines, inventoryLines } from "../terminal/catalogs.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { startProgress } from "../terminal/progress.ts";
@@ -31,7 +32,7 @@ const MOST_REPAIRS = 100;
 const hasEnded = (run: Run) => run.finishedAt !== null;
 
 export async function run(file: string, options: Options & SubmitOptions & { out: string }): Promise<void> {
-  const specFile = await readSpecFile(file);
+  const specFile = await readShotFile(file);
   await checkFolder(options.out);
   await withConnection(async (connection) => {
     const submitted = await submitSpec(connection, specFile, options);

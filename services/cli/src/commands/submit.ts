@@ -1,13 +1,14 @@
 import type { SubmitOptions } from "@crowdfarm/client";
 import type { Run } from "@crowdfarm/spec/api";
 import { type Connection, withConnection } from "../connection.ts";
+import { readShotFile } from "../rig-file.ts";
 import { homeFolder } from "../settings.ts";
-import { readSpecFile, submitSpec } from "../spec-file.ts";
+import { submitSpec } from "../spec-file.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { shotTitle, warningLines } from "../terminal/reports.ts";
 
 export async function submit(file: string, { json, ...options }: SubmitOptions & { json?: boolean }): Promise<void> {
-  const specFile = await readSpecFile(file);
+  const specFile = await readShotFile(file);
   await withConnection(async (connection) =>
     announce(connection, await submitSpec(connection, specFile, options), json),
   );

@@ -1,0 +1,14 @@
+# The giant's shoulder and chest, from a camera that walks with it. It shares its simulation with shot.yaml.
+specVersion: 1
+show: demo
+sequence: sq040
+shot: sq040_0020
+frames: 1001-1048
+rig: { file: ./rig.yaml }
+
+camera:
+  resolution: [1280, 720]
+  focalLength: 28
+  keys:
+    - { frame: 1001, position: [20, 194, 26], lookAt: [17, 192, 10] }
+    - { frame: 1048, position: [20, 194, 61.6], lookAt: [17, 192, 45.6] }
