@@ -59,8 +59,8 @@ export class SetPiece {
   pose(frame: number): Pose {
     const { clock } = this.placement;
     const pose = this.model.skeleton.restPose.slice();
-    if (!clock) return pose;
-    const [clip] = this.model.clips;
+    const clip = this.model.clips.at(0);
+    if (!clock || !clip) return pose;
     const seconds = (frame - clock.startFrame) / clock.fps;
     samplePose(clip, clock.loop ? loopTime(clip, seconds) : seconds, pose);
     return pose;

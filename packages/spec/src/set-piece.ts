@@ -42,5 +42,6 @@ export type SetPieceSpec = z.infer<typeof setPieceSchema>;
 export function playingClips(file: ModelSummary | undefined, animation: SetPieceSpec["animation"]) {
   if (file?.format === "builtin" && !animation) return [];
   const chosen = file?.clips.filter(({ name }) => name === (animation ?? name)) ?? [];
-  return chosen.some(({ movesMeshes }) => movesMeshes) ? chosen : [];
+  // An OBJ sequence is summed up as it would play in place, where travel alone moves nothing.
+  return file?.format === "obj" || chosen.some(({ movesMeshes }) => movesMeshes) ? chosen : [];
 }

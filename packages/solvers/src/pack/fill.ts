@@ -1,6 +1,6 @@
 import { InputError, quote, type Stream } from "@crowdfarm/common";
 import type { Guide } from "../guide/guide.ts";
-import { longestSide } from "./lattice.ts";
+import { sidesOf } from "./lattice.ts";
 import type { PackParams } from "./plan.ts";
 import { type Solid, type SolidShape, solidOf } from "./solid.ts";
 
@@ -8,7 +8,8 @@ import { type Solid, type SolidShape, solidOf } from "./solid.ts";
 const PACKING = 0.55;
 /** Enough to measure a volume to a few parts in a thousand. */
 const SAMPLES = 200_000;
-const CELLS_A_SIDE = 48;
+/** A small guide gets this many cells in its box, for the sake of its thin parts, but none finer than half a radius. */
+const CELLS = 20_000;
 const RADII_A_CELL = 4;
 
 export interface Filling {
@@ -24,8 +25,8 @@ export interface Filling {
 /** `radius` is that of a sphere of the agents' mean volume. */
 export function fillGuide(guide: Guide, frame: number, params: PackParams, radius: number, random: Stream): Filling {
   const { count, fill } = params;
-  const side = longestSide(guide.pointsAt(frame));
-  const cellFor = (own: number) => Math.min(RADII_A_CELL * own, Math.max(side / CELLS_A_SIDE, radius / 2));
+  const fine = Math.cbrt(sidesOf(guide.pointsAt(frame)).reduce((volume, side) => volume * (side + radius), 1) / CELLS);
+  const cellFor = (own: number) => Math.min(RADII_A_CELL * own, Math.max(fine, own / 2));
   let shape: SolidShape = { cell: cellFor(radius), reach: params.thickness ?? Number.POSITIVE_INFINITY };
   let solid = solidOf(guide, frame, shape);
   if (solid.nodes.length === 0) {

@@ -6,10 +6,11 @@ const BORDER = 4;
 /** Shares of a cell that keep the nodes off the round coordinates at which modellers put faces and edges. */
 const OFF_ROUND = [0.3183, 0.4142, 0.5772];
 
-export function longestSide(points: Floats): number {
+/** Of the box around some points. */
+export function sidesOf(points: Floats): number[] {
   const bounds = emptyBounds();
   addPointsToBounds(points, bounds);
-  return Math.max(bounds[3] - bounds[0], bounds[4] - bounds[1], bounds[5] - bounds[2]);
+  return [0, 1, 2].map((axis) => bounds[3 + axis] - bounds[axis]);
 }
 
 /** Nodes in a box around some points. They are numbered along X first, then Y, then Z. */

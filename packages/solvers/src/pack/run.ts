@@ -8,7 +8,7 @@ import { drawFrom } from "../random.ts";
 import type { Solver, SolverInput } from "../solver.ts";
 import { fillGuide } from "./fill.ts";
 import { noiseFlow, withCurves } from "./flow.ts";
-import { longestSide } from "./lattice.ts";
+import { sidesOf } from "./lattice.ts";
 import { Mass } from "./mass.ts";
 import type { PackParams } from "./plan.ts";
 import { postureOf } from "./postures.ts";
@@ -103,7 +103,7 @@ function massOf({ params, cast, first, random, ...input }: Input, { character, s
   const filling = fillGuide(guide, first - 1, params, radius, random("position"));
 
   const { curves = [], noise = curves.length > 0 ? NOISE_BESIDE_CURVES : 1 } = params.flow;
-  const size = params.flow.size ?? longestSide(guide.pointsAt(first)) / EDDIES_A_SIDE;
+  const size = params.flow.size ?? Math.max(...sidesOf(guide.pointsAt(first))) / EDDIES_A_SIDE;
   const eddies = noiseFlow(size, noise, random("flow"));
   const flow = withCurves(eddies, curves.flatMap(input.curves), radius);
   return { ...filling, guide, flow, radii: radii.map((own) => own * filling.growth) };

@@ -1,0 +1,84 @@
+// Set pieces as the guides of solvers, from the spec and its files on.
+import { openLayer } from "@crowdfarm/stages/load";
+import { describe, expect, it } from "vitest";
+import { planSpec, readBlob, runStages } from "../support/run-stages.ts";
+import { fans, shot } from "./shots.ts";
+
+const FACES = "f 2 4 8 6\nf 1 5 7 3\nf 3 7 8 4\nf 1 2 6 5\nf 5 6 8 7\nf 1 3 4 2\n";
+
+/** A cube of 2 m around a place on X. */
+function cube(x, faces = FACES) {
+  const corners = Array.from({ length: 8 }, (_, i) => [1, 2, 4].map((bit) => (i & bit ? 1 : -1)));
+  return corners.map(([dx, y, z]) => `v ${x + dx} ${y} ${z}\n`).join("") + faces;
+}
+
+/** It goes 1 m a frame, from 0 on frame 1001. */
+const files = Object.fromEntries([0, 1, 2, 3].map((x) => [`cube.${1001 + x}.obj`, cube(x)]));
+
+function packed(piece = {}, layer = {}, more = {}) {
+  const own = { name: "body", solver: "pack", guide: "cube", fill: "volume", count: 12, characters: ["crate"] };
+  return shot({
+    ...{ frames: "1002-1006", fps: 25, optimize: { cull: false } },
+    characters: { crate: { asset: "cube.1001.obj", height: 0.1 } },
+    set: [{ name: "cube", asset: "cube.####.obj", visible: false, ...piece }],
+    layers: [{ ...own, radius: 0.3, flow: { drift: 0 }, ...layer }],
+    ...more,
+  });
+}
+
+describe("an OBJ sequence as a guide", () => {
+  it.each([
+    ["plays on the frames of its files' numbers at any rate, and then holds", {}, {}, [1, 2, 3, 3, 3]],
+    ["stays on the shot's frames for a layer with an offset", {}, { time: { offset: -1000 } }, [1, 2, 3, 3, 3]],
+    ["may be slowed, from another start", { speed: 0.5, startFrame: 1002 }, {}, [0, 0.5, 1, 1.5, 2]],
+    ["may loop", { loop: true }, {}, [1, 2, 3, 0, 1]],
+  ])("%s", async (_, piece, layer, expected) => {
+    const { jobs, outputs } = await runStages(packed(piece, layer), { files });
+    const { inputs, params } = jobs.find(({ stage }) => stage === "lod");
+    const context = {
+      read: readBlob,
+      inputs: Object.fromEntries(Object.entries(inputs).map(([role, job]) => [role, outputs.get(job)])),
+    };
+    const frames = [1002, 1003, 1004, 1005, 1006];
+    const crowd = await (await openLayer(context, {})).load(frames, params.timeOffset);
+    const middles = frames.map((frame) =>
+      crowd.frame(frame).positions.reduce((sum, x, i) => sum + (i % 3 ? 0 : x / 12), 0),
+    );
+    for (const [i, x] of middles.entries()) expect(Math.abs(x - expected[i])).toBeLessThan(0.2);
+  });
+
+  it.each([
+    ["vertices", `${cube(2)}v 0 0 0\n`, "it has 9 vertices"],
+    ["faces", cube(2, FACES.replace("2 4 8 6", "2 4 8")), "its faces are not those"],
+  ])("names the frame on which its %s change", async (_, text, cause) => {
+    await expect(planSpec(packed(), { files: { ...files, "cube.1003.obj": text } })).rejects.toThrow(
+      `the topology changes on frame 1003: ${cause}`,
+    );
+  });
+});
+
+describe("a set piece", () => {
+  const wall = { name: "wall", box: [60, 30, 1], position: [0, 0, 12] };
+
+  it.each([
+    [true, 0],
+    [false, 8],
+  ])("with visible: %s lets %i agents through the cull", async (visible, delivered) => {
+    const { manifest, files: written } = await runStages(shot({ set: [{ ...wall, visible }], layers: [fans()] }));
+    expect(manifest.stats.delivered).toBe(delivered);
+    expect(written.get("scene.usda").toString().includes('"wall"')).toBe(visible);
+  });
+
+  it("may be a built-in character, which stands still unless it names a clip", async () => {
+    const set = [undefined, "walk"].map((animation, i) => ({ name: `statue${i}`, asset: "builtin:human", animation }));
+    const { logs } = await runStages(shot({ set: set.map((piece) => ({ ...piece, loop: true })) }));
+    expect(logs.get("prepare/set/statue0")).toEqual(["1 joints, 0 clips, 3850 triangles"]);
+    expect(logs.get("prepare/set/statue1")).toEqual(["25 joints, 1 clips, 3850 triangles"]);
+  });
+
+  it("must exist to be a guide", async () => {
+    await expect(planSpec(packed({}, { guide: "cub" }), { files })).rejects.toThrow(
+      /layers\[0\]\.guide: .*Did you mean "cube"/,
+    );
+  });
+});
