@@ -1,6 +1,7 @@
 import { DEGREES } from "@crowdfarm/geometry";
 import { Euler, Matrix4, Quaternion, Vector3 } from "three";
 import { describe, expect, it } from "vitest";
+import { distanceTo, examplePiece, skinnedByThree } from "../../../../tests/support/swarm-pieces.ts";
 import { Guide } from "../guide/guide.ts";
 import { Field } from "./field.ts";
 import { Graph } from "./graph.ts";
@@ -8,7 +9,7 @@ import { creepPlan } from "./plan.ts";
 import { Surface } from "./surface.ts";
 import * as scenes from "./testing/scenes.ts";
 
-const { box, distanceTo, grid, leastGap, meshOf, mostChange, placed, range, sheet, trianglesOf } = scenes;
+const { box, grid, leastGap, meshOf, mostChange, placed, range, sheet, trianglesOf } = scenes;
 const creep = (skin, fields, more = {}) =>
   scenes.on("creep", { skin, ...more.pieces }, { guide: "skin", preRoll: 0, ...fields }, more);
 const at = (...center) => [{ center, radius: 0.05 }];
@@ -17,6 +18,16 @@ const straight = { curves: "way", wander: 0, pull: 0 };
 const distance = (a, b) => a.distanceTo(b);
 
 describe("walking", () => {
+  it("stays within 1 mm of a skinned creature, as three.js skins it", async () => {
+    const run = await creep(await examplePiece("creature"), { count: 30, spacing: 3, speed: 4 }, { last: 25 });
+    const skinned = await skinnedByThree("creature");
+    const furthest = (frame, triangles) => Math.max(...run.places(frame).map((place) => distanceTo(triangles, place)));
+    const [midway, late] = [10, 24].map((frames) => skinned(frames / 24));
+    expect(Math.max(furthest(11, midway), furthest(25, late))).toBeLessThan(0.001);
+    expect(furthest(11, late)).toBeGreaterThan(0.1);
+    expect(run.attribute("distance", 25).filter((metres) => metres > 3).length).toBeGreaterThan(15);
+  });
+
   it("keeps to a box that turns, grows and travels, with backs to it and no jolt at its edges", async () => {
     const end = { position: [6, 2, 0], rotation: [0, 0, 60], scale: [1.5, 1, 1] };
     const run = await creep(box([4, 4, 4], { 0: {}, 48: end }), { count: 30 }, { last: 48 });
@@ -56,6 +67,14 @@ describe("walking", () => {
     const carried = box([30, 1, 30], { 0: {}, 24: { position: [20, 0, 0] } });
     const run = await creep(carried, { count: 1, start: at(0, 0.5, 0), speed: 2 }, { clips: ["walk", "run"], last: 9 });
     expect(run.playing(0, 9).map(({ weight }) => weight)).toEqual([expect.closeTo(0.5, 1), expect.closeTo(0.5, 1)]);
+  });
+
+  it("turns into a bend at no more than its turn rate, in the clip for that side", async () => {
+    const more = { ...line([-5, 0, 0], [0, 0, 0], [0, 0, -5]), clips: ["walk", "turnLeft", "turnRight"], last: 168 };
+    const run = await creep(sheet(12), { count: 1, start: at(-4, 0, 0), turnRate: 30, ...straight }, more);
+    expect(mostChange(run.headings, range(1, 168), (a, b) => Math.abs(b - a)) * 24).toBeCloseTo(30, 0);
+    const played = range(1, 168).flatMap((frame) => run.playing(0, frame).filter(({ weight }) => weight > 0.1));
+    expect(new Set(played.map(({ clip }) => clip))).toEqual(new Set(["walk", "turnLeft"]));
   });
 
   it("keeps apart two streams that meet", async () => {

@@ -1,5 +1,6 @@
 import { quote, suggest } from "@crowdfarm/common";
 import { z } from "zod";
+import { TURN_CLIPS } from "../carrots/plan.ts";
 import { choiceOf, countSchema, labelSchema, lookFields, nameSchema, positive, spreadOf, vec3 } from "../fields.ts";
 import { named, namesSchema, preRollSchema, speedSchema, turnRateSchema } from "../moving-fields.ts";
 import type { SolverPlan } from "../solver-plan.ts";
@@ -60,7 +61,7 @@ export type CreepParams = z.infer<z.ZodObject<typeof fields>>;
 export const creepPlan: SolverPlan<typeof fields> = {
   version: 1,
   fields,
-  defaultClips: [/idle|survey/i, /walk/i, /run|jog|gallop/i],
+  defaultClips: [/idle|survey/i, /walk/i, /run|jog|gallop/i, ...TURN_CLIPS],
   fault({ guide: guides = [], start = [], tasks = [] }) {
     const stranger = [
       ...start.flatMap(({ guide }, i) => named(`start[${i}].guide`, guide)),

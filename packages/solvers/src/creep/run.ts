@@ -3,7 +3,7 @@ import { type Agents, makeFrame } from "@crowdfarm/crowd";
 import { DEGREES, vec3At } from "@crowdfarm/geometry";
 import { drawAgents } from "../agents.ts";
 import { type Spread, TRAVEL } from "../fields.ts";
-import { gaitsOf, LOCOMOTION_STACK_DEPTH } from "../locomotion.ts";
+import { gaitsOf, sideOfTurn, TURNING_STACK_DEPTH } from "../locomotion.ts";
 import { locomotionsOf, warnOfSliding } from "../locomotions.ts";
 import { drawFrom, drawWeighted } from "../random.ts";
 import type { CastClip, CastMember, Solver, SolverInput } from "../solver.ts";
@@ -37,7 +37,7 @@ export const creep: Solver<CreepParams> = async (given) => {
   const { spacing = size.spacing, shellGap = size.height, reach = Number.POSITIVE_INFINITY } = params;
   const frames = birthFrames(input);
   const ids = Float64Array.from(frames.keys());
-  const agents = drawAgents(input, ids, LOCOMOTION_STACK_DEPTH + Math.min(1, params.tasks.length));
+  const agents = drawAgents(input, ids, TURNING_STACK_DEPTH + Math.min(1, params.tasks.length));
   agents.born = Float64Array.from(frames, (frame) => Math.max(first, frame));
   agents.frameAttributes = [...TRAVEL, "shell", "task"];
   warnOfSliding(input.cast, input.warn);
@@ -53,7 +53,7 @@ export const creep: Solver<CreepParams> = async (given) => {
   const drive = new Drive(input, { creepers, field, tasks, spacing }, cruises);
   const fastest = cruises.reduce((a, b) => Math.max(a, b), 0);
   const steps = Math.min(MOST_STEPS, Math.ceil(fastest / fps / (STRIDE * spacing)));
-  const locomotions = locomotionsOf(input, agents);
+  const locomotions = locomotionsOf(input, agents, true);
   const state = makeFrame(agents);
   const walked = new Float64Array(ids.length);
   let due = 0;
@@ -71,7 +71,14 @@ export const creep: Solver<CreepParams> = async (given) => {
       state.orientations.set(orientationOf(up, heading), 4 * agent);
 
       const [pace, distance, scale] = [drive.paces[agent], drive.distances[agent], agents.scale[agent]];
-      locomotions[agent].step(1 / fps, (distance - walked[agent]) / scale, pace / scale, state, agent);
+      locomotions[agent].step(
+        1 / fps,
+        (distance - walked[agent]) / scale,
+        pace / scale,
+        state,
+        agent,
+        drive.turns[agent],
+      );
       walked[agent] = distance;
       if (params.tasks.length > 0) tasks.write(agent, state);
       const turn = drive.turns[agent] / DEGREES;
@@ -94,7 +101,7 @@ export const creep: Solver<CreepParams> = async (given) => {
 function withoutActions(member: CastMember, actions: CastClip[]): CastMember {
   const isAction = ({ index, gait }: CastClip) => !gait && actions.some((action) => action.index === index);
   const clips = member.clips.filter((clip) => !isAction(clip));
-  return clips.some(({ gait }) => !gait) ? { ...member, clips } : member;
+  return clips.some((clip) => !clip.gait && sideOfTurn(clip) < 0) ? { ...member, clips } : member;
 }
 
 /** The first frame of the run-up. */
@@ -107,7 +114,7 @@ function startOf({ params: { born, preRoll }, first, fps }: Input): number {
 /** Metres a second. Unless the layer states them, each agent draws one of its gaits. */
 function cruisesOf({ params, cast, random }: Input, { ids, character, scale }: Agents, spacing: number): Float64Array {
   const [gaitOf, speedOf] = ["gait", "speed"].map(random);
-  const gaits = cast.map(({ clips }) => gaitsOf(clips));
+  const gaits = cast.map(({ clips }) => gaitsOf(clips.filter((clip) => sideOfTurn(clip) < 0)));
   return ids.map((id, agent) => {
     if (params.speed) return drawFrom(params.speed, speedOf(id));
     const own = gaits[character[agent]];

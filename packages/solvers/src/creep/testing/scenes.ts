@@ -9,7 +9,7 @@ import { simulate } from "../../testing/simulate.ts";
 /** A box 1 m long and 0.3 m high, whose clips are only names and gaits. */
 export function bug() {
   const { model } = boxMember("bug", [0.6, 0.3, 1]);
-  const speeds = { idle: 0, walk: 1, run: 3, cut: 0, cling: 0, link: 0 };
+  const speeds = { idle: 0, walk: 1, run: 3, turnLeft: 1, turnRight: 1, cut: 0, cling: 0, link: 0 };
   model.clips = Object.entries(speeds).map(([name, speed]) => ({
     name,
     duration: 1,
@@ -106,14 +106,3 @@ export function leastGap(places) {
 
 export const trianglesOf = (points, faces) =>
   faces.map((face) => new Triangle(...face.map((corner) => new Vector3(...points[corner]))));
-
-export function distanceTo(triangles, place) {
-  const nearest = new Vector3();
-  let least = Number.POSITIVE_INFINITY;
-  for (const triangle of triangles) {
-    // three gives NaN for some triangles that have no area.
-    const distance = triangle.closestPointToPoint(place, nearest).distanceTo(place);
-    if (distance < least) least = distance;
-  }
-  return least;
-}
