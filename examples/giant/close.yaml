@@ -10,5 +10,5 @@ camera:
   resolution: [1280, 720]
   focalLength: 28
   keys:
-    - { frame: 1001, position: [20, 194, 26], lookAt: [17, 192, 10] }
-    - { frame: 1048, position: [20, 194, 61.6], lookAt: [17, 192, 45.6] }
+    - { frame: 1001, position: [20, 195, 19], lookAt: [18, 193, 8] }
+    - { frame: 1048, position: [20, 195, 54.6], lookAt: [18, 193, 43.6] }

@@ -46,8 +46,9 @@ template:
       characters: [person]
       clips: { crawl: 2, climb: 3, cheer: 1 }
       speed: [0.9, 1.5]
-      roll: 70
-      flow: { curves: rising, noise: 1.5, size: 18 }
+      roll: 120
+      facingJitter: 50
+      flow: { curves: rising, noise: 1.5, size: 9 }
       materialTints:
         skin: ["#f2b98c", "#e8a577", "#ffd0a6"]
         hair: ["#3a2414", "#52331c"]

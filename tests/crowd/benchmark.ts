@@ -13,6 +13,7 @@ const [file, flag] = process.argv.slice(2);
 const scratch = mkdtempSync(path.join(tmpdir(), "crowdfarm-benchmark-"));
 const spec = parseSpecText(readFileSync(file, "utf8"));
 for (const { value, replace } of assetFields(spec)) if (!value.includes(":")) replace(path.resolve(file, "..", value));
+if (spec.rig?.file) spec.rig.file = path.resolve(file, "..", spec.rig.file);
 
 function run(name, changes = {}) {
   const [specFile, out] = [`${name}.json`, name].map((leaf) => path.join(scratch, leaf));

@@ -9,8 +9,9 @@ const FRAMES = [1, 2, 3, 4];
 const optimize = { cull: false };
 
 async function collided(spec, options = {}, frames = FRAMES) {
-  const run = await runStages(spec, options);
-  return { ...run, ...(await openCollided(run, readBlob, spec.layers[0].name, frames)) };
+  const { name } = spec.layers[0];
+  const run = await runStages(spec, { until: `collide/merge/${name}`, ...options });
+  return { ...run, ...(await openCollided(run, readBlob, name, frames)) };
 }
 
 /** Bodies that writhe in a box which moves and turns. */
@@ -160,7 +161,7 @@ describe("Moshpit", () => {
     const pictures = [];
     for (const showCapsules of [false, true]) {
       const spec = shot({ preview: { frames: 1 }, layers: [runners({ moshpit: { nearest: 2, showCapsules } })] });
-      const run = await collided(spec, { files });
+      const run = await collided(spec, { files, until: undefined });
       expect([...run.tileOf.keys()]).toEqual([1, 4]);
       const read = (file) => sharp(run.files.get(file)).raw().toBuffer();
       const { agents } = JSON.parse(run.files.get("preview/ids/1.json"));

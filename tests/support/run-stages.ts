@@ -39,7 +39,7 @@ export async function planSpec(original, { files = {}, folder = "." } = {}) {
   return isCatalog(spec) ? planCatalog(checkCatalog(spec, summaries)) : planShot(checkShot(spec, summaries));
 }
 
-/** A job that an earlier test has run is not run again, and has no `logs`. */
+/** A job that an earlier test has run is not run again, and has no `logs`. `until` names a job to stop after. */
 export async function runStages(spec, options = {}) {
   const jobs = await planSpec(spec, options);
   const [outputs, logs] = [new Map(), new Map()];
@@ -54,6 +54,7 @@ export async function runStages(spec, options = {}) {
     const tidy = () => rm(scratch, { recursive: true, force: true });
     if (!finished.has(key)) finished.set(key, await runJob(stage, context).finally(tidy));
     outputs.set(name, finished.get(key));
+    if (name === options.until) return { jobs, outputs, logs };
   }
   const files = new Map(
     Object.entries(outputs.get(jobs.at(-1).name)).map(([file, blob]) => [file, blobs.get(blob.sha256)]),

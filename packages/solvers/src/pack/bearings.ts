@@ -1,4 +1,4 @@
-import { multiplyQuatsAt, normalizeQuat, rotateVector } from "@crowdfarm/geometry";
+import { multiplyQuatsAt, normalizeQuat, rotateVector, shortestTurn } from "@crowdfarm/geometry";
 
 const Y = [0, 1, 0];
 const Z = [0, 0, 1];
@@ -9,11 +9,14 @@ export class Bearings {
   readonly turns: Float64Array;
   /** Of the agent that was steered last. */
   readonly aim = new Float64Array(3);
+  readonly #veers: Float32Array;
   readonly #up = new Float64Array(3);
   readonly #turn = new Float64Array(4);
 
-  constructor(count: number) {
-    this.turns = new Float64Array(4 * count).map((_, i) => Number(i % 4 === 3));
+  /** `veers` are the radians by which each aims to the left of the flow. */
+  constructor(veers: Float32Array) {
+    this.#veers = veers;
+    this.turns = new Float64Array(4 * veers.length).map((_, i) => Number(i % 4 === 3));
   }
 
   /** Goes a `share` of the way. Neither vector need be of unit length, and one of no length changes nothing. */
@@ -34,7 +37,7 @@ export class Bearings {
 
     // The part of the flow that leads out of the surface, or into it, is left out.
     rotateVector(turns, at, flow, 0, up, 0, -1);
-    const yaw = Math.atan2(up[0], up[2] || 0);
+    const yaw = up[0] || up[2] ? shortestTurn(Math.atan2(up[0], up[2]) + this.#veers[agent]) : 0;
     rotateVector(turns, at, Y, 0, up, 0);
     this.#turnBy(at, up[0], up[1], up[2], share * yaw);
     normalizeQuat(turns, at);

@@ -18,9 +18,10 @@ export interface MassSetup extends Filling {
   start: number;
   home: number;
   fps: number;
-  /** By agent. Speeds are in metres a second. */
+  /** By agent. Speeds are in metres a second, and veers in radians from the flow. */
   radii: Float32Array;
   speeds: Float32Array;
+  veers: Float32Array;
 }
 
 /** The spheres in a moving guide, and which way each is turned. */
@@ -41,7 +42,7 @@ export class Mass {
     this.#setup = setup;
     this.frame = start;
     this.centres = centres;
-    this.bearings = new Bearings(radii.length);
+    this.bearings = new Bearings(setup.veers);
     this.#spheres = new Spheres(centres, radii);
     this.#home = guide.pointsAt(setup.home);
     this.#solid = solidOf(guide, start, setup.shape);

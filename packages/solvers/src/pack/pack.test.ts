@@ -32,7 +32,7 @@ const moving = (model, ...keys) =>
   });
 
 function pack(guide, fields, more = {}) {
-  const own = { guide: "body", radius: RADIUS, scale: 1, roll: 0, ...fields };
+  const own = { guide: "body", radius: RADIUS, scale: 1, roll: 0, facingJitter: 0, ...fields };
   return simulate("pack", own, { cast: [crate], guide: () => new Guide(guide), curves: () => [], ...more });
 }
 

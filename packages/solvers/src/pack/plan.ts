@@ -19,6 +19,7 @@ const fields = {
     })
     .prefault({}),
   lie: z.boolean().default(true).describe("Whether upright clips are laid along the flow."),
+  facingJitter: z.number().min(0).max(180).default(20).describe("Degrees either way from the flow."),
   roll: z.number().min(0).max(180).default(30),
   timings: z.int().min(1).max(1e9).default(64).describe("How many pairs of phase and speed are drawn from."),
   materialTints: z.record(labelSchema, z.array(colorSchema).min(1)).optional().describe("By the guide's materials."),

@@ -48,7 +48,8 @@ export const pack: Solver<PackParams> = async (input) => {
     ),
   );
   const postureAt = Array.from(agents.character, (character, agent) => postures[character](state.clips[agent]));
-  const [speedOf, rollOf] = ["speed", "roll"].map(random);
+  const [speedOf, rollOf, facingOf] = ["speed", "roll", "facing"].map(random);
+  const veers = Float32Array.from(agents.ids, (id) => (2 * facingOf(id) - 1) * params.facingJitter * DEGREES);
   const speeds = Float32Array.from(
     agents.ids,
     (id, agent) =>
@@ -60,7 +61,7 @@ export const pack: Solver<PackParams> = async (input) => {
     if (params.lie && postureAt[agent].isUpright) multiplyQuatsAt(lean, 0, LYING, 0, lean, 0);
   });
 
-  const mass = new Mass({ ...setup, start: first - 1, home: first, fps, speeds });
+  const mass = new Mass({ ...setup, start: first - 1, home: first, fps, speeds, veers });
   tintByMaterial(input, agents, mass);
   const middle = [0, 0, 0];
   let isCrushed = false;
