@@ -8,15 +8,17 @@ import {
   selectAgents,
   stackDepthOf,
 } from "@crowdfarm/crowd";
-import type { Vec3 } from "@crowdfarm/geometry";
+import { subtract, type Vec3 } from "@crowdfarm/geometry";
 import { LOCOMOTION_STACK_DEPTH, type Simulation } from "@crowdfarm/solvers";
 import { changedRows } from "./changed-rows.ts";
 import type { Change, Changed } from "./changes.ts";
 import { playerOf, type Role } from "./playing.ts";
-import { frameBefore, stateAt, writeState } from "./track.ts";
+import { frameBefore, type State, stateAt, writeState } from "./track.ts";
 
 /** Metres a second. Anything slower stands. */
 const LEAST_SPEED = 0.05;
+/** The sine of half a lean of 40 degrees. */
+const STEEP = 0.34;
 
 export interface Setting {
   /** Those of the layer come first, in its order. */
@@ -89,9 +91,11 @@ export class StandIns {
       const path = changed.path((time) => stateAt(source, was.model, frames, row, time));
       const { born, dies } = agents;
       const places = this.#frames(1).flatMap((frame) =>
-        frame >= born[row] - 1 && frame <= dies[row] + 1 ? [path(frame).position] : [],
+        frame >= born[row] - 1 && frame <= dies[row] + 1 ? [path(frame)] : [],
       );
-      const travels = places.some((place, i) => i > 0 && groundDistance(places[i - 1], place) * fps > LEAST_SPEED);
+      const travels = places.some(
+        (place, i) => i > 0 && groundDistance(places[i - 1].position, place) * fps > LEAST_SPEED,
+      );
       const beyond = travels ? this.#framesBeyond(changed, born[row], dies[row]) : 0;
       const size = { scale: agents.scale[row], growth: changed.scale, stackDepth };
       const part = { row, was, role, travels, fps, ...size, phase: phaseOf(source.ids[row]) };
@@ -108,7 +112,7 @@ export class StandIns {
         actors.forEach((actor, row) => {
           const now = actor.path(frame);
           writeState(now, state, row);
-          const metres = groundDistance(actor.last ?? actor.path(frame + 1).position, now.position);
+          const metres = groundDistance(actor.last ?? actor.path(frame + 1).position, now);
           actor.play?.(state, actor.changed.timeOn(frame), metres);
           // Offsets fit only the poses that they were made for.
           for (const [joint, values] of actor.play ? [] : now.offsets) offsets.add(row, joint, values);
@@ -181,6 +185,8 @@ export class StandIns {
   }
 }
 
-function groundDistance(from: Vec3, to: Vec3): number {
-  return Math.hypot(to[0] - from[0], to[2] - from[2]);
+/** One who is on a wall or a ceiling covers ground in any direction. */
+function groundDistance(from: Vec3, { position, orientation }: State): number {
+  const [x, y, z] = subtract(position, from);
+  return Math.hypot(orientation[0], orientation[2]) > STEEP ? Math.hypot(x, y, z) : Math.hypot(x, z);
 }

@@ -15,6 +15,7 @@ import { walk } from "./walk/run.ts";
 export { tintDrawer } from "./agents.ts";
 export { withCarrots, withoutTurns } from "./carrots/run.ts";
 export { cellsOf } from "./cells.ts";
+export { type SettledContacts, withContacts } from "./contacts/run.ts";
 export { withPlantedFeet } from "./feet/planted-feet.ts";
 export { Guide } from "./guide/guide.ts";
 export { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion, sideOfTurn } from "./locomotion.ts";

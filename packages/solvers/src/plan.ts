@@ -13,6 +13,7 @@ import { walkPlan } from "./walk/plan.ts";
 
 export { type Carrots, carrotsSchema, settledCarrots, TURN_CLIPS } from "./carrots/plan.ts";
 export * from "./columns.ts";
+export { type Contacts, contactsSchema } from "./contacts/plan.ts";
 export * from "./fields.ts";
 export { namesSchema } from "./moving-fields.ts";
 export { clipsOfMotion, type Motion, motionSchema } from "./sequencer/plan.ts";

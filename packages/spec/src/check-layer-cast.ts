@@ -2,7 +2,7 @@ import { matchesPattern, quote, suggest } from "@crowdfarm/common";
 import type { ModelSummary } from "@crowdfarm/importers/summary";
 import { ROLES } from "@crowdfarm/motion/humanoid";
 import type { SpawnSpec } from "@crowdfarm/place/plan";
-import { clipsOfMotion } from "@crowdfarm/solvers/plan";
+import { type Contacts, clipsOfMotion } from "@crowdfarm/solvers/plan";
 import type { CharacterSpec } from "./character.ts";
 import { checkKnown } from "./check-names.ts";
 import { type Checker, validFields } from "./checker.ts";
@@ -67,6 +67,20 @@ function clipNames(cast: Cast, characters: string[]): string[] {
     return [...Object.keys(aliases), ...(file?.clips.map(({ name }) => name) ?? [])];
   });
   return [...new Set(names)];
+}
+
+/** That each pattern of a layer's contacts matches a joint of one of its characters. */
+export function checkTips(checker: Checker, path: PropertyKey[], contacts: Contacts, layer: string[], cast: Cast) {
+  const files = layer.map((name) => cast.get(name)?.file);
+  if (files.length === 0 || files.includes(undefined)) return;
+  const joints = [...new Set(files.flatMap((file) => file?.joints ?? []))];
+  for (const field of ["tips", "roots"] as const) {
+    for (const pattern of contacts[field] ?? []) {
+      if (joints.some((name) => matchesPattern(name, pattern))) continue;
+      const message = `none of the layer's characters has a joint that matches ${quote(pattern)}`;
+      checker.fault(fieldName(...path, field), `${message}. ${suggest(pattern, joints)}`);
+    }
+  }
 }
 
 /** That some of a layer's characters are what a spawn on its agents asks for. */

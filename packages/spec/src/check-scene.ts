@@ -4,7 +4,7 @@ import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
 import { agentSpawnSchema, missingColumns, placingFields } from "@crowdfarm/place/plan";
 import { isSolverName, type SolverNeeds, solverPlans } from "@crowdfarm/solvers/plan";
 import { type CurveUse, checkCurves } from "./check-curves.ts";
-import { type Cast, checkCarriers, checkCast } from "./check-layer-cast.ts";
+import { type Cast, checkCarriers, checkCast, checkTips } from "./check-layer-cast.ts";
 import { checkKnown, checkName, namesOf } from "./check-names.ts";
 import { type Checker, entries, validFields } from "./checker.ts";
 import { elementSchema } from "./element.ts";
@@ -86,6 +86,7 @@ function checkLayer(checker: Checker, path: PropertyKey[], spec: Fields, scene: 
   }));
   if (scene.cast) checkCast(checker, path, spec, scene.cast, clips);
   checkSpawns(checker, path, spec, scene, characters);
+  checkContacts(checker, path, spec, scene, characters);
 
   const files = characters?.map((name) => scene.cast?.get(name)?.file) ?? [undefined];
   const shapes = [...new Set(files.flatMap((file) => file?.shapes ?? []))];
@@ -102,6 +103,16 @@ function checkLayer(checker: Checker, path: PropertyKey[], spec: Fields, scene: 
   const fault = isWhole && plan.fault?.(params);
   if (fault) checker.fault(fieldName(...path), fault);
   checkNeeds(checker, fieldName(...path), plan.needs(params), scene, characters);
+}
+
+function checkContacts(checker: Checker, path: PropertyKey[], spec: Fields, scene: Scene, characters: string[] = []) {
+  const { contacts } = validFields({ contacts: simulatedFields.contacts }, spec);
+  if (!contacts) return;
+  const own = [...path, "contacts"];
+  if (scene.cast) checkTips(checker, own, contacts, characters, scene.cast);
+  for (const name of contacts.on ?? []) checkKnown(checker, fieldName(...own, "on"), "set piece", name, scene.set);
+  if (!contacts.on && scene.set.length === 0)
+    checker.fault(fieldName(...own), "has no set to plant tips on. Add a set piece, such as a ground");
 }
 
 function checkNeeds(checker: Checker, layer: string, needs: SolverNeeds, scene: Scene, cast: string[] | undefined) {

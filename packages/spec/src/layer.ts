@@ -13,6 +13,7 @@ import {
   type Carrots,
   carrotsSchema,
   choiceOf,
+  contactsSchema,
   labelSchema,
   motionSchema,
   nameSchema,
@@ -33,6 +34,7 @@ export const simulatedFields = {
   clips: choiceOf(labelSchema).optional(),
   motion: motionSchema.optional(),
   carrots: carrotsSchema.optional(),
+  contacts: contactsSchema.optional(),
   spawn: z.array(agentSpawnSchema).max(64).default([]),
   sway: swaySchema.optional(),
 };
@@ -82,10 +84,21 @@ function unknownSolver(known: string[]) {
 }
 
 function simulated(layer: Written<typeof simulatedFields> & { solver: SolverName }): SimulatedLayer {
-  const { name, solver, seed, characters, clips, motion, spawn, sway = solverPlans[solver].sways, ...rest } = layer;
+  const {
+    name,
+    solver,
+    seed,
+    characters,
+    clips,
+    motion,
+    contacts,
+    spawn,
+    sway = solverPlans[solver].sways,
+    ...rest
+  } = layer;
   const { carrots, ...params } = rest;
   const settled = sway === true ? USUAL_SWAY : sway || undefined;
-  const shared = { name, solver, seed, characters, clips, motion, spawn, sway: settled };
+  const shared = { name, solver, seed, characters, clips, motion, spawn, sway: settled, ...(contacts && { contacts }) };
   // A solver that has the field follows its carrots itself.
   if ("carrots" in solverPlans[solver].fields) return { ...shared, params: rest };
   return { ...shared, params, ...(carrots && { carrots: settledCarrots(carrots) }) };

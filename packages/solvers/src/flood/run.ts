@@ -84,7 +84,7 @@ function settingsOf(input: SolverInput<FloodParams>): SupplySettings {
   const lowest = (points: number[]) =>
     points.reduce((low, value, i) => (i % 3 === 1 ? Math.min(low, value) : low), FAR);
   return {
-    walls: new Walls(triangles, Math.min(lowest(triangles), lowest(starts))),
+    walls: Walls.of(triangles, Math.min(lowest(triangles), lowest(starts))),
     pitch,
     radius: RADIUS * spacing,
     spacing,

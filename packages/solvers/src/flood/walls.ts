@@ -1,5 +1,6 @@
-import { addScaled, cross, dot, subtract, vec3At } from "@crowdfarm/geometry";
+import { cross, dot, type Floats, subtract, vec3At } from "@crowdfarm/geometry";
 import { improveNearest, makeNearest } from "../guide/nearest.ts";
+import { Box, type Soup } from "./box.ts";
 
 const LEAF = 4;
 /** Metres. Triangles overlap by this much, so that nothing slips between two. */
@@ -7,52 +8,18 @@ const SEAM = 1e-5;
 /** The `triangle` of a nearest place on the floor. */
 const FLOOR = 2 ** 30;
 
-/** A box round some triangles. It is split when it is first entered, so a city costs only where the flood goes. */
-class Box {
-  readonly bounds = new Float64Array(6).fill(Number.POSITIVE_INFINITY, 0, 3).fill(Number.NEGATIVE_INFINITY, 3);
-  readonly triangles: Uint32Array;
-  first: Box | undefined;
-  second: Box | undefined;
-
-  constructor(points: Float64Array, triangles: Uint32Array) {
-    this.triangles = triangles;
-    for (const triangle of triangles) {
-      for (let i = 0; i < 9; i++) {
-        this.bounds[i % 3] = Math.min(this.bounds[i % 3], points[9 * triangle + i]);
-        this.bounds[3 + (i % 3)] = Math.max(this.bounds[3 + (i % 3)], points[9 * triangle + i]);
-      }
-    }
-  }
-
-  split(points: Float64Array): void {
-    const { bounds, triangles } = this;
-    const sizes = [0, 1, 2].map((axis) => bounds[3 + axis] - bounds[axis]);
-    const axis = sizes.indexOf(Math.max(...sizes));
-    const middle = (at: number) => points[at] + points[at + 3] + points[at + 6];
-    triangles.sort((a, b) => middle(9 * a + axis) - middle(9 * b + axis) || a - b);
-    this.first = new Box(points, triangles.subarray(0, triangles.length >> 1));
-    this.second = new Box(points, triangles.subarray(triangles.length >> 1));
-  }
-
-  squaredTo(x: number, y: number, z: number): number {
-    const { bounds } = this;
-    const dx = Math.max(bounds[0] - x, 0, x - bounds[3]);
-    const dy = Math.max(bounds[1] - y, 0, y - bounds[4]);
-    const dz = Math.max(bounds[2] - z, 0, z - bounds[5]);
-    return dx * dx + dy * dy + dz * dz;
-  }
-}
-
-/** Still triangles, which stop things from both sides, over a level floor without end. */
+/** Triangles that stop things from both sides, over a level floor without end. */
 export class Walls {
   readonly floor: number;
   /** What `isNear` found. */
   readonly nearest = makeNearest();
-  /** Of what `cast` hit: its unit normal, on the side that was hit, and whether that is its back. */
+  /** What `cast` hit: the place, its unit normal on the side that was hit, and whether that is its back. */
+  readonly struck = makeNearest();
   readonly normal = new Float64Array(3);
   isBack = false;
   readonly #points: Float64Array;
   readonly #corners: Uint32Array;
+  readonly #soup: Soup;
   /** By triangle: its unit normal, and its distance from the origin along that. */
   readonly #planes: Float64Array;
   readonly #root: Box;
@@ -60,19 +27,42 @@ export class Walls {
   /** The start and the span of the segment being cast, the share of it that is free so far, and its box. */
   readonly #ray = new Float64Array(13);
 
-  /** Nine numbers a triangle. */
-  constructor(triangles: number[], floor: number) {
+  constructor(points: Floats, corners: Uint32Array, floor = Number.NEGATIVE_INFINITY) {
     this.floor = floor;
-    this.#points = Float64Array.from(triangles);
-    this.#corners = new Uint32Array(triangles.length / 3).map((_, corner) => corner);
-    this.#planes = new Float64Array((4 * triangles.length) / 9);
-    for (let at = 0; at < triangles.length; at += 9) {
-      const [a, b, c] = [0, 3, 6].map((corner) => vec3At(triangles, at + corner));
-      const across = cross(subtract(b, a), subtract(c, a));
-      const normal = addScaled([0, 0, 0], across, 1 / Math.hypot(...across));
-      this.#planes.set([...normal, dot(normal, a)], (4 * at) / 9);
+    this.#points = Float64Array.from(points);
+    this.#corners = corners;
+    this.#soup = { points: this.#points, corners };
+    this.#planes = new Float64Array((4 * corners.length) / 3);
+    this.#root = new Box(
+      this.#soup,
+      new Uint32Array(corners.length / 3).map((_, triangle) => triangle),
+    );
+    this.moveTo(points);
+  }
+
+  /** From nine numbers a triangle. */
+  static of(triangles: number[], floor?: number): Walls {
+    return new Walls(
+      triangles,
+      new Uint32Array(triangles.length / 3).map((_, corner) => corner),
+      floor,
+    );
+  }
+
+  moveTo(points: Floats): void {
+    const corners = this.#corners;
+    this.#points.set(points);
+    this.#root.fit(this.#soup);
+    for (let at = 0, plane = 0; at < corners.length; at += 3, plane += 4) {
+      const a = vec3At(points, 3 * corners[at]);
+      const across = cross(
+        subtract(vec3At(points, 3 * corners[at + 1]), a),
+        subtract(vec3At(points, 3 * corners[at + 2]), a),
+      );
+      const length = Math.sqrt(dot(across, across));
+      for (let axis = 0; axis < 3; axis++) this.#planes[plane + axis] = across[axis] / length;
+      this.#planes[plane + 3] = dot(across, a) / length;
     }
-    this.#root = new Box(this.#points, this.#corners.slice(0, triangles.length / 9));
   }
 
   /** Whether anything lies within `reach` of a point. */
@@ -122,7 +112,7 @@ export class Walls {
       }
       return;
     }
-    if (!box.first) box.split(this.#points);
+    if (!box.first) box.split(this.#soup);
     this.#search(box.first as Box, x, y, z);
     this.#search(box.second as Box, x, y, z);
   }
@@ -136,7 +126,7 @@ export class Walls {
       for (let i = 0; i < triangles.length; i++) this.#hit(triangles[i]);
       return;
     }
-    if (!box.first) box.split(this.#points);
+    if (!box.first) box.split(this.#soup);
     this.#cast(box.first as Box);
     this.#cast(box.second as Box);
   }
@@ -160,6 +150,9 @@ export class Walls {
     improveNearest(this.#points, this.#corners, triangle, x, y, z, this.#seam);
     if (this.#seam.squared > SEAM * SEAM) return;
     ray[6] = share;
+    this.struck.triangle = triangle;
+    this.struck.u = this.#seam.u;
+    this.struck.v = this.#seam.v;
     this.isBack = before < after;
     for (let axis = 0; axis < 3; axis++) this.normal[axis] = (this.isBack ? -1 : 1) * this.#planes[4 * triangle + axis];
   }

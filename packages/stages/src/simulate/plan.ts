@@ -1,5 +1,6 @@
 import { attributesOf } from "@crowdfarm/modifiers/plan";
 import type { RootSpawn } from "@crowdfarm/place";
+import type { SettledContacts } from "@crowdfarm/solvers";
 import {
   type Carrots,
   clipsOfMotion,
@@ -49,6 +50,7 @@ export interface SimulateParams {
   }[];
   motion?: Motion;
   carrots?: Carrots;
+  contacts?: SettledContacts;
   /** Whether to measure how agents travel, for the modifiers. */
   travel?: true;
   /** On the layer's own frames. Scenery is visible and still. */
@@ -70,6 +72,12 @@ function versionFor(solver: SolverName): string {
 }
 
 export const SIMULATE_VERSIONS = Object.keys(solverPlans).filter(isSolverName).map(versionFor);
+
+/** For each agent, beyond its cache: a flood's fluid and all its frames, and a chunk of offsets for ten chains, twice over. */
+function workingBytes({ solver, params, contacts }: SimulatedLayer, frames: number): number {
+  const flood = solver === "flood" ? 4000 * Number(params.simulations) + BYTES_PER_TRACK_FRAME * frames : 0;
+  return flood + (contacts ? 2 * CACHE_CHUNK * 10 * 34 * contacts.joints : 0);
+}
 
 interface Simulated {
   job: string;
@@ -113,7 +121,16 @@ export class Simulations {
     } = solverPlans[spec.solver].needs(spec.params);
     const isAmong = (needed: { name: string }[], { name }: { name: string }) => needed.some((own) => own.name === name);
     const pieces = this.#prepared.pieces.get(element?.name) ?? [];
-    const set = pieces.filter((piece) => isAmong([...setPieces, ...guides], piece) || (wholeSet && isScenery(piece)));
+    const solverSet = pieces.filter(
+      (piece) => isAmong([...setPieces, ...guides], piece) || (wholeSet && isScenery(piece)),
+    );
+    const usual = pieces.filter((piece) => isScenery(piece) || solverSet.includes(piece)).map(({ name }) => name);
+    const contacts = spec.contacts && {
+      ...spec.contacts,
+      on: spec.contacts.on ?? usual,
+      blend: this.#blendOf(spec, element),
+    };
+    const set = pieces.filter((piece) => solverSet.includes(piece) || contacts?.on.includes(piece.name));
     const { range, offset } = this.#timeOf(spec, element);
     const inputs: Inputs = { ...this.#castInputs(spec, 0), ...numbered(jobsOf(set), role.setPiece) };
 
@@ -164,11 +181,12 @@ export class Simulations {
         })),
         motion,
         carrots: spec.carrots,
+        contacts,
         travel: this.#needsTravel(spec, element) || undefined,
         set: set.map((piece) => ({
           name: piece.name,
           use: { placement: offsetPlacement(piece.use.placement, offset) },
-          isScenery: isScenery(piece),
+          isScenery: isScenery(piece) && solverSet.includes(piece),
         })),
         curves: (element ?? shot).curves.filter((curve) => isAmong(curves, curve)),
         layers: otherParams.length > 0 ? otherParams : undefined,
@@ -177,7 +195,8 @@ export class Simulations {
       inputs,
       memoryMb:
         crowdMemoryMb([{ agentCount: count, characters }], CACHE_CHUNK) +
-        (watched * (range[1] - range[0]) * BYTES_PER_TRACK_FRAME) / 2 ** 20,
+        (watched * (range[1] - range[0]) * BYTES_PER_TRACK_FRAME) / 2 ** 20 +
+        (count * workingBytes(spec, range[1] - range[0] + 3)) / 2 ** 20,
     });
     return { job, agentCount: count };
   }
@@ -213,11 +232,21 @@ export class Simulations {
     return { shapes: elements.map(hullOf), spawns };
   }
 
+  /** The layers of the shot that it plays in. */
+  #hostsOf(layer: SimulatedLayer, element: ElementSpec | undefined): LayerSpec[] {
+    const { shot } = this.#plan;
+    return shot.layers.filter((own) => (element ? elementsOf(shot, own).includes(element) : own === layer));
+  }
+
+  /** An element is simulated once, so it is for the first layer that places it. */
+  #blendOf(layer: SimulatedLayer, element: ElementSpec | undefined): LayerSpec["blend"] {
+    return this.#hostsOf(layer, element).at(0)?.blend ?? "local";
+  }
+
   /** Whether the modifiers of any layer that it plays in ask how its agents travel. */
   #needsTravel(layer: SimulatedLayer, element: ElementSpec | undefined): boolean {
-    const { shot } = this.#plan;
-    return shot.layers
-      .filter((own) => (element ? elementsOf(shot, own).includes(element) : own === layer))
-      .some(({ modifiers }) => attributesOf(modifiers).some((name) => TRAVEL.includes(name)));
+    return this.#hostsOf(layer, element).some(({ modifiers }) =>
+      attributesOf(modifiers).some((name) => TRAVEL.includes(name)),
+    );
   }
 }

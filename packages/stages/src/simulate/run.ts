@@ -9,6 +9,7 @@ import {
   type SolverInput,
   solvers,
   withCarrots,
+  withContacts,
   withMotion,
   withoutTurns,
   withPlantedFeet,
@@ -30,7 +31,8 @@ export function simulate(context: JobContext<SimulateParams>): Promise<Outputs> 
 }
 
 async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outputs> {
-  const { solver, params, layer, element, seed, fps, first, last, cast, set, motion, carrots, travel } = context.params;
+  const { solver, params, layer, element, seed, fps, first, last, cast, set, motion, carrots, contacts, travel } =
+    context.params;
   const warnings = gatherWarnings(context);
   const pieces = await loadSet(
     context,
@@ -69,7 +71,8 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
     : await solvers[solver](input);
   const sequenced = motion ? withMotion(solved, motion, input) : solved;
   const measured = travel ? withTravel(sequenced, fps) : sequenced;
-  const simulation = withPlantedFeet({ ...measured, groundAt: solved.groundAt }, input);
+  const planted = withPlantedFeet({ ...measured, groundAt: solved.groundAt }, input);
+  const simulation = contacts ? withContacts(planted, contacts, input) : planted;
 
   const outputs = await writeCache(context, simulation, first, last);
   context.log(`${simulation.agents.ids.length} agents over frames ${first} to ${last}`);

@@ -1,6 +1,6 @@
 // The figures in docs/flood.md: npx tsx packages/solvers/src/flood/testing/benchmark.ts
 import { simulate } from "../../testing/simulate.ts";
-import { accelerations, crawler, crossings, leastGap, street } from "./scenes.ts";
+import { accelerations, crawlerOf, crossings, leastGap, street } from "./scenes.ts";
 
 const FRAMES = 48;
 const SPACING = 0.7;
@@ -15,7 +15,7 @@ const fields = {
 };
 
 const start = process.cpuUsage();
-const run = await simulate("flood", fields, { cast: [crawler], set, last: FRAMES });
+const run = await simulate("flood", fields, { cast: [crawlerOf()], set, last: FRAMES });
 const { user, system } = process.cpuUsage(start);
 const jolts = accelerations(run, FRAMES);
 console.table({

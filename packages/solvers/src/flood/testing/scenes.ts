@@ -1,10 +1,16 @@
 // Sets for floods, and judges of a flood's agents that use three.js's geometry.
 import { boxModel, buildCrawler, rigidWeights } from "@crowdfarm/character";
+import { remembering } from "@crowdfarm/common";
 import { Box3, Ray, Vector3 } from "three";
 import { block, living, memberOf, piece } from "../../testing/bodies.ts";
 
-export const crawler = memberOf("crawler", buildCrawler());
-crawler.clips = crawler.clips.filter(({ clip }) => /idle|walk|run|turn/.test(clip.name));
+export const crawlerOf = remembering((clips) => {
+  const member = memberOf("crawler", buildCrawler());
+  return {
+    ...member,
+    clips: member.clips.filter(({ clip }) => new RegExp(clips ?? "idle|walk|run|turn").test(clip.name)),
+  };
+});
 
 /** One-sided quads of no thickness. Each is four corners. */
 export function sheets(...quads) {

@@ -1,0 +1,106 @@
+import { describe, expect, test } from "vitest";
+import { block, boxMember, line, living } from "../testing/bodies.ts";
+import { simulate } from "../testing/simulate.ts";
+import { crossings, fence, leastGap, pen, sheets, terrain } from "./testing/scenes.ts";
+
+const cast = [boxMember("bug", [0.5, 0.3, 0.6])];
+const flood = (fields, more = {}) => simulate("flood", { spacing: 0.5, preRoll: 0, ...fields }, { cast, ...more });
+const gate = { position: [0, 0, -4], size: [2.2, 1.1], direction: [0, 0, 1], speed: 6 };
+
+describe("a fast flood into a wedge of thin sheets, on rough ground", async () => {
+  const LAST = 48;
+  const hills = (x, z) => 0.3 * Math.sin(x) * Math.cos(0.8 * z) - 0.3;
+  const wedge = [-3, 0, 3].map((x) => [x, x === 0 ? 4 : -8]);
+  const shelf = [-1, 1, 1, -1].map((x, i) => [x, 0.9, i < 2 ? -1 : 0]);
+  const set = [
+    terrain(8, 2, hills),
+    fence([...wedge, wedge[0]], 30, -1),
+    sheets(shelf),
+    block([0.05, 3, 0.05], [0.3, -1, -2]),
+  ];
+  const fields = {
+    count: 220,
+    area: { center: [0, -6], size: [4.4, 3] },
+    sources: [gate],
+    goal: [0, 0, 20],
+    speed: 12,
+  };
+  const run = await flood(fields, { set, last: LAST });
+
+  test("keeps its spacing, across simulations too", () => {
+    expect(run.agents.ids).toHaveLength(220);
+    expect(leastGap(run, LAST)).toBeGreaterThanOrEqual(0.5);
+    expect(leastGap(run, LAST)).toBeLessThan(0.52);
+  });
+
+  test("crosses no triangle", () => {
+    expect(crossings(run, set, LAST)).toBe(0);
+    expect(crossings(run, [pen(9, 2, 9)], LAST)).toBeGreaterThan(100);
+  });
+
+  test("splashes up the walls, and tilts", () => {
+    const heights = living(run, 30).map((agent) => run.positions(30)[agent][1]);
+    expect(Math.max(...heights)).toBeGreaterThan(4);
+    const { orientations } = run.crowd.frame(30);
+    const leaning = living(run, 30).filter((i) => Math.hypot(orientations[4 * i], orientations[4 * i + 2]) > 0.3);
+    expect(leaning.length).toBeGreaterThan(30);
+  });
+});
+
+test("follows a curve round a corner, on the floor and facing its way, the same each time", async () => {
+  const curve = line([
+    [0, 0],
+    [0, 6],
+    [40, 6],
+  ]);
+  const go = () =>
+    flood(
+      { count: 12, area: { size: [3, 3] }, curves: "way", speed: 4, simulations: 1 },
+      { curves: () => [curve], last: 120 },
+    );
+  const run = await go();
+  for (const [agent, [x, y, z]] of run.positions(120).entries()) {
+    expect(x).toBeGreaterThan(7);
+    expect(y).toBeLessThan(0.6);
+    expect(Math.abs(z - 6)).toBeLessThan(3);
+    expect(Math.abs(run.headings(120)[agent] - 90)).toBeLessThan(45);
+  }
+  expect((await go()).positions(120)).toEqual(run.positions(120));
+});
+
+test("a source opens on its frame, and its agents are born in motion", async () => {
+  const run = await flood({ count: 24, sources: [{ ...gate, frame: 5 }] }, { last: 12 });
+  expect([run.agents.born[0], run.agents.born[23]]).toEqual([5, 10]);
+  expect(run.positions(5)[0][2] - run.positions(4)[0][2]).toBeCloseTo(6 / 24, 2);
+});
+
+test("a count that cannot fit says how many can, and that many do", async () => {
+  // 4 by 4 columns of 0.55 m and 2 levels, less the 4 columns in the block.
+  const fields = { area: { size: [2.2, 2.2] }, depth: 1.1 };
+  const set = [block([1.1, 3, 1.1], [0, -0.1, 0])];
+  await expect(flood({ ...fields, count: 25 }, { set })).rejects.toThrow("only 24 of 25 agents fit in the area");
+  expect(living(await flood({ ...fields, count: 24 }, { set }), 1)).toHaveLength(24);
+  await expect(flood({ count: 99, sources: [gate] }, { last: 4 })).rejects.toThrow(
+    "only 16 of 99 agents fit from the sources by frame 4",
+  );
+  await expect(flood({ count: 1, sources: [gate] }, { set: [block([9, 9, 20], [0, -1, 0])] })).rejects.toThrow(
+    "sources[0] has no room",
+  );
+});
+
+test("a sealed room takes what it can, says how many, and keeps the promises", async () => {
+  const lid = [-1, 1, 1, -1].map((x, i) => [x, 1.2, i < 2 ? -1 : 1]);
+  const set = [pen(2, 2, 1.2), sheets(lid)];
+  const run = await flood(
+    { count: 90, sources: [{ ...gate, position: [0, 0, 0], size: [1.1, 1.1] }] },
+    { set, last: 60 },
+  );
+  expect(run.warnings.join()).toContain(`only ${run.agents.ids.length} of 90 agents found room`);
+  expect(run.agents.ids.length).toBeGreaterThan(20);
+  expect(leastGap(run, 60)).toBeGreaterThanOrEqual(0.5);
+  expect(crossings(run, set, 60)).toBe(0);
+});
+
+test("a flood of none is empty", async () => {
+  expect((await flood({ count: 0, sources: [gate] })).agents.ids).toHaveLength(0);
+});
