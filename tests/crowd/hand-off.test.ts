@@ -15,6 +15,7 @@ const manifest = {
   resolution: [96, 54],
   pixelAspect: 1,
   scene: "scene.usda",
+  layers: [{}],
 };
 const handOff = (given = {}) => handOffQuerySchema.parse({ folder: "/shots/a", ...given });
 
@@ -37,6 +38,15 @@ describe("an Open Job Description template", () => {
         "{{Param.Folder}}/scene.usda",
       ]),
     });
+  });
+
+  it("has usdrecord, and no other, load rigid layers through the scene delegate", () => {
+    const rigid = { ...manifest, layers: [{ unroll: "rigid" }] };
+    const run = (renderer) => openJobTemplate(rigid, handOff({ renderer })).steps[0].script.actions.onRun;
+    expect([run("usdrecord").command, ...run("usdrecord").args.slice(0, 2)].join(" ")).toBe(
+      "env USDIMAGINGGL_ENGINE_ENABLE_SCENE_INDEX=0 usdrecord",
+    );
+    expect(run("husk").command).toBe("husk");
   });
 
   it("keeps within the format's limits", () => {

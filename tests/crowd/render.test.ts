@@ -115,3 +115,13 @@ describe("a render job", () => {
     expect([...files.keys()].filter((path) => path.startsWith("render/"))).toHaveLength(2);
   });
 });
+
+it.each([
+  ["usdrecord", "rigid", "0"],
+  ["usdrecord", "skinned", undefined],
+  ["other", "rigid", undefined],
+])("tells a command that names %s how to load a %s layer", async (word, unroll, setting) => {
+  const layers = [{ ...FANS, count: 1, unroll }];
+  const { files } = await renderWith(`toy-${word}`, toyRenderer("tell", word), { frames: 1 }, { layers });
+  expect(JSON.parse(files.get("render/frame.0001.txt")).env.USDIMAGINGGL_ENGINE_ENABLE_SCENE_INDEX).toBe(setting);
+});

@@ -102,3 +102,10 @@ describeWith(["files"], "clips of a glTF with no mesh", () => {
     expect(judgeFeet(inThree(model), clips.stroll).slide).toBeLessThan(0.02);
   });
 });
+
+it("copies a clip between two crawlers, which have capsules and are no humanoids", async () => {
+  const { clips } = await prepared(
+    using({ stroll: { asset: "builtin:crawler", name: "walk" } }, { asset: "builtin:crawler" }),
+  );
+  expect(clips.stroll.duration).toBeCloseTo(clips.walk.duration);
+});

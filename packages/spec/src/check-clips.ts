@@ -1,5 +1,5 @@
 import { InputError, LIMITS, quote, suggest, theLimit } from "@crowdfarm/common";
-import type { ModelSummary, MotionSummary } from "@crowdfarm/importers/summary";
+import { HUMAN, type ModelSummary, type MotionSummary } from "@crowdfarm/importers/summary";
 import { humanoidOf, type JointMap, sharesJoints } from "@crowdfarm/motion/humanoid";
 import type { WrittenCharacter } from "./character.ts";
 import type { Checker } from "./checker.ts";
@@ -78,7 +78,7 @@ export function sourceFault(file: ModelSummary | MotionSummary, alias: string, e
 
 /** Whether the clip may go onto the character joint for joint, for which neither need be a humanoid. */
 function mayCopy(file: ModelSummary | MotionSummary, own: ModelSummary, { map }: ClipEntry): boolean {
-  return file.kind === "model" && own.format !== "builtin" && !map && sharesJoints(file.joints, own.joints);
+  return file.kind === "model" && own.file !== HUMAN && !map && sharesJoints(file.joints, own.joints);
 }
 
 function checkHumanoid(checker: Checker, field: string, summary: ModelSummary | MotionSummary, map?: JointMap): void {

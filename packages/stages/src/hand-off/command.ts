@@ -2,6 +2,7 @@ import { InputError, quote } from "@crowdfarm/common";
 import type { Manifest } from "@crowdfarm/spec";
 import type { HandOff } from "@crowdfarm/spec/api";
 import { BUILT_IN_RENDERERS, fillCommand, shotValues } from "../render/command.ts";
+import { usdrecordPrefix } from "../unroll/hydra.ts";
 
 /** What each renderer reads as a frame number or an expression in the path that it writes to. */
 const SIGNS: Record<HandOff["renderer"], RegExp> = { usdrecord: /[#{}]/, husk: /[$`<%]/ };
@@ -35,5 +36,7 @@ export function mappedFolder({ folder, map, renderer }: HandOff): string {
 /** Renders one frame. `folder` and `frame` are spelled as the other farm spells them. */
 export function frameCommand(manifest: Manifest, renderer: HandOff["renderer"], folder: string, frame: string) {
   const paths = { scene: `${folder}/${manifest.scene}`, output: `${folder}/render` };
-  return fillCommand(BUILT_IN_RENDERERS[renderer].command, { ...shotValues(manifest), ...paths, frame, frames: frame });
+  const values = { ...shotValues(manifest), ...paths, frame, frames: frame };
+  const prefix = renderer === "usdrecord" ? usdrecordPrefix(manifest.layers) : [];
+  return [...prefix, ...fillCommand(BUILT_IN_RENDERERS[renderer].command, values)];
 }

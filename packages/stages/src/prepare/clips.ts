@@ -2,7 +2,16 @@ import { type Clip, type Model, withGaits } from "@crowdfarm/character";
 import { canonicalJson, InputError, quote, type Warn } from "@crowdfarm/common";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { builtinCharacter, importTakes } from "@crowdfarm/importers";
-import { copyClip, cutClip, KeyReducer, mirrorClip, perform, Retargeter, type Take } from "@crowdfarm/motion";
+import {
+  copyClip,
+  cutClip,
+  findHumanoid,
+  KeyReducer,
+  mirrorClip,
+  perform,
+  Retargeter,
+  type Take,
+} from "@crowdfarm/motion";
 import type { MadeClip } from "@crowdfarm/spec";
 import { loadAsset } from "../assets.ts";
 import { Performances } from "./performances.ts";
@@ -44,7 +53,7 @@ export async function withMadeClips(
       };
     const take = named(takes.get(entry.asset) ?? [], entry.name, ({ clip }) => clip);
     // Captures have no ground or heading of their own, and built-in bodies of one skeleton differ in girth.
-    const isForOthers = take.captured || model.capsules || entry.map;
+    const isForOthers = take.captured || (model.capsules && findHumanoid(model.skeleton)) || entry.map;
     const copy = isForOthers ? undefined : copyClip(take.model.skeleton, take.clip, model.skeleton);
     if (copy) return { clip: cutClip(model, withGaits({ ...model, clips: [copy] }).clips[0], entry) };
     retargeter ??= explained("The character cannot take other skeletons' clips", () => new Retargeter(model));

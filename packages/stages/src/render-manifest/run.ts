@@ -4,7 +4,7 @@ import { chunkFrames, formatFrames, type Manifest, parseFrames } from "@crowdfar
 import { CAMERA_PATH, layerPath, SCENE_FILE } from "@crowdfarm/usd";
 import { filesIn, readData } from "../data.ts";
 import { BUILT_IN_RENDERERS, fillCommand, frameValues, shotValues } from "../render/command.ts";
-import { usdrecordEnv } from "../unroll/hydra.ts";
+import { usdrecordPrefix } from "../unroll/hydra.ts";
 import type { LayerStats } from "../unroll/layer.ts";
 import type { ChunkSplit, SplitError } from "../unroll/layout.ts";
 import { type ManifestParams, manifestRole } from "./plan.ts";
@@ -32,8 +32,6 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
     (await readData<string[]>(context, manifestRole.warner(index), "warnings")).map((warning) => `${job}: ${warning}`),
   );
   const total = (count: keyof Manifest["stats"]) => layers.reduce((sum, { stats }) => sum + stats[count], 0);
-  const env = usdrecordEnv(layers.map(({ unroll }) => unroll ?? "skinned"));
-  const inEnv = env ? ["env", ...Object.entries(env).map(([name, value]) => `${name}=${value}`)] : [];
 
   const manifest: Manifest = {
     manifestVersion: 1,
@@ -58,7 +56,7 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
     render: {
       chunks: chunkFrames(frames, chunkSize).map((chunk) => ({
         frames: formatFrames(chunk),
-        command: fillCommand([...inEnv, ...BUILT_IN_RENDERERS.usdrecord.command], {
+        command: fillCommand([...usdrecordPrefix(layers), ...BUILT_IN_RENDERERS.usdrecord.command], {
           ...shotValues(context.params),
           ...frameValues(chunk),
           scene: SCENE_FILE,

@@ -2,6 +2,7 @@ import { quote } from "@crowdfarm/common";
 import { chunkFrames, formatFrames } from "@crowdfarm/spec";
 import { numbered } from "../roles.ts";
 import { chunkLabel, type ShotPlan } from "../shot-plan.ts";
+import { usdrecordEnv } from "../unroll/hydra.ts";
 import type { Unrolled } from "../unroll/plan.ts";
 
 const RENDER_VERSION = 1;
@@ -14,6 +15,8 @@ export interface RenderParams {
   frames: string;
   resolution: [number, number];
   pixelAspect: number;
+  /** For a profile whose command names usdrecord. */
+  usdrecordEnv?: Record<string, string>;
 }
 
 /** The farm gives a job only to a worker that has its version, and so its renderer. */
@@ -26,7 +29,7 @@ export function renderVersion(renderer: string): string {
 }
 
 export function planRenders(plan: ShotPlan, unrolled: Unrolled): string[] {
-  const { render, frames, chunkSize, camera } = plan.shot;
+  const { render, frames, chunkSize, camera, layers } = plan.shot;
   if (!render) return [];
   const { renderer } = render;
   const inputs = numbered(unrolled.jobs, (job) => `files${job}`);
@@ -34,7 +37,13 @@ export function planRenders(plan: ShotPlan, unrolled: Unrolled): string[] {
     plan.add<RenderParams>(chunkLabel(chunk), {
       stage: "render",
       version: renderVersion(renderer),
-      params: { renderer, frames: formatFrames(chunk), resolution: camera.resolution, pixelAspect: camera.pixelAspect },
+      params: {
+        renderer,
+        frames: formatFrames(chunk),
+        resolution: camera.resolution,
+        pixelAspect: camera.pixelAspect,
+        usdrecordEnv: usdrecordEnv(layers.map(({ unroll }) => unroll)),
+      },
       inputs,
       memoryMb: RENDERER_MEMORY_MB,
     }),

@@ -16,7 +16,8 @@ const IMAGES = "render";
 /** A renderer's failure may be this machine's alone, such as a licence, so none is an `InputError`. */
 export async function render(context: JobContext<RenderParams>): Promise<Outputs> {
   const { params, scratch } = context;
-  const { command, env } = (context.settings as WorkerSettings).renderers[params.renderer];
+  const { command, env: own } = (context.settings as WorkerSettings).renderers[params.renderer];
+  const env = command.some((word) => path.basename(word) === "usdrecord") ? { ...params.usdrecordEnv, ...own } : own;
   const frames = parseFrames(params.frames);
   await fetchScene(context);
 

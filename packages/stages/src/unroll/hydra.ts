@@ -9,3 +9,9 @@ export function usdrecordEnv(modes: LayerSpec["unroll"][]): Record<string, strin
   const isOlderBetter = modes.includes("rigid") && !modes.includes("skinned");
   return isOlderBetter ? { USDIMAGINGGL_ENGINE_ENABLE_SCENE_INDEX: "0" } : undefined;
 }
+
+/** What goes before a usdrecord command to give it that. */
+export function usdrecordPrefix(layers: { unroll?: LayerSpec["unroll"] }[]): string[] {
+  const env = usdrecordEnv(layers.map(({ unroll = "skinned" }) => unroll));
+  return env ? ["env", ...Object.entries(env).map(([name, value]) => `${name}=${value}`)] : [];
+}

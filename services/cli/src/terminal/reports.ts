@@ -52,6 +52,11 @@ export function crowdLines({ layers, stats, warnings }: Manifest): string[] {
         ? `Edited in ${name}: ${edited.deactivated} deactivated, ${edited.promoted} promoted, ${edited.changed - edited.promoted} others changed`
         : [],
     ),
+    ...layers.flatMap(({ name, splitError }) =>
+      splitError
+        ? `The rigid split of ${name} moved a vertex by at most ${(1000 * splitError.metres).toFixed(1)} mm, and ${splitError.pixels.toFixed(2)} px`
+        : [],
+    ),
     ...warnings.map((warning) => `Warning: ${warning}`),
   ];
 }
