@@ -55,6 +55,17 @@ test("an agent that follows a carrot plants its hands on a piece, in the pose th
   expect(raised).toEqual(level.map((height) => expect.closeTo(height, 2.5)));
 });
 
+test("a follower's feet are locked, and its modifiers read its own travel", async () => {
+  const modifiers = [{ type: "swing" }];
+  const layer = runners({ ground: "ground", carrots: { speed: 0.8 }, modifiers });
+  const set = [{ ...GROUND, rotation: [-8, 0, 0] }];
+  const crowd = await crowdOf(shot({ layers: [layer], set }), "runners");
+  const { attributes, offsets, positions } = crowd.frame(3);
+  expect(attributes[crowd.agents.frameAttributes.indexOf("speed")]).toBeCloseTo(0.8, 2);
+  expect(positions[1]).toBeCloseTo(positions[2] * Math.tan((8 * Math.PI) / 180), 2);
+  expect(offsets.rows.length).toBeGreaterThan(0);
+});
+
 test("a flood takes the settings of carrots itself, and other layers gain turn clips", async () => {
   const own = await simulation({ layers: [{ ...flood, carrots: { frequency: 3 } }] });
   expect([own.carrots, own.params.carrots.frequency]).toEqual([undefined, 3]);

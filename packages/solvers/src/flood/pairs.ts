@@ -32,9 +32,9 @@ export class Pairs {
 
   /**
    * One pass of position-based dynamics: pairs within `least` are pushed apart to `wanted`, each in the light of the
-   * pushes before it. Points that are `held` stay. Returns how many pairs it pushed.
+   * pushes before it. Each takes a share by its `mobility`. Returns how many pairs it pushed.
    */
-  part(least: number, wanted: number, held?: Uint8Array): number {
+  part(least: number, wanted: number, mobility?: Uint8Array, stiffness = 1): number {
     const { pushes } = this;
     const points = this.#points;
     const pairs = this.#pairs;
@@ -48,10 +48,10 @@ export class Pairs {
       const z = points[a + 2] + pushes[a + 2] - points[b + 2] - pushes[b + 2];
       const squared = x * x + y * y + z * z;
       if (squared >= least * least) continue;
-      const forA = held?.[pairs[i]] ? 0 : 1;
-      const forB = held?.[pairs[i + 1]] ? 0 : 1;
+      const forA = mobility ? mobility[pairs[i]] : 1;
+      const forB = mobility ? mobility[pairs[i + 1]] : 1;
       if (forA + forB === 0) continue;
-      const share = (wanted / Math.sqrt(squared) - 1) / (forA + forB);
+      const share = (stiffness * (wanted / Math.sqrt(squared) - 1)) / (forA + forB);
       pushes[a] += forA * share * x;
       pushes[a + 1] += forA * share * y;
       pushes[a + 2] += forA * share * z;

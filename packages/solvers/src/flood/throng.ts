@@ -6,11 +6,15 @@ import type { Space } from "./slots.ts";
 /** Of a ball's radius: how far below its centre an agent's origin is. So the origin is always in the clear. */
 const LIFT = 0.995 * LEAST_CLEARANCE;
 /** In spacings: what all are eased apart to; what is enforced, with room for single precision; and what that pushes to. */
-const EASED = 1.06;
+const EASED = 1.18;
 const LEAST = 1.002;
-const PARTED = 1.03;
+const PARTED = 1.015;
 const SIGHT = 1.35;
+/** Easing is a soft spring, which slows those who close on each other before they have to be stopped dead. */
 const EASING_PASSES = 4;
+const SOFTNESS = 0.1;
+/** No one sees a newcomer move, so it gives way this many times as readily as the others. */
+const NEWCOMER = 30;
 const PASSES_A_ROUND = 24;
 /** After this many rounds, those who are still too close are held where they were. */
 const FREE_ROUNDS = 5;
@@ -32,7 +36,8 @@ export class Throng {
   readonly before: { centres: Float64Array; origins: Float64Array; orientations: Float64Array };
   readonly #space: Space;
   readonly #spacing: number;
-  readonly #held: Uint8Array;
+  /** How readily each is pushed: 0 for one who is held where it was. */
+  readonly #mobility: Uint8Array;
   readonly #pairs: Pairs;
   readonly #step = new Float64Array(3);
   readonly #up = new Float64Array(3);
@@ -48,7 +53,7 @@ export class Throng {
     };
     this.absent = new Uint8Array(count).fill(1);
     this.isNew = new Uint8Array(count);
-    this.#held = new Uint8Array(count);
+    this.#mobility = new Uint8Array(count);
     this.#space = space;
     this.#spacing = spacing;
     this.#pairs = new Pairs(this.origins);
@@ -57,13 +62,14 @@ export class Throng {
   beginFrame(): void {
     for (const name of ["centres", "origins", "orientations"] as const) this.before[name].set(this[name]);
     this.isNew.fill(0);
-    this.#held.fill(0);
+    this.#mobility.fill(1);
   }
 
   /** At a place that is clear of the walls. Its orientation must be set. */
   enter(agent: number, places: Float64Array): void {
     this.absent[agent] = 0;
     this.isNew[agent] = 1;
+    this.#mobility[agent] = NEWCOMER;
     this.centres.set(places.subarray(3 * agent, 3 * agent + 3), 3 * agent);
     this.#placeOrigin(agent);
   }
@@ -95,16 +101,15 @@ export class Throng {
   settle(count: number): void {
     const pairs = this.#pairs;
     const spacing = this.#spacing;
-    const held = this.#held;
     const step = this.#step;
-    const push = (least: number, wanted: number) => {
-      if (pairs.part(least * spacing, wanted * spacing, held) === 0) return false;
+    const push = (least: number, wanted: number, stiffness = 1) => {
+      if (pairs.part(least * spacing, wanted * spacing, this.#mobility, stiffness) === 0) return false;
       for (let agent = 0; agent < count; agent++) if (pairs.takePush(agent, step)) this.move(agent, step);
       return true;
     };
     for (let round = 0; ; round++) {
       pairs.find(count, SIGHT * spacing, this.absent);
-      for (let pass = 0; round === 0 && pass < EASING_PASSES; pass++) push(EASED, EASED);
+      for (let pass = 0; round === 0 && pass < EASING_PASSES; pass++) push(EASED, EASED, SOFTNESS);
       if (round >= FREE_ROUNDS && this.#holdTheClose(count)) pairs.find(count, SIGHT * spacing, this.absent);
       let passes = 0;
       while (passes < PASSES_A_ROUND && push(LEAST, PARTED)) passes++;
@@ -116,7 +121,7 @@ export class Throng {
   /** Newcomers give way first. Returns whether any were too close. */
   #holdTheClose(count: number): boolean {
     const pairs = this.#pairs;
-    pairs.part(LEAST * this.#spacing, PARTED * this.#spacing, this.#held);
+    pairs.part(LEAST * this.#spacing, PARTED * this.#spacing, this.#mobility);
     const close = Array.from({ length: count }, (_, agent) => agent).filter((agent) =>
       pairs.takePush(agent, this.#step),
     );
@@ -128,7 +133,7 @@ export class Throng {
 
   #hold(agent: number): void {
     const { centres, origins, orientations } = this.before;
-    this.#held[agent] = 1;
+    this.#mobility[agent] = 0;
     this.centres.set(centres.subarray(3 * agent, 3 * agent + 3), 3 * agent);
     this.origins.set(origins.subarray(3 * agent, 3 * agent + 3), 3 * agent);
     this.orientations.set(orientations.subarray(4 * agent, 4 * agent + 4), 4 * agent);
