@@ -31,12 +31,11 @@ describe("the wire", () => {
       const a = (low + high) / 2;
       [low, high] = 2 * a * Math.sinh(5 / a) > 10 * (1 + slack) ? [a, high] : [low, a];
     }
-    const sag = low * (Math.cosh(5 / low) - 1);
     const misses = run.places(12).map(({ x, y, z }) => {
       const above = y - low * (Math.cosh(x / low) - Math.cosh(5 / low));
       return Math.hypot(above / Math.cosh(x / low), z);
     });
-    expect(Math.max(...misses)).toBeLessThan(0.01 * sag);
+    expect(Math.max(...misses)).toBeLessThan(0.007);
   });
 
   it("keeps its ends on their anchors, and stretches evenly when they part by more than its length", async () => {
