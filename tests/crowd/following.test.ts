@@ -87,6 +87,12 @@ test("contacts are on the still set unless they name pieces, and know their laye
   expect(await contacts({ on: "lift" })).toMatchObject({ on: ["lift"] });
 });
 
+test("contacts with only a hidden set say that they plant nothing", async () => {
+  const spec = shot({ set: [{ ...GROUND, visible: false }], layers: [runners({ contacts: { tips: "*Hand" } })] });
+  const { outputs } = await runStages(spec, { files, until: "simulate/runners" });
+  expect(String(await readBlob(outputs.get("simulate/runners").warnings.sha256))).toContain("contacts plants nothing");
+});
+
 test.each([
   [{ ...flood, area: undefined }, "needs an area to start in, or sources"],
   [{ ...flood, carrots: false }, "a flood always follows its grains"],

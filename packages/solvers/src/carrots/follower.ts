@@ -1,4 +1,5 @@
 import { clamp, DEGREES, type Floats, quatFromAxes, smoothstep, type Vec3 } from "@crowdfarm/geometry";
+import { dotAt } from "../creep/turning.ts";
 import type { Carrots } from "./plan.ts";
 
 /** Metres a second at which an agent may shift without turning. It turns freely from four times this. */
@@ -106,7 +107,7 @@ export class Follower {
     const forwards = this.#forwards;
     for (let i = at; i < at + 3; i++) this.#ups[i] = ups[i];
     for (let axis = 2; ; axis--) {
-      const along = dotAt(forwards, at, ups, at);
+      const along = dotAt(forwards, at, this.#ups, at);
       for (let i = at; i < at + 3; i++) forwards[i] -= along * ups[i];
       const length = Math.sqrt(dotAt(forwards, at, forwards, at));
       for (let i = at; i < at + 3; i++) forwards[i] = length > 1e-6 ? forwards[i] / length : Number(i === at + axis);
@@ -153,12 +154,8 @@ export class Follower {
   }
 }
 
-function dotAt(a: Floats, aAt: number, b: Floats, bAt: number): number {
-  return a[aAt] * b[bAt] + a[aAt + 1] * b[bAt + 1] + a[aAt + 2] * b[bAt + 2];
-}
-
 /** Returns whether the vector was longer than `most`. */
-function shorten(vector: Floats, at: number, most = Number.POSITIVE_INFINITY): boolean {
+function shorten(vector: Float64Array, at: number, most = Number.POSITIVE_INFINITY): boolean {
   const length = Math.sqrt(dotAt(vector, at, vector, at));
   for (let i = at; length > most && i < at + 3; i++) vector[i] *= most / length;
   return length > most;

@@ -26,6 +26,15 @@ export function chainsOf(skeleton: Skeleton, { tips: patterns, roots, reach, joi
   const tips = [...joints.keys()].filter((joint) => matches(patterns, joint));
   const lineOf = (joint: number): number[] => (parents[joint] < 0 ? [] : [parents[joint], ...lineOf(parents[joint])]);
   const lines = tips.map(lineOf);
+  // A pattern that matches none of its joints is for another character.
+  const isStray = (name: string) =>
+    joints.some((_, joint) => matches([name], joint)) && !lines.flat().some((joint) => matches([name], joint));
+  const stray = tips.length > 0 && roots?.find(isStray);
+  if (stray) {
+    throw new InputError(
+      `contacts.roots: no joint of ${quote(who)} that matches ${quote(stray)} lies above a tip. Name a joint between a tip and the hips`,
+    );
+  }
   const tipsBelow = new Int32Array(joints.length);
   for (const joint of [...tips, ...lines.flat()]) tipsBelow[joint]++;
   // A child with none of its own, such as a twist joint, is no limb.

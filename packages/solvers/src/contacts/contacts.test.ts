@@ -45,5 +45,6 @@ test("a chain ends where another limb branches off, or at its root", () => {
     chainsOf(human.skeleton, contactsSchema.parse(fields), "person")[0].pivots.map((at) => human.skeleton.joints[at]);
   expect(pivots({ tips: "*Hand" })).toEqual(["LeftShoulder", "LeftUpperArm", "LeftLowerArm"]);
   expect(pivots({ tips: "*Hand", roots: "*UpperArm" })).toEqual(["LeftUpperArm", "LeftLowerArm"]);
+  expect(() => pivots({ tips: "*Hand", roots: "*UpperLeg" })).toThrow('that matches "*UpperLeg" lies above a tip');
   expect(() => pivots({ tips: "Hips" })).toThrow('"Hips" of "person" ends no chain of its own');
 });

@@ -11,6 +11,7 @@ import {
   type Vec3,
   vec3At,
 } from "@crowdfarm/geometry";
+import { magnitude } from "../creep/turning.ts";
 import type { CastMember } from "../solver.ts";
 import { descend, swing } from "./ccd.ts";
 import { type Chain, placeOf } from "./chains.ts";
@@ -84,10 +85,7 @@ export class Limbs {
   /** A chain's ends, and how far apart its pivots could put them. */
   ends({ pivots, tip }: Chain): { root: Vec3; tip: Vec3; span: number } {
     const places = [...pivots, tip].map((joint) => placeOf(this.#matrices, joint));
-    const apart = (from: number, to: number) => {
-      const step = subtract(places[to], places[from]);
-      return Math.sqrt(dot(step, step));
-    };
+    const apart = (from: number, to: number) => magnitude(subtract(places[to], places[from]));
     const whole = pivots.reduce((sum, _, i) => sum + apart(i, i + 1), 0);
     const span = Math.max(MOST_STRETCH * whole, (1 + TOLERANCE) * apart(0, pivots.length));
     return { root: places[0], tip: places[pivots.length], span };

@@ -17,10 +17,12 @@ const ROUGHLY = 1.5;
 export function withContacts(
   simulation: Simulation,
   contacts: SettledContacts,
-  input: Pick<SolverInput<unknown>, "cast" | "fps" | "first" | "setPiece" | "guide">,
+  input: Pick<SolverInput<unknown>, "cast" | "fps" | "first" | "setPiece" | "guide" | "warn">,
 ): Simulation {
   const { agents, frameAt } = simulation;
   const { cast, fps } = input;
+  if (contacts.on.length === 0)
+    input.warn("contacts plants nothing, since no set piece is both visible and still. Name the pieces in contacts.on");
   const surfaces = new Surfaces(input, contacts.on);
   const limbsOf = cast.map((member) => new Limbs(member, chainsOf(member.model.skeleton, contacts, member.name)));
   const tipsOf = Array.from(agents.character, (character) => limbsOf[character].chains.map(() => new Tip()));

@@ -1,7 +1,7 @@
-import { addScaled, normalize, subtract, type Vec3 } from "@crowdfarm/geometry";
+import { addScaled, normalize, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
 import { Walls } from "../flood/walls.ts";
 import type { Guide } from "../guide/guide.ts";
-import type { Nearest } from "../guide/nearest.ts";
+import type { Hit } from "../guide/triangle.ts";
 import type { SolverInput } from "../solver.ts";
 import { trianglesOf } from "../walk/terrain/triangles.ts";
 
@@ -52,8 +52,8 @@ export class Surfaces {
       const way = subtract(spot?.place ?? to, from);
       const share = walls.cast(from[0], from[1], from[2], way[0], way[1], way[2]);
       if (share === 1) continue;
-      const normal: Vec3 = [walls.normal[0], walls.normal[1], walls.normal[2]];
-      spot = { place: addScaled(from, way, share), normal, tie: tieOf(guide, walls.struck, walls.isBack) };
+      const normal = vec3At(walls.struck.normal, 0);
+      spot = { place: addScaled(from, way, share), normal, tie: tieOf(guide, walls.struck) };
     }
     return spot;
   }
@@ -78,6 +78,6 @@ export class Surfaces {
   }
 }
 
-function tieOf(guide: Guide | undefined, { triangle, u, v }: Nearest, isBack: boolean): Spot["tie"] {
+function tieOf(guide: Guide | undefined, { triangle, u, v, isBack }: Hit): Spot["tie"] {
   return guide && { guide, triangle, u, v, side: isBack ? -1 : 1 };
 }

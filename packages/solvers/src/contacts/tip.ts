@@ -1,4 +1,5 @@
 import { addScaled, dot, lerpVec3, normalize, smoothstep, subtract, type Vec3 } from "@crowdfarm/geometry";
+import { flattened, magnitude } from "../creep/turning.ts";
 import type { Spot, Surfaces } from "./surfaces.ts";
 
 /** A tip's correction changes by at most so many chain lengths a second, and this share of the tip's own movement. */
@@ -30,9 +31,6 @@ export interface Cue {
   reach: number;
 }
 
-const lengthOf = (vector: Vec3) => Math.sqrt(dot(vector, vector));
-const flat = (vector: Vec3, up: Vec3) => addScaled(vector, up, -dot(vector, up));
-
 /** Where one tip is to be, from frame to frame. */
 export class Tip {
   /** From where it is animated. */
@@ -55,7 +53,7 @@ export class Tip {
   step(cue: Cue, surfaces: Surfaces, seconds: number): void {
     const last = this.#last;
     this.#last = cue.tip;
-    const moved = last ? lengthOf(subtract(cue.tip, last)) : Number.POSITIVE_INFINITY;
+    const moved = last ? magnitude(subtract(cue.tip, last)) : Number.POSITIVE_INFINITY;
     const under =
       this.#hold(cue, surfaces) ?? this.#swing(cue, surfaces, PACE * cue.length * seconds + SHARE_OF_MOVE * moved);
     const lean = under ? subtract(normalize(addScaled(under.normal, cue.up, 0.01)), cue.up) : NONE;
@@ -68,8 +66,8 @@ export class Tip {
     this.#plant = undefined;
     if (!plant) return undefined;
     const shift = subtract(addScaled(plant.place, plant.normal, cue.sole), cue.tip);
-    const drag = lengthOf(flat(shift, cue.up));
-    if (!canTake(cue, shift) || drag > Math.max(MOST_DRAG * cue.reach, 1.05 * lengthOf(flat(this.shift, cue.up))))
+    const drag = magnitude(flattened(shift, cue.up));
+    if (!canTake(cue, shift) || drag > Math.max(MOST_DRAG * cue.reach, 1.05 * magnitude(flattened(this.shift, cue.up))))
       return undefined;
     this.shift = shift;
     this.#plant = plant;
@@ -92,12 +90,12 @@ export class Tip {
     const say = 1 - smoothstep(reach / 2, reach, lift);
     const wanted = onIt && under && say > 0 ? addScaled(NONE, onIt, say) : NONE;
     const gap = subtract(wanted, this.shift);
-    if (lengthOf(gap) <= most) {
+    if (magnitude(gap) <= most) {
       this.shift = wanted;
       if (isDown) this.#plant = under;
     } else {
-      const way = addScaled(gap, up, under ? STEP_HEIGHT * lengthOf(flat(gap, up)) : 0);
-      this.shift = addScaled(this.shift, way, Math.min(1, most / lengthOf(way)));
+      const way = addScaled(gap, up, under ? STEP_HEIGHT * magnitude(flattened(gap, up)) : 0);
+      this.shift = addScaled(this.shift, way, Math.min(1, most / magnitude(way)));
     }
     if (this.#plant) return under;
 
@@ -113,5 +111,5 @@ export class Tip {
 }
 
 function canTake({ root, tip, span, reach }: Cue, shift: Vec3): boolean {
-  return lengthOf(shift) <= reach && lengthOf(subtract(addScaled(tip, shift, 1), root)) <= span;
+  return magnitude(shift) <= reach && magnitude(subtract(addScaled(tip, shift, 1), root)) <= span;
 }

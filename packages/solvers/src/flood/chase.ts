@@ -14,11 +14,14 @@ const SCATTER = 0.6;
 const FOOTING = [1.3, 2.2] as const;
 /** Seconds in which it turns most of the way onto a wall. */
 const RIGHTING = 0.12;
+/** A soft spring of this many spacings slows those who close on each other, before they have to be stopped dead. */
+const EASED = 1.18;
+const EASING_PASSES = 4;
+const SOFTNESS = 0.1;
 
 /** A flood's agents on their way after its grains, from frame to frame. */
 export class Chase {
   readonly throng: Throng;
-  readonly velocities: Float64Array;
   readonly #grains: Grains;
   readonly #follower: Follower;
   readonly #settings: SupplySettings;
@@ -40,7 +43,6 @@ export class Chase {
     this.#grains = new Grains(input, settings);
     this.#follower = new Follower(count, carrots, fps, spacing);
     this.throng = new Throng(count, settings, spacing);
-    this.velocities = this.#follower.velocities;
     this.#settings = settings;
     this.#fps = fps;
     this.#tilts = carrots.tilt ?? true;
@@ -79,6 +81,7 @@ export class Chase {
       for (let axis = 0; axis < 3; axis++) step[axis] = positions[at + axis] - throng.centres[at + axis];
       throng.move(agent, step);
     }
+    throng.ease(count, EASED, SOFTNESS, EASING_PASSES);
     throng.settle(count);
     // What stopped or pushed an agent changes its velocity too.
     for (let at = 0; at < 3 * count; at++) {

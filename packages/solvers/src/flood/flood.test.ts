@@ -1,7 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { block, boxMember, line, living } from "../testing/bodies.ts";
 import { simulate } from "../testing/simulate.ts";
-import { crossings, fence, leastGap, pen, sheets, terrain } from "./testing/scenes.ts";
+import {
+  accelerations,
+  crossings,
+  fence,
+  leastGap,
+  pen,
+  sheets,
+  terrain,
+  twitches,
+  zigzags,
+} from "./testing/scenes.ts";
 
 const cast = [boxMember("bug", [0.5, 0.3, 0.6])];
 const flood = (fields, more = {}) => simulate("flood", { spacing: 0.5, preRoll: 0, ...fields }, { cast, ...more });
@@ -47,6 +57,21 @@ describe("a fast flood into a wedge of thin sheets, on rough ground", async () =
   });
 });
 
+test("strikes a post and a wall without jitter, which is there without smoothing", async () => {
+  const set = [pen(4, 12, 9), block([0.8, 3, 0.8], [0, 0, 1])];
+  const fields = { count: 100, area: { center: [0, -2], size: [3.4, 3] }, goal: [0, 0, 20], speed: 4, simulations: 2 };
+  const [run, rough] = await Promise.all(
+    [0.15, 0].map((smoothing) => flood({ ...fields, smoothing }, { set, last: 48 })),
+  );
+  const worst = (all) => all[Math.floor(0.99 * all.length)];
+  expect(worst(accelerations(run, 48))).toBeLessThan(25);
+  expect(zigzags(run, 48)).toBeLessThan(0.005);
+  expect(worst(twitches(run, 48))).toBeLessThan(4);
+  expect(zigzags(rough, 48)).toBeGreaterThan(0.02);
+  expect(leastGap(run, 48)).toBeGreaterThanOrEqual(0.5);
+  expect(crossings(run, set, 48)).toBe(0);
+});
+
 test("follows a curve round a corner, on the floor and facing its way, the same each time", async () => {
   const curve = line([
     [0, 0],
@@ -71,7 +96,9 @@ test("follows a curve round a corner, on the floor and facing its way, the same 
 test("a source opens on its frame, and its agents are born in motion", async () => {
   const run = await flood({ count: 24, sources: [{ ...gate, frame: 5 }] }, { last: 12 });
   expect([run.agents.born[0], run.agents.born[23]]).toEqual([5, 10]);
-  expect(run.positions(5)[0][2] - run.positions(4)[0][2]).toBeCloseTo(6 / 24, 2);
+  const [before, born, after] = [4, 5, 6].map((frame) => run.positions(frame)[0][2]);
+  expect(born - before).toBeCloseTo(after - born, 5);
+  expect(24 * (born - before)).toBeCloseTo(6, 0);
 });
 
 test("a count that cannot fit says how many can, and that many do", async () => {
@@ -86,6 +113,22 @@ test("a count that cannot fit says how many can, and that many do", async () => 
   await expect(flood({ count: 1, sources: [gate] }, { set: [block([9, 9, 20], [0, -1, 0])] })).rejects.toThrow(
     "sources[0] has no room",
   );
+});
+
+test("a source is refused in a building of several shells, and one under the ground is warned of", async () => {
+  const corners = [-1, -1, 1, 1, -1].map((x, i) => [5 * x, 9 * [-1, 1, 1, -1, -1][i]]);
+  const [roof, partition] = [block([10, 0.2, 18], [0, 3, 0]), block([0.2, 3, 18], [3, 0, 0])];
+  const building = [fence(corners, 3), roof, partition];
+  await expect(flood({ count: 1, sources: [gate] }, { set: building })).rejects.toThrow("sources[0] has no room");
+  await expect(flood({ count: 1, area: { size: [2, 2] }, depth: 1 }, { set: building })).rejects.toThrow(
+    "the area has no room",
+  );
+  const warnings = async (y) => {
+    const set = [block([20, 0.2, 20], [0, y, 0])];
+    return (await flood({ count: 1, sources: [gate], area: { size: [2, 2] } }, { set })).warnings.join();
+  };
+  expect(await warnings(2)).toMatch(/sources\[0\] lies below all of the set.*the area lies below/);
+  expect(await warnings(-0.2)).not.toContain("lies below");
 });
 
 test("a sealed room takes what it can, says how many, and keeps the promises", async () => {

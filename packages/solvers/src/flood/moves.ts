@@ -15,7 +15,7 @@ export function slide(
   step: Float64Array,
   skin: number,
 ): void {
-  const { normal } = walls;
+  const { normal } = walls.struck;
   for (let push = 0; push < MOST_PUSHES; push++) {
     const share = walls.cast(points[at], points[at + 1], points[at + 2], step[0], step[1], step[2]);
     if (share === 1) {

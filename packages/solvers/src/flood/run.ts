@@ -1,4 +1,5 @@
 import { makeFrame, selectAgents, selectRows } from "@crowdfarm/crowd";
+import { addScaled, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
 import { drawAgents } from "../agents.ts";
 import { bodyOf } from "../body.ts";
 import { withStrides } from "../carrots/strides.ts";
@@ -11,6 +12,8 @@ import { trianglesOf } from "../walk/terrain/triangles.ts";
 import { Chase } from "./chase.ts";
 import { courseOf } from "./current.ts";
 import type { FloodParams } from "./plan.ts";
+import { polish, type Take } from "./polish.ts";
+import { replay } from "./replay.ts";
 import { columnsOf } from "./slots.ts";
 import type { SupplySettings } from "./supply.ts";
 import { Walls } from "./walls.ts";
@@ -22,45 +25,35 @@ const RADIUS = 0.4;
 const SPACING = 0.5;
 /** Metres a second, for characters with no gait. */
 const SLIDING = 5;
+/** In reaches of the smoothing: how much of the pre-roll is polished too. */
+const LEAD_IN = 2;
+/** Metres over a place within which the set covers it. */
+const HEADROOM = 1000;
 const FAR = Number.POSITIVE_INFINITY;
 
 /** Agents that follow the grains of a fluid through the set. */
 export const flood: Solver<FloodParams> = async (input) => {
   const { params, first, last, fps, warn } = input;
   const settings = settingsOf(input);
-  const chase = new Chase(input, settings);
-  const { absent, isNew, origins, orientations } = chase.throng;
   warnOfSliding(input.cast, warn);
+  const reach = params.smoothing * fps;
+  const from = Math.max(settings.start, first - 1 - Math.ceil(LEAD_IN * reach));
+  const { takes, entries } = record(input, settings, from);
+  polish(takes, entries, reach, settings);
+  replay(takes, entries, settings);
 
-  // Who finds room, and when, is known only at the end. So every frame is kept.
-  const born = new Float64Array(params.count).fill(first);
-  const frames: { positions: Float32Array; orientations: Float32Array }[] = [];
-  for (let frame = settings.start; frame <= last + 1; frame++) {
-    chase.step(frame, frame <= last);
-    if (frame < first - 1) continue;
-    const before = frames.at(-1);
-    frames.push({ positions: Float32Array.from(origins), orientations: Float32Array.from(orientations) });
-    for (let agent = 0, at = 0; before && agent < params.count; agent++, at += 3) {
-      if (!isNew[agent] || absent[agent]) continue;
-      born[agent] = frame;
-      const [x, y, z] = origins.subarray(at, at + 3);
-      const [dx, dy, dz] = chase.velocities.subarray(at, at + 3).map((speed) => -speed / fps);
-      const share = settings.walls.cast(x, y, z, dx, dy, dz) < 1 ? 0 : 1;
-      before.positions.set([x + share * dx, y + share * dy, z + share * dz], at);
-      before.orientations.set(orientations.subarray(4 * agent, 4 * agent + 4), 4 * agent);
-    }
-  }
-
-  const rows = [...absent.keys()].filter((agent) => !absent[agent]);
+  const born = entries.map((entry) => Math.max(first, from + entry));
+  const rows = [...born.keys()].filter((agent) => born[agent] <= last);
+  for (const agent of rows) if (from + entries[agent] >= first) leadIn(takes, entries[agent], agent, settings.walls);
   if (rows.length < params.count) {
     warn(
       `only ${rows.length} of ${params.count} agents found room by frame ${last}, since the flood backs up over its sources. Give it a way out, or use a smaller count or spacing`,
     );
   }
-  const agents = selectAgents({ ...drawAgents(input, Float64Array.from(absent.keys()), 1), born }, rows);
+  const agents = selectAgents({ ...drawAgents(input, Float64Array.from(born.keys()), 1), born }, rows);
   const state = makeFrame(agents);
   const frameAt = (frame: number) => {
-    const { positions, orientations } = frames[frame - first + 1];
+    const { positions, orientations } = takes[frame - from];
     return {
       ...state,
       positions: selectRows(positions, rows, params.count),
@@ -69,6 +62,30 @@ export const flood: Solver<FloodParams> = async (input) => {
   };
   return withStrides({ agents, frameAt }, input, false);
 };
+
+/** The chase on every frame from one on, and the first of those takes that each agent is in. */
+function record(input: SolverInput<FloodParams>, settings: SupplySettings, from: number) {
+  const chase = new Chase(input, settings);
+  const { absent, centres, orientations } = chase.throng;
+  const entries = new Float64Array(input.params.count);
+  const takes: Take[] = [];
+  for (let frame = settings.start; frame <= input.last + 1; frame++) {
+    chase.step(frame, frame <= input.last);
+    if (frame < from) continue;
+    takes.push({ positions: Float32Array.from(centres), orientations: Float32Array.from(orientations) });
+    for (let agent = 0; agent < entries.length; agent++) entries[agent] += absent[agent];
+  }
+  return { takes, entries };
+}
+
+/** Puts an agent on its way on the frame before its birth, for motion blur. */
+function leadIn(takes: Take[], entry: number, agent: number, walls: Walls): void {
+  const [before, now, next] = takes.slice(entry - 1, entry + 2);
+  const place = vec3At(now.positions, 3 * agent);
+  const back = subtract(place, vec3At(next.positions, 3 * agent));
+  before.positions.set(addScaled(place, back, walls.cast(...place, ...back) < 1 ? 0 : 1), 3 * agent);
+  before.orientations.set(now.orientations.subarray(4 * agent, 4 * agent + 4), 4 * agent);
+}
 
 function settingsOf(input: SolverInput<FloodParams>): SupplySettings {
   const { params, cast, first, fps } = input;
@@ -83,8 +100,15 @@ function settingsOf(input: SolverInput<FloodParams>): SupplySettings {
   const starts = [...columns, ...params.sources.map(({ position }) => position)].flat();
   const lowest = (points: number[]) =>
     points.reduce((low, value, i) => (i % 3 === 1 ? Math.min(low, value) : low), FAR);
+  const bottom = lowest(triangles);
+  const walls = Walls.of(triangles, Math.min(bottom, lowest(starts)));
+  const isBuried = ([x, y, z]: Vec3) => y < bottom && walls.cast(x, y, z, 0, HEADROOM, 0) < 1;
+  const buried = params.sources.flatMap(({ position }, i) => (isBuried(position) ? `sources[${i}]` : []));
+  if (columns.length > 0 && columns.every(isBuried)) buried.push("the area");
+  for (const field of buried)
+    input.warn(`${field} lies below all of the set, so the flood runs underneath it. Raise it to the ground`);
   return {
-    walls: Walls.of(triangles, Math.min(lowest(triangles), lowest(starts))),
+    walls,
     pitch,
     radius: RADIUS * spacing,
     spacing,

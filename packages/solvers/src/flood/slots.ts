@@ -23,13 +23,29 @@ const OUTWARDS: Vec3[] = [
   [0, 0, 1],
   [0, 0, -1],
 ];
+/** Metres past one face at which the next is looked for, and how many are. */
+const PAST = 1e-4;
+const MOST_FACES = 32;
 
-/** Meshes may be open, so a solid is whatever shows a place the backs of its faces, above and on all four sides. */
+/**
+ * Whether a way from a place comes to have left more shells than it entered. Models have inner faces, so the first may
+ * not tell. Upwards, any that it leaves will do: a roof is often a slab of its own, on walls that are open at the top.
+ */
+function leavesShell(walls: Walls, place: Vec3, way: Vec3): boolean {
+  const span = addScaled([0, 0, 0], way, LARGEST_SOLID);
+  for (let faces = 0, depth = 0, from = place; faces < MOST_FACES; faces++) {
+    const share = walls.cast(...from, ...span);
+    if (share === 1) break;
+    depth += walls.struck.isBack ? -1 : 1;
+    if (depth < 0 || (way[1] > 0 && walls.struck.isBack)) return true;
+    from = addScaled(from, way, share * LARGEST_SOLID + PAST);
+  }
+  return false;
+}
+
+/** Meshes may be open, so a solid is whatever has a shell above a place and on all four sides of it. */
 function isFree({ walls, radius }: Space, place: Vec3): boolean {
-  if (walls.isNear(...place, radius)) return false;
-  return !OUTWARDS.every(
-    (way) => walls.cast(...place, ...addScaled([0, 0, 0], way, LARGEST_SOLID)) < 1 && walls.isBack,
-  );
+  return !walls.isNear(...place, radius) && !OUTWARDS.every((way) => leavesShell(walls, place, way));
 }
 
 /** The middles of as many equal steps as fit in a length, from its own middle. */

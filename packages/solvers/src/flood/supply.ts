@@ -47,10 +47,12 @@ export class Supply {
     const poured = this.#gates.map(({ slots, sheetsBy }) => slots.length * Math.max(0, 1 + Math.floor(sheetsBy(last))));
     const most = poured.reduce((sum, own) => sum + own, this.#body.length);
     if (most >= count) return;
+    if (params.area && this.#body.length === 0)
+      throw new InputError("the area has no room for an agent: it lies in the set. Move it clear");
     const ways = [
       ...(params.area ? [["in the area", "a larger area or depth"]] : []),
       ...(poured.length > 0
-        ? [[`from the sources by frame ${last}`, "larger or faster sources, a longer preRoll"]]
+        ? [[`from the sources by frame ${last}`, "larger, faster or earlier sources, a longer preRoll"]]
         : []),
     ];
     const [where, remedies] = [ways.map(([own]) => own).join(" and "), ways.map(([, own]) => own).join(", ")];

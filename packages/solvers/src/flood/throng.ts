@@ -1,18 +1,14 @@
-import { rotateVector } from "@crowdfarm/geometry";
+import { type Floats, rotateVector } from "@crowdfarm/geometry";
 import { LEAST_CLEARANCE, roll } from "./moves.ts";
 import { Pairs } from "./pairs.ts";
 import type { Space } from "./slots.ts";
 
 /** Of a ball's radius: how far below its centre an agent's origin is. So the origin is always in the clear. */
 const LIFT = 0.995 * LEAST_CLEARANCE;
-/** In spacings: what all are eased apart to; what is enforced, with room for single precision; and what that pushes to. */
-const EASED = 1.18;
+/** In spacings: what is enforced, with room for single precision; what that pushes to; and how much further pairs are listed. */
 const LEAST = 1.002;
 const PARTED = 1.015;
-const SIGHT = 1.35;
-/** Easing is a soft spring, which slows those who close on each other before they have to be stopped dead. */
-const EASING_PASSES = 4;
-const SOFTNESS = 0.1;
+const SLACK = 0.15;
 /** No one sees a newcomer move, so it gives way this many times as readily as the others. */
 const NEWCOMER = 30;
 const PASSES_A_ROUND = 24;
@@ -66,11 +62,11 @@ export class Throng {
   }
 
   /** At a place that is clear of the walls. Its orientation must be set. */
-  enter(agent: number, places: Float64Array): void {
+  enter(agent: number, places: Floats): void {
     this.absent[agent] = 0;
     this.isNew[agent] = 1;
     this.#mobility[agent] = NEWCOMER;
-    this.centres.set(places.subarray(3 * agent, 3 * agent + 3), 3 * agent);
+    for (let at = 3 * agent; at < 3 * agent + 3; at++) this.centres[at] = places[at];
     this.#placeOrigin(agent);
   }
 
@@ -90,32 +86,38 @@ export class Throng {
       const share = walls.cast(from[at], from[at + 1], from[at + 2], dx, dy, dz);
       if (share === 1) return;
       // The ball went round an edge that the line cuts, so it goes wider.
-      const { normal } = walls;
+      const { normal } = walls.struck;
       const depth = 0.02 * radius - (1 - share) * (dx * normal[0] + dy * normal[1] + dz * normal[2]);
       for (let axis = 0; axis < 3; axis++) step[axis] = depth * normal[axis];
     }
     this.#hold(agent);
   }
 
+  /** Among the first `count`, springs part those within `gap` spacings. It promises nothing. */
+  ease(count: number, gap: number, stiffness: number, passes: number): void {
+    this.#pairs.find(count, (gap + SLACK) * this.#spacing, this.absent);
+    for (let pass = 0; pass < passes; pass++) this.#push(count, gap, gap, stiffness);
+  }
+
   /** Among the first `count`. */
   settle(count: number): void {
-    const pairs = this.#pairs;
-    const spacing = this.#spacing;
-    const step = this.#step;
-    const push = (least: number, wanted: number, stiffness = 1) => {
-      if (pairs.part(least * spacing, wanted * spacing, this.#mobility, stiffness) === 0) return false;
-      for (let agent = 0; agent < count; agent++) if (pairs.takePush(agent, step)) this.move(agent, step);
-      return true;
-    };
+    const find = () => this.#pairs.find(count, (LEAST + SLACK) * this.#spacing, this.absent);
     for (let round = 0; ; round++) {
-      pairs.find(count, SIGHT * spacing, this.absent);
-      for (let pass = 0; round === 0 && pass < EASING_PASSES; pass++) push(EASED, EASED, SOFTNESS);
-      if (round >= FREE_ROUNDS && this.#holdTheClose(count)) pairs.find(count, SIGHT * spacing, this.absent);
+      find();
+      if (round >= FREE_ROUNDS && this.#holdTheClose(count)) find();
       let passes = 0;
-      while (passes < PASSES_A_ROUND && push(LEAST, PARTED)) passes++;
+      while (passes < PASSES_A_ROUND && this.#push(count, LEAST, PARTED)) passes++;
       // Only a list that was made after the last move proves anything.
-      if (passes === 0 && round > 0) return;
+      if (passes === 0) return;
     }
+  }
+
+  /** Returns whether any were within `least` spacings. */
+  #push(count: number, least: number, wanted: number, stiffness = 1): boolean {
+    const pairs = this.#pairs;
+    if (pairs.part(least * this.#spacing, wanted * this.#spacing, this.#mobility, stiffness) === 0) return false;
+    for (let agent = 0; agent < count; agent++) if (pairs.takePush(agent, this.#step)) this.move(agent, this.#step);
+    return true;
   }
 
   /** Newcomers give way first. Returns whether any were too close. */

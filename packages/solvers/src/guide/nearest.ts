@@ -1,95 +1,28 @@
-import type { Floats } from "@crowdfarm/geometry";
+import { cross, dot, type Floats, subtract, vec3At } from "@crowdfarm/geometry";
+import { type Hit, improveHit, improveNearest, type Nearest } from "./triangle.ts";
 
-/** A place on a triangle abc: a + u (b - a) + v (c - a). */
-export interface Nearest {
-  triangle: number;
-  u: number;
-  v: number;
-  x: number;
-  y: number;
-  z: number;
-  /** The square of the distance to it. */
-  squared: number;
-}
-
-export function makeNearest(): Nearest {
-  return { triangle: -1, u: 0, v: 0, x: 0, y: 0, z: 0, squared: Number.POSITIVE_INFINITY };
-}
-
-/**
- * Writes a triangle's nearest place to `best`, if that is nearer than the one in it. The triangle may have no area.
- * By Voronoi regions, as in Ericson, Real-Time Collision Detection, 5.1.5.
- */
-export function improveNearest(
-  points: Floats,
-  triangles: Uint32Array,
-  triangle: number,
-  x: number,
-  y: number,
-  z: number,
-  best: Nearest,
-): void {
-  const a = 3 * triangles[3 * triangle];
-  const b = 3 * triangles[3 * triangle + 1];
-  const c = 3 * triangles[3 * triangle + 2];
-  const abx = points[b] - points[a];
-  const aby = points[b + 1] - points[a + 1];
-  const abz = points[b + 2] - points[a + 2];
-  const acx = points[c] - points[a];
-  const acy = points[c + 1] - points[a + 1];
-  const acz = points[c + 2] - points[a + 2];
-  const px = x - points[a];
-  const py = y - points[a + 1];
-  const pz = z - points[a + 2];
-  const abab = abx * abx + aby * aby + abz * abz;
-  const abac = abx * acx + aby * acy + abz * acz;
-  const acac = acx * acx + acy * acy + acz * acz;
-  // Along ab and ac, from a, from b and from c.
-  const d1 = abx * px + aby * py + abz * pz;
-  const d2 = acx * px + acy * py + acz * pz;
-  const d3 = d1 - abab;
-  const d4 = d2 - abac;
-  const d5 = d1 - abac;
-  const d6 = d2 - acac;
-  const forA = d3 * d6 - d5 * d4;
-  const forB = d5 * d2 - d1 * d6;
-  const forC = d1 * d4 - d3 * d2;
-  let u = 0;
-  let v = 0;
-  if (d1 <= 0 && d2 <= 0) u = 0;
-  else if (d3 >= 0 && d4 <= d3 && abab > 0) u = 1;
-  else if (d6 >= 0 && d5 <= d6 && acac > 0) v = 1;
-  else if (forC <= 0 && d1 >= 0 && d3 < 0) u = d1 / abab;
-  else if (forB <= 0 && d2 >= 0 && d6 < 0) v = d2 / acac;
-  else if (forA <= 0 && d4 >= d3 && d5 > d6) {
-    v = (d4 - d3) / (d4 - d3 + d5 - d6);
-    u = 1 - v;
-  } else if (forA > 0 && forB > 0 && forC > 0) {
-    u = forB / (forA + forB + forC);
-    v = forC / (forA + forB + forC);
-  }
-  const dx = u * abx + v * acx - px;
-  const dy = u * aby + v * acy - py;
-  const dz = u * abz + v * acz - pz;
-  const squared = dx * dx + dy * dy + dz * dz;
-  if (!(squared < best.squared)) return;
-  best.triangle = triangle;
-  best.u = u;
-  best.v = v;
-  best.x = x + dx;
-  best.y = y + dy;
-  best.z = z + dz;
-  best.squared = squared;
-}
+export { improveNearest, makeNearest, type Nearest } from "./triangle.ts";
 
 const LEAF = 4;
+/** Metres by which a triangle is taken to be nearer than its plane, for rounding. */
+const MARGIN = 1e-6;
 
-/** Boxes within boxes around the triangles of a mesh, which may then deform. */
+/**
+ * Boxes within boxes around the triangles of a mesh, which may then deform. A box is split when it is first entered,
+ * so a city costs only where it is asked about.
+ */
 export class TriangleTree {
   readonly #triangles: Uint32Array;
   /** Node 1 has them all, and node n gives its first half to 2n and its second to 2n + 1. */
   readonly #order: Uint32Array;
-  readonly #bounds: Float32Array;
+  readonly #bounds: Float64Array;
+  readonly #isSplit: Uint8Array;
+  /** By triangle, as the mesh began. So the boxes do not depend on when they are split. */
+  readonly #middles: Float32Array;
+  /** The start and the span of the segment being cast, and then its box. */
+  readonly #ray = new Float64Array(12);
+  /** In the order of the leaves, until the mesh moves: a unit normal and a distance along it. They rule out large triangles. */
+  #planes: Float64Array | undefined;
   #points: Floats;
 
   constructor(points: Floats, triangles: Uint32Array) {
@@ -97,17 +30,20 @@ export class TriangleTree {
     this.#triangles = triangles;
     this.#points = points;
     this.#order = new Uint32Array(count).map((_, triangle) => triangle);
-    this.#bounds = new Float32Array(6 * 2 ** (1 + Math.ceil(Math.log2(Math.max(1, count / LEAF)))));
+    this.#isSplit = new Uint8Array(2 ** (1 + Math.ceil(Math.log2(Math.max(1, count / LEAF)))));
+    this.#bounds = new Float64Array(6 * this.#isSplit.length);
     const middles = new Float32Array(3 * count);
     triangles.forEach((point, corner) => {
       for (let axis = 0; axis < 3; axis++) middles[corner - (corner % 3) + axis] += points[3 * point + axis];
     });
-    this.#split(middles, 0, count);
-    this.moveTo(points);
+    this.#middles = middles;
+    this.#planes = new Float64Array(4 * count);
+    this.#fit(1, 0, count);
   }
 
   moveTo(points: Floats): void {
     this.#points = points;
+    this.#planes = undefined;
     this.#fit(1, 0, this.#order.length);
   }
 
@@ -115,12 +51,31 @@ export class TriangleTree {
   nearest(x: number, y: number, z: number, out: Nearest, reach = Number.POSITIVE_INFINITY): Nearest {
     out.triangle = -1;
     out.squared = reach * reach;
-    this.#search(1, 0, this.#order.length, x, y, z, out);
+    if (this.#squaredTo(1, x, y, z) < out.squared) this.#search(1, 0, this.#order.length, x, y, z, out);
     return out;
   }
 
-  #split(middles: Float32Array, from: number, to: number): void {
-    if (to - from <= LEAF) return;
+  /** The first hit within a share `most` of a step from a point. Where there is none, its triangle is -1 and its share `most`. */
+  cast(x: number, y: number, z: number, dx: number, dy: number, dz: number, out: Hit, most = 1): Hit {
+    const ray = this.#ray;
+    ray[0] = x;
+    ray[1] = y;
+    ray[2] = z;
+    ray[3] = dx;
+    ray[4] = dy;
+    ray[5] = dz;
+    for (let axis = 0; axis < 3; axis++) {
+      ray[6 + axis] = ray[axis] + Math.min(0, ray[3 + axis]);
+      ray[9 + axis] = ray[axis] + Math.max(0, ray[3 + axis]);
+    }
+    out.triangle = -1;
+    out.share = most;
+    this.#cast(1, 0, this.#order.length, out);
+    return out;
+  }
+
+  #split(node: number, from: number, to: number): void {
+    const middles = this.#middles;
     const own = this.#order.subarray(from, to);
     const spreads = [0, 1, 2].map((axis) => {
       let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
@@ -132,17 +87,18 @@ export class TriangleTree {
     });
     const axis = spreads.indexOf(Math.max(...spreads));
     own.sort((a, b) => middles[3 * a + axis] - middles[3 * b + axis] || a - b);
-    this.#split(middles, from, (from + to) >> 1);
-    this.#split(middles, (from + to) >> 1, to);
+    this.#isSplit[node] = 1;
+    this.#fit(node, from, to);
   }
 
   #fit(node: number, from: number, to: number): void {
     const bounds = this.#bounds;
-    const isLeaf = to - from <= LEAF;
+    const isLeaf = !this.#isSplit[node];
     if (!isLeaf) {
       this.#fit(2 * node, from, (from + to) >> 1);
       this.#fit(2 * node + 1, (from + to) >> 1, to);
     }
+    for (let i = from; this.#planes && to - from <= LEAF && i < to; i++) this.#planes.set(this.#planeOf(i), 4 * i);
     for (let axis = 0; axis < 3; axis++) {
       let low = isLeaf ? Number.POSITIVE_INFINITY : Math.min(bounds[12 * node + axis], bounds[12 * node + 6 + axis]);
       let high = isLeaf ? -low : Math.max(bounds[12 * node + 3 + axis], bounds[12 * node + 9 + axis]);
@@ -156,6 +112,18 @@ export class TriangleTree {
     }
   }
 
+  #planeOf(i: number): number[] {
+    const [a, b, c] = [0, 1, 2].map((corner) => vec3At(this.#points, 3 * this.#triangles[3 * this.#order[i] + corner]));
+    const across = cross(subtract(b, a), subtract(c, a));
+    return [...across, dot(across, a)].map((value) => value / Math.hypot(...across));
+  }
+
+  /** Signed. It is NaN where there is no plane, which rules nothing out. */
+  #heightOver(i: number, x: number, y: number, z: number): number {
+    const planes = this.#planes;
+    return planes ? planes[4 * i] * x + planes[4 * i + 1] * y + planes[4 * i + 2] * z - planes[4 * i + 3] : Number.NaN;
+  }
+
   #squaredTo(node: number, x: number, y: number, z: number): number {
     const bounds = this.#bounds;
     const dx = Math.max(bounds[6 * node] - x, 0, x - bounds[6 * node + 3]);
@@ -166,14 +134,34 @@ export class TriangleTree {
 
   #search(node: number, from: number, to: number, x: number, y: number, z: number, best: Nearest): void {
     if (to - from <= LEAF) {
-      for (let i = from; i < to; i++) improveNearest(this.#points, this.#triangles, this.#order[i], x, y, z, best);
+      for (let i = from; i < to; i++) {
+        const height = Math.abs(this.#heightOver(i, x, y, z)) - MARGIN;
+        if (height > 0 && height * height > best.squared) continue;
+        improveNearest(this.#points, this.#triangles, this.#order[i], x, y, z, best);
+      }
       return;
     }
+    if (!this.#isSplit[node]) this.#split(node, from, to);
     const middle = (from + to) >> 1;
     const toFirst = this.#squaredTo(2 * node, x, y, z);
     const toSecond = this.#squaredTo(2 * node + 1, x, y, z);
     if (toFirst <= toSecond && toFirst < best.squared) this.#search(2 * node, from, middle, x, y, z, best);
     if (toSecond < best.squared) this.#search(2 * node + 1, middle, to, x, y, z, best);
     if (toFirst > toSecond && toFirst < best.squared) this.#search(2 * node, from, middle, x, y, z, best);
+  }
+
+  #cast(node: number, from: number, to: number, best: Hit): void {
+    const ray = this.#ray;
+    const bounds = this.#bounds;
+    const at = 6 * node;
+    if (ray[7] > bounds[at + 4] || ray[6] > bounds[at + 3] || ray[8] > bounds[at + 5]) return;
+    if (ray[9] < bounds[at] || ray[11] < bounds[at + 2] || ray[10] < bounds[at + 1]) return;
+    if (to - from <= LEAF) {
+      for (let i = from; i < to; i++) improveHit(this.#points, this.#triangles, this.#order[i], ray, best);
+      return;
+    }
+    if (!this.#isSplit[node]) this.#split(node, from, to);
+    this.#cast(2 * node, from, (from + to) >> 1, best);
+    this.#cast(2 * node + 1, (from + to) >> 1, to, best);
   }
 }

@@ -73,9 +73,9 @@ function versionFor(solver: SolverName): string {
 
 export const SIMULATE_VERSIONS = Object.keys(solverPlans).filter(isSolverName).map(versionFor);
 
-/** For each agent, beyond its cache: a flood's fluid and all its frames, and a chunk of offsets for ten chains, twice over. */
+/** For each agent, beyond its cache: a flood's fluid, and twice over its frames and a chunk of offsets for ten chains. */
 function workingBytes({ solver, params, contacts }: SimulatedLayer, frames: number): number {
-  const flood = solver === "flood" ? 4000 * Number(params.simulations) + BYTES_PER_TRACK_FRAME * frames : 0;
+  const flood = solver === "flood" ? 4000 * Number(params.simulations) + 2 * BYTES_PER_TRACK_FRAME * frames : 0;
   return flood + (contacts ? 2 * CACHE_CHUNK * 10 * 34 * contacts.joints : 0);
 }
 

@@ -1,6 +1,6 @@
 // The figures in docs/flood.md: npx tsx packages/solvers/src/flood/testing/benchmark.ts
 import { simulate } from "../../testing/simulate.ts";
-import { accelerations, crawlerOf, crossings, leastGap, street } from "./scenes.ts";
+import { accelerations, crawlerOf, crossings, leastGap, street, twitches, zigzags } from "./scenes.ts";
 
 const FRAMES = 48;
 const SPACING = 0.7;
@@ -18,6 +18,7 @@ const start = process.cpuUsage();
 const run = await simulate("flood", fields, { cast: [crawlerOf()], set, last: FRAMES });
 const { user, system } = process.cpuUsage(start);
 const jolts = accelerations(run, FRAMES);
+const turns = twitches(run, FRAMES);
 console.table({
   agents: run.agents.ids.length,
   "CPU seconds": (user + system) / 1e6,
@@ -27,4 +28,7 @@ console.table({
   "median acceleration, m/s²": jolts[jolts.length >> 1],
   "99th percentile": jolts[Math.floor(0.99 * jolts.length)],
   greatest: jolts.at(-1),
+  "zigzags, %": 100 * zigzags(run, FRAMES),
+  "change of turn, degrees: 99th percentile": turns[Math.floor(0.99 * turns.length)],
+  "greatest change of turn": turns.at(-1),
 });

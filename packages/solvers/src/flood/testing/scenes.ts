@@ -1,7 +1,7 @@
 // Sets for floods, and judges of a flood's agents that use three.js's geometry.
 import { boxModel, buildCrawler, rigidWeights } from "@crowdfarm/character";
 import { remembering } from "@crowdfarm/common";
-import { Box3, Ray, Vector3 } from "three";
+import { Box3, MathUtils, Quaternion, Ray, Vector3 } from "three";
 import { block, living, memberOf, piece } from "../../testing/bodies.ts";
 
 export const crawlerOf = remembering((clips) => {
@@ -119,6 +119,34 @@ export function accelerations(run, last) {
     living(run, frame - 1).map((agent) => {
       const [before, now, after] = [-1, 0, 1].map((step) => placeOf(run, agent, frame + step));
       return before.add(after).addScaledVector(now, -2).length() * run.fps ** 2;
+    }),
+  );
+  return Float64Array.from(all).sort();
+}
+
+/** The share of agents' frames on which one's step changes by over 2 cm, and on the next changes back. */
+export function zigzags(run, last) {
+  const bendOf = (agent, frame) => {
+    const [before, now, after] = [-1, 0, 1].map((step) => placeOf(run, agent, frame + step));
+    return before.add(after).addScaledVector(now, -2);
+  };
+  const all = Array.from({ length: last - 1 }, (_, i) => i + 1).flatMap((frame) =>
+    living(run, frame - 1).map((agent) => {
+      const bend = bendOf(agent, frame);
+      return bend.length() > 0.02 && bend.dot(bendOf(agent, frame + 1)) < 0;
+    }),
+  );
+  return all.filter(Boolean).length / all.length;
+}
+
+/** How many degrees each agent is turned on each frame from where its last turn would have left it, ascending. */
+export function twitches(run, last) {
+  const all = Array.from({ length: last }, (_, i) => i + 1).flatMap((frame) =>
+    living(run, frame - 1).map((agent) => {
+      const [before, now, after] = [-1, 0, 1].map((step) =>
+        new Quaternion().fromArray(run.crowd.frame(frame + step).orientations, 4 * agent).normalize(),
+      );
+      return MathUtils.radToDeg(now.clone().multiply(before.invert()).multiply(now).angleTo(after));
     }),
   );
   return Float64Array.from(all).sort();
