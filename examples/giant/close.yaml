@@ -1,8 +1,8 @@
-# The giant's shoulder and chest, from a camera that walks with it. It shares its simulation with shot.yaml.
+# The giant's shoulder and chest, from about 10 m, by a camera that walks with it. It shares its simulation with shot.yaml.
 specVersion: 1
 show: demo
-sequence: sq040
-shot: sq040_0020
+sequence: sq050
+shot: sq050_0020
 frames: 1001-1048
 rig: { file: ./rig.yaml }
 

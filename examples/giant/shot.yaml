@@ -1,10 +1,10 @@
-# 550,000 people make one walking figure. close.yaml looks at the same simulation from 12 m.
+# 550,000 people make one walking figure. close.yaml looks at the same simulation up close.
 # Run it with: crowdfarm run shot.yaml --out out
 # For a quick look, give the rig `params: { count: 2000, ragdolls: 200 }`.
 specVersion: 1
 show: demo
-sequence: sq040
-shot: sq040_0010
+sequence: sq050
+shot: sq050_0010
 frames: 1001-1048
 rig: { file: ./rig.yaml }
 

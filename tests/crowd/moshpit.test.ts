@@ -72,7 +72,7 @@ describe("Moshpit", () => {
     expect(overlapRemoved(run, FRAMES).within.removed).toBeGreaterThan(0.75);
     CAPACITY.contacts = 2;
     await expect(runStages(heap({ tileSize: 61, preRoll: 1 }))).rejects.toThrow(
-      /the layer "heap": Moshpit cannot solve the agents near .*: one of them and its neighbours have over 2 contacts/,
+      /the layer "heap": Moshpit cannot solve the agent at .*: around it there are over 2 contacts/,
     );
   });
 
@@ -141,6 +141,86 @@ describe("Moshpit", () => {
       );
     expect(Math.min(...depths(run.before))).toBeGreaterThan(0.02);
     for (const [i, depth] of depths(run.after).entries()) expect(depth).toBeLessThan(depths(run.before)[i] / 4);
+  });
+
+  it.each([
+    ["builtin:human", 3.4],
+    ["builtin:car", 9],
+  ])("lets %s go over flat ground as it is animated", async (asset, speed) => {
+    const frames = Array.from({ length: 18 }, (_, i) => i + 1);
+    const files = { "runners.csv": csv("id,frame,x,y,z", path(0, [0, 0], [0, speed], 24)) };
+    const layers = [runners({ ground: "ground", moshpit: true })];
+    const spec = shot({ frames: "1-18", set: [GROUND], characters: { person: { asset } }, layers });
+    const run = await collided(spec, { files }, frames);
+    expect(Math.max(...frames.map((frame) => strayOf(run, 0, frame)))).toBeLessThan(0.006);
+  });
+
+  it("does not sweep a particle that jumps through those between", async () => {
+    const rows = [
+      [0, 0, -10, 0, 0],
+      [0, 2, -10, 0, 0],
+      [0, 3, 10, 0, 0],
+      [0, 9, 10, 0, 0],
+      ...path(1, [0, 0.1], [0, 0.1], 9),
+    ];
+    const run = await collided(shot({ layers: [runners({ moshpit: true })] }), {
+      files: { "runners.csv": csv("id,frame,x,y,z", rows) },
+    });
+    expect(Math.max(...FRAMES.flatMap((frame) => [0, 1].map((agent) => strayOf(run, agent, frame))))).toBeLessThan(
+      0.006,
+    );
+  });
+
+  it("warns of an agent that a wall holds far from its animation", async () => {
+    const files = { "runners.csv": csv("id,frame,x,y,z", path(7, [0, 0], [0, 4], 24)) };
+    const set = [{ name: "wall", box: [9, 9, 1], position: [0, 0, 1.2] }];
+    const { manifest } = await runStages(
+      shot({ optimize, frames: "1-20", set, layers: [runners({ moshpit: true })] }),
+      { files },
+    );
+    expect(manifest.warnings).toEqual([
+      expect.stringMatching(/from simulated frame \d+, agent 7 is held up to [23]\.\d m/),
+    ]);
+  });
+
+  it("takes only the set's triangles that are near its agents, and halves a tile that is near too many", async () => {
+    const { triangles } = CAPACITY;
+    onTestFinished(() => void Object.assign(CAPACITY, { triangles }));
+    const strips = Array.from(
+      { length: 400 },
+      (_, i) => `v ${i / 4} 0.03 9\nv ${i / 4 + 0.25} 0.03 9\nv ${i / 4} 0.03 -9\nf -3 -2 -1\n`,
+    );
+    const files = {
+      "floor.obj": strips.join(""),
+      "runners.csv": csv(
+        "id,frame,x,y,z",
+        [10, 90].flatMap((x, id) => path(id, [x, 0], [x, 0], 9)),
+      ),
+    };
+    const logOf = async (most) => {
+      CAPACITY.triangles = most;
+      const spec = shot({
+        set: [{ name: "floor", asset: "floor.obj" }],
+        layers: [runners({ moshpit: { preRoll: most } })],
+      });
+      const run = await collided(spec, { files });
+      expect(Math.min(strayOf(run, 0, 2), strayOf(run, 1, 2))).toBeGreaterThan(0.02);
+      return run.logs.get("collide/runners/0.0")[0];
+    };
+    expect(await logOf(50)).not.toContain("parts");
+    expect(await logOf(25)).toContain("solved in 2 parts");
+    await expect(logOf(5)).rejects.toThrow("over 5 triangles of the set. Name a lighter, hidden piece in moshpit.set");
+  });
+
+  it("asks for memory by the ragdolls that it can have", async () => {
+    const most = async (layer, frames = "1-48") => {
+      const jobs = await planSpec(shot({ frames, layers: [fans(layer)] }));
+      return Math.max(...jobs.filter(({ stage }) => stage === "collide").map(({ memoryMb }) => memoryMb));
+    };
+    expect(await most({ count: 6, moshpit: true }, "1-1000")).toBeLessThan(900);
+    expect(await most({ count: 550_000, moshpit: { region: { center: [0, 0, 0], size: [3, 3, 3] } } })).toBeLessThan(
+      1200,
+    );
   });
 
   it("takes the nearest of those in view, and shows their capsules in the preview", async () => {

@@ -43,6 +43,26 @@ const spec = shot({
     { layer: "runners", ids: [1], op: "promote" },
   ],
 });
+const crawlers = (name, solver, fields) => ({ name, solver, characters: ["crawler"], count: 3, ...fields });
+const swarm = shot({
+  frames: "1-2",
+  set: [GROUND, { name: "hill", box: [6, 2, 6], keys: [{ frame: 1 }, { frame: 2, position: [0.1, 0, 0] }] }],
+  characters: { person: { asset: "builtin:human" }, crawler: { asset: "builtin:crawler" } },
+  layers: [
+    {
+      name: "heap",
+      solver: "pack",
+      guide: "hill",
+      count: 9,
+      grow: true,
+      characters: ["person"],
+      moshpit: true,
+      unroll: "baked",
+    },
+    crawlers("wave", "flood", { area: { center: [9, 0], size: [3, 3] }, preRoll: 0.2, contacts: { tips: ["*Tip"] } }),
+    crawlers("climbers", "creep", { guide: "hill", unroll: "rigid" }),
+  ],
+});
 const catalog = tinyCatalog({ characters: { extra: { asset: "builtin:human" } } });
 const files = {
   "rising.glb": await risingGlb(0),
@@ -66,13 +86,13 @@ const record = {
 
 describeWith([record], "stage versions", () => {
   it("go up whenever a stage's output changes", async () => {
-    const runs = [await runStages(spec, { files }), await runStages(catalog)];
-    const jobs = runs.flatMap((run) => run.jobs);
-    const outputs = new Map(runs.flatMap((run) => [...run.outputs]));
-    const entries = jobs.map(({ name, version, params, inputs }) => {
-      const given = digest([version, params, Object.entries(inputs).map(([role, job]) => [role, outputs.get(job)])]);
-      return [name, `${given} ${digest(outputs.get(name))}`];
-    });
+    const runs = [await runStages(spec, { files }), await runStages(catalog), await runStages(swarm)];
+    const entries = runs.flatMap(({ jobs, outputs }, run) =>
+      jobs.map(({ name, version, params, inputs }) => {
+        const given = digest([version, params, Object.entries(inputs).map(([role, job]) => [role, outputs.get(job)])]);
+        return [`${run}: ${name}`, `${given} ${digest(outputs.get(name))}`];
+      }),
+    );
     const stale = entries.filter(([name, now]) => {
       const before = records[platform]?.[name];
       return before !== now && before?.split(" ")[0] === now.split(" ")[0];

@@ -66,6 +66,8 @@ export interface PlannedLayer extends CastJobs {
   optimize: Optimize;
   /** At most. */
   agentCount: number;
+  /** About how many of them Moshpit gives ragdolls. */
+  ragdolls?: number;
   /** Of its largest skeleton. */
   joints: number;
   /** Its characters' names. */
@@ -106,11 +108,29 @@ export const BYTES_PER_TRACK_FRAME = 30;
 /** What a built-in human takes, with its clips. */
 const MODEL_MB = 2;
 
+/** The offsets of about 20 parts. */
+const BYTES_PER_RAGDOLL_FRAME = 720;
+/** Offsets are read a stored chunk at a time, and a job's frames may lie in two. */
+const RAGDOLL_FRAMES = 32;
+
+export function ragdollMemoryMb(ragdolls: number, frames: number): number {
+  return (ragdolls * frames * BYTES_PER_RAGDOLL_FRAME) / 2 ** 20;
+}
+
 /** For a job that holds some layers on some frames. */
-export function crowdMemoryMb(layers: ({ agentCount: number } & Partial<CastJobs>)[], frames: number): number {
+export function crowdMemoryMb(
+  layers: ({ agentCount: number; ragdolls?: number } & Partial<CastJobs>)[],
+  frames: number,
+): number {
   const agents = layers.reduce((sum, { agentCount }) => sum + agentCount, 0);
   const models = layers.reduce((sum, { characters = [] }) => sum + characters.length, 0);
-  return BASE_MEMORY_MB + MODEL_MB * models + (agents * (200 + 60 * (frames + 2))) / 2 ** 20;
+  const ragdolls = layers.reduce((sum, { ragdolls = 0 }) => sum + ragdolls, 0);
+  return (
+    BASE_MEMORY_MB +
+    MODEL_MB * models +
+    ragdollMemoryMb(ragdolls, RAGDOLL_FRAMES) +
+    (agents * (200 + 60 * (frames + 2))) / 2 ** 20
+  );
 }
 
 /** With any tolerance, a layer's leaders level off near this many. */

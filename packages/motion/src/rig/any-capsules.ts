@@ -11,6 +11,8 @@ const MOST_CAPSULES = 24;
 const LEAST_PART = 0.1;
 /** The share of a part's vertices that lie within its radius. */
 const ENCLOSED = 0.7;
+/** A part that is less than this many times as long as it is thick is a ball. */
+const ROUND = 1.5;
 
 /** For any character: its own capsules, or a humanoid's, or else one around each of its largest parts. */
 export function anyCapsules(model: Model): Capsule[] {
@@ -59,6 +61,8 @@ function around(points: Vec3[], thinnest: number): Omit<Capsule, "joint"> {
   const across = offsets.map((offset, i) => vec3.length(addScaled(offset, axis, -along[i])));
   const radius = Math.max(thinnest, quantile(across, ENCLOSED));
   const [low, high] = [quantile(along, 0), quantile(along, 1)];
-  const inset = Math.min(radius, (high - low) / 2);
+  const half = (high - low) / 2;
+  // A part that is nearly round has no axis to speak of, and a wheel must be the same however it has turned.
+  const inset = half < ROUND * radius ? half : radius;
   return { from: addScaled(mean, axis, low + inset), to: addScaled(mean, axis, high - inset), radius };
 }

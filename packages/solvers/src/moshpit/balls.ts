@@ -7,7 +7,7 @@ import { ballAround } from "./ragdoll.ts";
 
 const POSES_A_CLIP = 16;
 /** The share of its longest side by which blends, modifiers and collisions may take a body beyond its clip. */
-const SLACK = 0.3;
+export const SLACK = 0.3;
 
 /** A ball around wherever each agent's ragdoll can be on a frame, found without posing it. */
 export class Balls {
@@ -54,4 +54,10 @@ export class Balls {
 /** From the frame before its birth to the one after its death. */
 export function hasState({ born, dies }: Agents, agent: number, frame: number): boolean {
   return born[agent] - 1 <= frame && frame <= dies[agent] + 1;
+}
+
+export function ballsMeet(centres: Float64Array, radii: ArrayLike<number>, a: number, b: number): boolean {
+  let squared = 0;
+  for (let axis = 0; axis < 3; axis++) squared += (centres[3 * a + axis] - centres[3 * b + axis]) ** 2;
+  return squared < (radii[a] + radii[b]) ** 2;
 }

@@ -1,4 +1,4 @@
-import { lerpVec3, normalizeQuat, ROTATION, subtract } from "@crowdfarm/geometry";
+import { lerpVec3, normalizeQuat, ROTATION, rotateVector, SCALE, subtract } from "@crowdfarm/geometry";
 import type { Joints, Step } from "./joints.ts";
 import type { Jolt } from "./jolt.ts";
 import { type Part, PLACE, pointOfPart, type Ragdoll, turnBetween } from "./ragdoll.ts";
@@ -10,6 +10,10 @@ const GAIN = 0.25;
 const FASTEST_RETURN = 1.5;
 /** An iterative solver cannot hold a light part between heavy ones, so none weighs less than this share of the most. */
 const LIGHTEST = 0.5;
+/** A face is a floor when its normal is within this cosine of an agent's up. */
+const FLOOR = 0.7;
+/** Of a capsule's radius. */
+const ROLL = 0.5;
 
 const [from, to, now, error, turn] = Array.from({ length: 5 }, () => new Float64Array(4));
 
@@ -25,9 +29,14 @@ export class Doll implements Group {
   /** Each part's centre of mass in its own space, in the world's units. */
   readonly #centres: Float64Array[] = [];
 
+  /** For each part, the furthest that its animation has taken its capsules below the agent's own floor, in metres. */
+  readonly #sinks: Float64Array;
+  readonly #up = new Float64Array(3);
+
   constructor(world: World, { parts }: Ragdoll, scale: number, id: number, places: Float64Array, isDynamic: boolean) {
     this.#world = world;
     this.#parts = parts;
+    this.#sinks = new Float64Array(parts.length);
     this.#isDynamic = isDynamic;
     this.places = places.slice();
     // It may begin inside another.
@@ -40,11 +49,13 @@ export class Doll implements Group {
       const centre = shape.GetCenterOfMass();
       this.#centres.push(Float64Array.of(centre.GetX(), centre.GetY(), centre.GetZ()));
       world.aim(places, index * PLACE);
-      try {
-        return world.add(shape, isDynamic, id, this, 1000 * Math.max(least, volumes[index]) * size ** 3);
-      } finally {
-        shape.Release();
-      }
+      return world.add(
+        shape,
+        isDynamic,
+        id,
+        { group: this, part: index },
+        1000 * Math.max(least, volumes[index]) * size ** 3,
+      );
     });
   }
 
@@ -88,6 +99,29 @@ export class Doll implements Group {
     });
   }
 
+  /** A capsule is rounder than a sole or a tyre, and the ground must not lift an agent that only stands on it. */
+  stand(places: Float64Array, transform: Float64Array): void {
+    const up = this.#up;
+    const scale = transform[SCALE];
+    rotateVector(transform, ROTATION, [0, 1, 0], 0, up, 0);
+    this.#parts.forEach(({ capsules }, part) => {
+      for (const { from, to, radius } of capsules) {
+        for (const end of [from, to]) {
+          pointOfPart(places, part, end, scale, now, 0);
+          const height =
+            (now[0] - transform[0]) * up[0] + (now[1] - transform[1]) * up[1] + (now[2] - transform[2]) * up[2];
+          const depth = scale * radius - Math.max(0, height);
+          // Between two frames a part that rolls goes deeper than on either.
+          this.#sinks[part] = Math.max(this.#sinks[part], depth + Math.min(depth, ROLL * scale * radius));
+        }
+      }
+    });
+  }
+
+  sinkOf(part: number, x: number, y: number, z: number): number {
+    return x * this.#up[0] + y * this.#up[1] + z * this.#up[2] > FLOOR ? this.#sinks[part] : 0;
+  }
+
   /** After a step. */
   read({ after }: Step): void {
     if (!this.#isDynamic) this.places.set(after);
@@ -112,7 +146,6 @@ function volumeOf({ capsules }: Part): number {
   );
 }
 
-/** The caller releases it. */
 function shapeOf({ jolt, vector, rotation }: World, { capsules }: Part, size: number): Jolt.Shape {
   const compound = new jolt.StaticCompoundShapeSettings();
   for (const { from, to, radius } of capsules) {
@@ -134,7 +167,7 @@ function shapeOf({ jolt, vector, rotation }: World, { capsules }: Part, size: nu
   return shapeFrom({ jolt }, compound);
 }
 
-/** Frees the settings. The caller releases the shape. */
+/** Frees the settings. The shape has one reference, for `World.add` to take over. */
 export function shapeFrom({ jolt }: Pick<World, "jolt">, settings: Jolt.ShapeSettings): Jolt.Shape {
   const result = settings.Create();
   if (result.HasError()) throw new Error(`Jolt cannot make a shape: ${result.GetError().c_str()}`);

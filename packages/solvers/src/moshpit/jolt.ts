@@ -11,3 +11,8 @@ export function loadJolt(): Promise<JoltModule> {
   loaded ??= (initJolt as JoltModule)();
   return loaded;
 }
+
+/** After it has aborted. The next to ask gets a new one. */
+export function forgetJolt(): void {
+  loaded = undefined;
+}

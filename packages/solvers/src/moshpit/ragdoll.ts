@@ -48,8 +48,7 @@ const SLIGHT = 2e-5;
 export class Ragdoll {
   readonly model: Model;
   readonly parts: Part[];
-  /** Its longest side at rest, in metres. */
-  readonly size: number;
+  readonly #size: number;
   /** Of the pose that was read last, in the model's space. */
   readonly #matrices: Float64Array;
   readonly #rotations: Float64Array;
@@ -60,7 +59,7 @@ export class Ragdoll {
   constructor(model: Model) {
     const { skeleton } = model;
     this.model = model;
-    this.size = Math.max(...restSize(model));
+    this.#size = Math.max(...restSize(model));
     this.#matrices = new Float64Array(skeleton.inverseBinds.length);
     this.#rotations = new Float64Array(4 * skeleton.parents.length);
     this.#read(skeleton.restPose, makeTransform());
@@ -81,6 +80,11 @@ export class Ragdoll {
       return { joint, parent, isBelow: above >= 0, capsules, ...ballAround(capsules) };
     });
     this.#turns = new Float64Array(4 * this.parts.length);
+  }
+
+  /** Its longest side at rest, for an agent with that transform. */
+  sizeAt(transform: Floats): number {
+    return this.#size * transform[SCALE];
   }
 
   /** Where a pose has the parts, for an agent with that transform. */
@@ -104,7 +108,7 @@ export class Ragdoll {
     const posed = this.places(pose, transform);
     const turns = this.#turns;
     const turn = [...STILL];
-    const most = MOST_GIVE * this.size * transform[SCALE];
+    const most = MOST_GIVE * this.sizeAt(transform);
     const reached: Vec3[] = [];
     this.parts.forEach(({ joint, parent, isBelow }, part) => {
       const [own, wanted] = [vec3At(posed, part * PLACE), vec3At(places, part * PLACE)];

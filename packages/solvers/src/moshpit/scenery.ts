@@ -1,8 +1,8 @@
 import type { SetPiece } from "@crowdfarm/crowd";
-import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
+import { addPointsToBounds, clearBounds, emptyBounds } from "@crowdfarm/geometry";
 import { shapeFrom } from "./doll.ts";
 import type { Jolt } from "./jolt.ts";
-import type { World } from "./world.ts";
+import { CAPACITY, Overflow, type World } from "./world.ts";
 
 /** No agent has this id. */
 const SET_GROUP = 0x7fffffff;
@@ -22,71 +22,101 @@ function meshesOf(piece: SetPiece, time: number): Meshes {
   return { meshes, bounds };
 }
 
-/** The triangles of the set that are near a tile, as bodies in its world. */
+/** In the world's units: how far agents may go before the still pieces' triangles are gathered again. */
+const ROOM = 1.5;
+/** Triangles that lie together in a file mostly lie together in space, so so many are passed over at once. */
+const RUN = 256;
+
+export function grownBounds(bounds: Float64Array, metres: number): Float64Array {
+  return bounds.map((value, i) => value + (i < 3 ? -metres : metres));
+}
+
+/** The triangles of the set that are near a tile's agents, as bodies in its world. */
 export class Scenery {
   readonly #world: World;
   readonly #pieces: SetPiece[];
-  readonly #bodies = new Map<SetPiece, Jolt.Body>();
-  /** Within these, the still pieces' bodies have every triangle. */
-  #covered = emptyBounds();
+  readonly #bodies = new Map<SetPiece, { body: Jolt.Body; triangles: number }>();
+  /** By row. Within these, the still pieces' bodies have every triangle. */
+  #covered = new Map<number, Float64Array>();
 
   constructor(world: World, pieces: SetPiece[]) {
     this.#world = world;
     this.#pieces = pieces;
   }
 
-  /** For a step between two times on the shot's frames, which takes so many seconds, with the tile within `bounds`. */
-  update(bounds: Float64Array, from: number, to: number, seconds: number): void {
-    const isCovered = bounds.every((value, i) => (i < 3 ? value >= this.#covered[i] : value <= this.#covered[i]));
-    if (!isCovered) this.#covered = bounds.map((value, i) => value + (i < 3 ? -4 : 4) * this.#world.unit);
+  /** For a step between two times, in frames, that takes so many seconds. `boxes` bound the agents, by row. */
+  update(boxes: Map<number, Float64Array>, from: number, to: number, seconds: number): void {
+    const isCovered = [...boxes].every(([row, box]) => {
+      const covered = this.#covered.get(row);
+      return covered && box.every((value, i) => (i < 3 ? value >= covered[i] : value <= covered[i]));
+    });
+    if (!isCovered)
+      this.#covered = new Map([...boxes].map(([row, box]) => [row, grownBounds(box, ROOM * this.#world.unit)]));
+    const [own, roomy] = [boxes, this.#covered].map((byRow) => [...byRow.values()]);
     for (const piece of this.#pieces) {
       if (piece.isStill && isCovered) continue;
       const old = this.#bodies.get(piece);
-      if (old) this.#world.remove(old);
+      if (old) this.#world.remove(old.body);
       this.#bodies.delete(piece);
-      this.#add(piece, piece.isStill ? this.#covered : bounds, from, to, seconds);
+      this.#add(piece, piece.isStill ? roomy : own, from, to, seconds);
     }
   }
 
   /** A piece that deforms is rigid within a step, and moves as its near triangles do on average. */
-  #add(piece: SetPiece, bounds: Float64Array, from: number, to: number, seconds: number): void {
+  #add(piece: SetPiece, boxes: Float64Array[], from: number, to: number, seconds: number): void {
     const world = this.#world;
     const { origin, unit } = world;
-    const { meshes, bounds: own } = meshesOf(piece, from);
-    if (!overlap(own, bounds)) return;
+    const { meshes, bounds } = meshesOf(piece, from);
+    if (!boxes.some((box) => overlap(box, bounds))) return;
     const next = meshesOf(piece, to).meshes;
+    const room = CAPACITY.triangles - [...this.#bodies.values()].reduce((sum, { triangles }) => sum + triangles, 0);
     const corners: number[] = [];
     const travel = [0, 0, 0];
-    const box = emptyBounds();
     meshes.forEach(({ mesh: { indices }, positions }, mesh) => {
-      for (let at = 0; at < indices.length; at += 3) {
-        const [a, b, c] = [3 * indices[at], 3 * indices[at + 1], 3 * indices[at + 2]];
-        for (let axis = 0; axis < 3; axis++) {
-          box[axis] = Math.min(positions[a + axis], positions[b + axis], positions[c + axis]);
-          box[3 + axis] = Math.max(positions[a + axis], positions[b + axis], positions[c + axis]);
-        }
-        if (!overlap(box, bounds)) continue;
-        for (const point of [a, b, c]) {
-          for (let axis = 0; axis < 3; axis++) {
-            corners.push((positions[point + axis] - origin[axis]) / unit);
-            travel[axis] += next[mesh].positions[point + axis] - positions[point + axis];
-          }
+      for (const point of cornersWithin(positions, indices, boxes)) {
+        for (let at = 3 * point, axis = 0; axis < 3; at++, axis++) {
+          corners.push((positions[at] - origin[axis]) / unit);
+          travel[axis] += next[mesh].positions[at] - positions[at];
         }
       }
+      if (corners.length > 9 * room)
+        throw new Overflow(`${CAPACITY.triangles} triangles of the set. Name a lighter, hidden piece in moshpit.set`);
     });
     const shape = meshShape(world, corners);
     if (!shape) return;
     world.aim([origin[0], origin[1], origin[2], 0, 0, 0, 1], 0);
-    try {
-      const body = world.add(shape, false, SET_GROUP);
-      const [x, y, z] = travel.map((sum) => (3 * sum) / (corners.length * unit * seconds));
-      world.vector.Set(x, y, z);
-      body.SetLinearVelocity(world.vector);
-      this.#bodies.set(piece, body);
-    } finally {
-      shape.Release();
+    const body = world.add(shape, false, SET_GROUP);
+    const [x, y, z] = travel.map((sum) => (3 * sum) / (corners.length * unit * seconds));
+    world.vector.Set(x, y, z);
+    body.SetLinearVelocity(world.vector);
+    this.#bodies.set(piece, { body, triangles: corners.length / 9 });
+  }
+}
+
+/** Of the triangles whose bounds meet any of the boxes. */
+function cornersWithin(positions: Float32Array, indices: Uint32Array, boxes: Float64Array[]): number[] {
+  const bounds = emptyBounds();
+  function fit(from: number, to: number): void {
+    clearBounds(bounds);
+    for (let corner = from; corner < to; corner++) {
+      for (let axis = 0; axis < 3; axis++) {
+        bounds[axis] = Math.min(bounds[axis], positions[3 * indices[corner] + axis]);
+        bounds[3 + axis] = Math.max(bounds[3 + axis], positions[3 * indices[corner] + axis]);
+      }
     }
   }
+  const meets = (box: Float64Array) => overlap(box, bounds);
+  const within: number[] = [];
+  for (let first = 0; first < indices.length; first += 3 * RUN) {
+    const end = Math.min(indices.length, first + 3 * RUN);
+    fit(first, end);
+    const near = boxes.filter(meets);
+    for (let at = first; at < end && near.length > 0; at += 3) {
+      fit(at, at + 3);
+      if (near.some(meets)) within.push(indices[at], indices[at + 1], indices[at + 2]);
+    }
+  }
+  return within;
 }
 
 function overlap(a: Float64Array, b: Float64Array): boolean {

@@ -1,6 +1,6 @@
 import type { Agents } from "@crowdfarm/crowd";
 import { Neighbours } from "../neighbours.ts";
-import type { Balls } from "./balls.ts";
+import { type Balls, ballsMeet } from "./balls.ts";
 
 /** Splits agents across their widest spread, again and again, into even tiles of at most `most`. Rows ascend. */
 export function splitIntoTiles(rows: Uint32Array, places: ArrayLike<number>, most: number): Uint32Array[] {
@@ -48,10 +48,7 @@ export class Surroundings {
       for (const row of rows) {
         for (let i = radii[row] > 0 ? neighbours.near(row, radii[row] + largest) : 0; i-- > 0; ) {
           const other = neighbours.found[i];
-          if (foundBy[other] === tile || radii[other] === 0) continue;
-          let squared = 0;
-          for (let axis = 0; axis < 3; axis++) squared += (centres[3 * row + axis] - centres[3 * other + axis]) ** 2;
-          if (squared > (radii[row] + radii[other]) ** 2) continue;
+          if (foundBy[other] === tile || radii[other] === 0 || !ballsMeet(centres, radii, row, other)) continue;
           foundBy[other] = tile;
           this.#near[tile].add(other);
           if (this.#tileOf[other] !== NO_TILE && this.#tileOf[other] !== tile)

@@ -2,7 +2,7 @@ import type { Floats } from "@crowdfarm/geometry";
 import type { Jolt, JoltModule } from "./jolt.ts";
 
 /** Jolt's heap is fixed at 128 MB. These fit in it, and it drops whatever is over them without a word. */
-export const CAPACITY = { bodies: 32_000, pairs: 200_000, contacts: 16_000 };
+export const CAPACITY = { bodies: 32_000, pairs: 200_000, contacts: 16_000, triangles: 150_000 };
 
 /** Thrown before any result is kept that a dropped contact could have changed. */
 export class Overflow extends Error {}
@@ -14,6 +14,13 @@ const [DRIVEN, DYNAMIC] = [0, 1];
 export interface Group {
   /** The last step in which one of them had a contact. */
   touchedOn: number;
+  /** The metres by which one of them may go into the set, where that would push it along a unit vector. */
+  sinkOf(part: number, x: number, y: number, z: number): number;
+}
+
+interface Member {
+  group: Group;
+  part: number;
 }
 
 /**
@@ -37,7 +44,7 @@ export class World {
   readonly #settings: Jolt.BodyCreationSettings;
   readonly #owned: unknown[] = [];
   /** By a body's address. */
-  readonly #groups = new Map<number, Group>();
+  readonly #members = new Map<number, Member>();
   #pairs = 0;
   #contacts = 0;
 
@@ -60,6 +67,8 @@ export class World {
     physics.mSpeculativeContactDistance = 0.02;
     physics.mNumVelocitySteps = 6;
     physics.mNumPositionSteps = 4;
+    // A contact from the cache would not pass through `#sink` again.
+    physics.mUseBodyPairContactCache = false;
     physics.mAllowSleeping = false;
     this.system.SetPhysicsSettings(physics);
 
@@ -96,12 +105,14 @@ export class World {
     for (let i = 0; i < 4; i++) out[at + 3 + i] = HEAPF32[rotation + i];
   }
 
-  /** Where it was last aimed. Bodies with one `groupId` pass through one another. */
-  add(shape: Jolt.Shape, isDynamic: boolean, groupId: number, group?: Group, mass?: number): Jolt.Body {
+  /** Where it was last aimed, taking over the shape. Bodies with one `groupId` pass through one another. */
+  add(shape: Jolt.Shape, isDynamic: boolean, groupId: number, member?: Member, mass?: number): Jolt.Body {
     const { jolt } = this;
     const settings = this.#settings;
-    if (this.system.GetNumBodies() >= CAPACITY.bodies) throw new Overflow(`${CAPACITY.bodies} bodies`);
     settings.SetShape(shape);
+    shape.Release();
+    if (this.system.GetNumBodies() >= CAPACITY.bodies)
+      throw new Overflow(`${CAPACITY.bodies} bodies. Spread the agents out`);
     settings.mPosition = this.position;
     settings.mRotation = this.rotation;
     settings.mMotionType = isDynamic ? jolt.EMotionType_Dynamic : jolt.EMotionType_Kinematic;
@@ -115,12 +126,12 @@ export class World {
     settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(this.vector, mass ?? 1);
     const body = this.#bodies.CreateBody(settings);
     this.#bodies.AddBody(body.GetID(), jolt.EActivation_Activate);
-    if (group) this.#groups.set(jolt.getPointer(body), group);
+    if (member) this.#members.set(jolt.getPointer(body), member);
     return body;
   }
 
   remove(body: Jolt.Body): void {
-    this.#groups.delete(this.jolt.getPointer(body));
+    this.#members.delete(this.jolt.getPointer(body));
     this.#bodies.RemoveBody(body.GetID());
     this.#bodies.DestroyBody(body.GetID());
   }
@@ -130,13 +141,29 @@ export class World {
     this.steps++;
     this.#pairs = this.#contacts = 0;
     this.#interface.Step(seconds, 1);
-    if (this.#pairs >= pairs) throw new Overflow(`${pairs} pairs of bodies`);
-    if (this.#contacts >= contacts) throw new Overflow(`${contacts} contacts`);
+    if (this.#pairs >= pairs) throw new Overflow(`${pairs} pairs of bodies. Spread the agents out`);
+    if (this.#contacts >= contacts) throw new Overflow(`${contacts} contacts. Spread the agents out`);
     this.mostContacts = Math.max(this.mostContacts, this.#contacts);
   }
 
   destroy(): void {
     for (const object of [this.#interface, ...this.#owned]) this.jolt.destroy(object);
+  }
+
+  /**
+   * Takes what a part may sink off a contact with the set, before Jolt makes a constraint of it. The normal leads out
+   * of the first body, so `sign` turns it towards the part. Returns whether the two still touch.
+   */
+  #sink({ group, part }: Member, sign: 1 | -1, address: number): boolean {
+    const manifold = this.jolt.wrapPointer(address, this.jolt.ContactManifold);
+    const { mWorldSpaceNormal: normal, mRelativeContactPointsOn1: points } = manifold;
+    const [x, y, z] = [normal.GetX(), normal.GetY(), normal.GetZ()];
+    const sink = group.sinkOf(part, sign * x, sign * y, sign * z) / this.unit;
+    for (let i = 0; i < points.size(); i++) {
+      const point = points.at(i);
+      point.Set(point.GetX() - sink * x, point.GetY() - sink * y, point.GetZ() - sink * z);
+    }
+    return manifold.mPenetrationDepth > sink;
   }
 
   /** Jolt asks it of every pair whose boxes meet. It is freed with the last body that has it. */
@@ -150,14 +177,12 @@ export class World {
 
   #countingListener(): Jolt.ContactListener {
     const listener = this.own(new this.jolt.ContactListenerJS());
-    const touch = (body: number) => {
-      const group = this.#groups.get(body);
-      if (group) group.touchedOn = this.steps;
-    };
-    listener.OnContactAdded = listener.OnContactPersisted = (a, b) => {
+    listener.OnContactAdded = listener.OnContactPersisted = (a, b, manifold) => {
+      const [first, second] = [this.#members.get(a), this.#members.get(b)];
       this.#contacts++;
-      touch(a);
-      touch(b);
+      if (!(first && second) && !this.#sink((first ?? second) as Member, first ? -1 : 1, manifold)) return;
+      if (first) first.group.touchedOn = this.steps;
+      if (second) second.group.touchedOn = this.steps;
     };
     listener.OnContactValidate = () => this.jolt.ValidateResult_AcceptAllContactsForThisBodyPair;
     listener.OnContactRemoved = () => {};

@@ -42,7 +42,7 @@ export function fillGuide(guide: Guide, frame: number, params: PackParams, radiu
   const depths = Float32Array.from(scatter(solid, cells, SAMPLES, shape.reach, random).depths).sort();
   const most = Math.floor((depths.length * volumeOfSample) / each);
   if (count > most) {
-    const more = params.thickness === undefined && !shape.slab ? "enlarge the guide" : "raise the thickness";
+    const more = params.thickness === undefined ? "enlarge the guide" : "raise the thickness";
     throw new InputError(
       `${count} agents cannot fit in ${quote(params.guide)}, which holds ${most} of radius ${Number(radius.toPrecision(3))} m. Lower the count or the radius, or ${more}`,
     );

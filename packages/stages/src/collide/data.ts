@@ -1,5 +1,5 @@
 // What the collide jobs hand to one another. Frames are the simulated ones, and chunks are the cache's own.
-import type { Agents, CrowdFrame, JointOffsets } from "@crowdfarm/crowd";
+import { type Agents, type CrowdFrame, type JointOffsets, mergeOffsets } from "@crowdfarm/crowd";
 import type { Pushes, Stretch, TileTurn } from "@crowdfarm/solvers/moshpit";
 import type { Source } from "../data.ts";
 import { readData } from "../data.ts";
@@ -24,13 +24,19 @@ export type StoredPushes = (JointOffsets | undefined)[];
 
 export const pushesOutput = (tile: number, chunk: number) => `pushes/${tile}/${chunk}`;
 
+/** A shard's output of `Stray`s. */
+export const straysOutput = (tile: number) => `strays/${tile}`;
+
+export const shardOf = ({ tiles }: Tiling, tile: number) => collideRole.shard(tiles[tile].phase, tiles[tile].shard);
+
+/** Those of some tiles, together. */
 export async function readPushes(
   source: Source,
-  { tiles }: Tiling,
-  tile: number,
+  tiling: Tiling,
+  tiles: number[],
   chunk: Tiling["chunks"][number],
 ): Promise<Pushes> {
-  const shard = collideRole.shard(tiles[tile].phase, tiles[tile].shard);
-  const stored = await readData<StoredPushes>(source, shard, pushesOutput(tile, chunk.number));
-  return new Map(chunk.frames.map((frame, i) => [frame, stored[i]]));
+  const all: StoredPushes[] = [];
+  for (const tile of tiles) all.push(await readData(source, shardOf(tiling, tile), pushesOutput(tile, chunk.number)));
+  return new Map(chunk.frames.map((frame, i) => [frame, mergeOffsets(all.map((stored) => stored[i]))]));
 }

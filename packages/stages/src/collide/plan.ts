@@ -3,7 +3,7 @@ import type { MoshpitSpec } from "@crowdfarm/spec";
 import { modifierStack } from "../lod/plan.ts";
 import { offsetPlacement, type PieceUse, type Prepared } from "../prepare/plan.ts";
 import { crowdInputs, type Inputs, numbered, role, wholeSet } from "../roles.ts";
-import { BASE_MEMORY_MB, crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
+import { crowdMemoryMb, type PlannedLayer, ragdollMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { CACHE_CHUNK } from "../simulate/plan.ts";
 
 export const COLLIDE_VERSION = "1";
@@ -42,9 +42,8 @@ export const collideRole = { tiles: "tiles", shard: (phase: number, shard: numbe
 
 /** Jolt's heap and code. */
 const JOLT_MB = 400;
-/** An offset, as it is gathered, merged and packed. */
-const BYTES_PER_OFFSET = 120;
-const USUAL_PARTS = 24;
+/** People at their densest. Those that pass through a region are not counted, and have the cap's room. */
+const MOST_A_CUBIC_METRE = 5;
 
 /** Returns the layer with the job that merges the ragdolls as its crowd. */
 export function planCollide(plan: ShotPlan, layer: PlannedLayer, prepared: Prepared): PlannedLayer {
@@ -55,7 +54,8 @@ export function planCollide(plan: ShotPlan, layer: PlannedLayer, prepared: Prepa
   const span = frames[frames.length - 1] - frames[0] + 3;
   const add = (label: string, params: CollideParams, inputs: Inputs, memoryMb: number) =>
     plan.add(label, { stage: "collide", version: COLLIDE_VERSION, params, inputs, memoryMb });
-  const offsetsMb = (agents: number, frames: number) => (agents * frames * USUAL_PARTS * BYTES_PER_OFFSET) / 2 ** 20;
+  const inRegion = region?.size.reduce((count, side) => count * Math.max(1, side), MOST_A_CUBIC_METRE);
+  const ragdolls = Math.min(layer.agentCount, nearest ?? layer.agentCount, inRegion ?? layer.agentCount);
   const ownInputs = crowdInputs({ ...layer, farBodies: [] });
 
   const tiles = add(
@@ -92,8 +92,13 @@ export function planCollide(plan: ShotPlan, layer: PlannedLayer, prepared: Prepa
     [collideRole.tiles]: tiles,
   };
   const solved: Inputs = {};
-  const solveMb =
-    crowdMemoryMb([{ ...layer, agentCount: 20 * tileSize }], CACHE_CHUNK) + offsetsMb(PHASES * tileSize, span);
+  // A tile has about 20 times its own agents around it, and holds its own offsets to its last frame.
+  const around = {
+    ...layer,
+    agentCount: Math.min(layer.agentCount, 20 * tileSize),
+    ragdolls: Math.min(ragdolls, PHASES * tileSize),
+  };
+  const solveMb = crowdMemoryMb([around], CACHE_CHUNK) + ragdollMemoryMb(Math.min(ragdolls, tileSize), span);
   for (let phase = 0; phase < PHASES; phase++) {
     const inputs = { ...common, ...solved };
     for (let shard = 0; shard < shards; shard++) {
@@ -101,12 +106,11 @@ export function planCollide(plan: ShotPlan, layer: PlannedLayer, prepared: Prepa
       solved[collideRole.shard(phase, shard)] = add(`${name}/${phase}.${shard}`, params, inputs, JOLT_MB + solveMb);
     }
   }
-  const ragdolls = Math.min(nearest ?? layer.agentCount, layer.agentCount);
   const crowd = add(
     `merge/${name}`,
     { part: "merge" },
     { [role.crowd(0)]: layer.crowd, [collideRole.tiles]: tiles, ...solved },
-    Math.max(BASE_MEMORY_MB, crowdMemoryMb([layer], 0)) + offsetsMb(ragdolls, CACHE_CHUNK),
+    crowdMemoryMb([{ ...layer, ragdolls }], 0) + ragdollMemoryMb(ragdolls, CACHE_CHUNK),
   );
-  return { ...layer, crowd, warners: [...layer.warners, crowd] };
+  return { ...layer, crowd, ragdolls, warners: [...layer.warners, crowd] };
 }

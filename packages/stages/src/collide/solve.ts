@@ -2,11 +2,19 @@ import type { Model } from "@crowdfarm/character";
 import { Crowd } from "@crowdfarm/crowd";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { compileModifiers } from "@crowdfarm/modifiers";
-import { mergePushes, type Pushes, type Stretch, solveTile } from "@crowdfarm/solvers/moshpit";
+import { type Pushes, type Stretch, solveTile } from "@crowdfarm/solvers/moshpit";
 import { readData, writeData } from "../data.ts";
 import { loadSet } from "../prepare/load.ts";
 import { loadCast } from "../simulate/load.ts";
-import { pushesOutput, readPushes, type StoredPushes, type StoredStretch, stretchOutput, type Tiling } from "./data.ts";
+import {
+  pushesOutput,
+  readPushes,
+  type StoredPushes,
+  type StoredStretch,
+  straysOutput,
+  stretchOutput,
+  type Tiling,
+} from "./data.ts";
 import { collideRole, type SolvePart } from "./plan.ts";
 
 /** The tiles of one phase that were dealt to one shard, in order. */
@@ -23,8 +31,9 @@ export async function solveShard(context: JobContext, params: SolvePart): Promis
   const set = await loadSet(context, params.set);
   let models: Model[] | undefined;
 
-  async function* stretchesOf(tile: number): AsyncGenerator<Stretch> {
-    for (const { number, frames } of chunks) {
+  async function* stretchesOf(tile: number): AsyncGenerator<[Stretch, Pushes]> {
+    for (const chunk of chunks) {
+      const { number, frames } = chunk;
       const { agents, states, ...stretch } = await readData<StoredStretch>(
         context,
         collideRole.tiles,
@@ -33,23 +42,21 @@ export async function solveShard(context: JobContext, params: SolvePart): Promis
       models ??= await loadCast(context, 0, agents);
       const modifiers = params.modifiers && compileModifiers(params.modifiers, agents, models);
       const crowd = new Crowd(agents, models, new Map(frames.map((frame, i) => [frame, states[i]])), 0, modifiers);
-      yield { ...stretch, crowd, frames };
+      yield [{ ...stretch, crowd, frames }, await readPushes(source, tiling, tiles[tile].after, chunk)];
     }
   }
 
-  for (const [tile, { rows, after }] of own) {
-    const before: Pushes[] = [];
-    for (const other of after) for (const chunk of chunks) before.push(await readPushes(source, tiling, other, chunk));
-    const finished = mergePushes(before);
-    const { pushes, mostContacts, splits } = await solveTile(
-      { rows, finished, stretches: () => stretchesOf(tile) },
+  for (const [tile, { rows }] of own) {
+    const { pushes, strays, mostContacts, splits } = await solveTile(
+      { rows, stretches: () => stretchesOf(tile) },
       { ...params, set },
     );
+    outputs[straysOutput(tile)] = await writeData(context, strays);
     for (const { number, frames } of chunks) {
       const stored: StoredPushes = frames.map((frame) => pushes.get(frame));
       outputs[pushesOutput(tile, number)] = await writeData(context, stored);
     }
-    const halved = splits > 0 ? `. It had too many to hold, and was solved in ${splits + 1} parts` : "";
+    const halved = splits > 0 ? `. It was too much to hold, and was solved in ${splits + 1} parts` : "";
     context.log(`tile ${tile}: ${rows.length} ragdolls, with at most ${mostContacts} contacts at once${halved}`);
   }
   return outputs;

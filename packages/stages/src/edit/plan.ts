@@ -10,7 +10,7 @@ import { crowdMemoryMb, type PlannedEdits, type PlannedLayer, type ShotPlan } fr
 import { clipsOf, type NamedClips, namedClips } from "../simulate/clips.ts";
 
 /** It picks levels of detail and shares poses as those stages do. */
-export const EDIT_VERSION = `3+lod.${LOD_VERSION}+pose-reuse.${POSE_REUSE_VERSION}`;
+export const EDIT_VERSION = `4+lod.${LOD_VERSION}+pose-reuse.${POSE_REUSE_VERSION}`;
 
 /** Makes the layer's stand-ins: a cache, `lod` and `poses/CHUNK` as a layer has them, `removed` and `problems`. */
 export interface ApplyPart extends LodParams {
