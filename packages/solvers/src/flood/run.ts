@@ -40,7 +40,7 @@ export const flood: Solver<FloodParams> = async (input) => {
   const from = Math.max(settings.start, first - 1 - Math.ceil(LEAD_IN * reach));
   const { takes, entries } = record(input, settings, from);
   polish(takes, entries, reach, settings);
-  replay(takes, entries, settings);
+  replay(takes, entries, fps, settings);
 
   const born = entries.map((entry) => Math.max(first, from + entry));
   const rows = [...born.keys()].filter((agent) => born[agent] <= last);
