@@ -28,6 +28,9 @@ export const assetSchema = z.string().min(1).describe("sha256:…, builtin:… o
 export const coordinate = z.number().min(-FARTHEST).max(FARTHEST);
 export const positive = z.number().positive().max(FARTHEST);
 export const vec3 = z.tuple([coordinate, coordinate, coordinate], { error: "must be three numbers: [x, y, z]" });
+export const sizeSchema = z.tuple([positive, positive, positive], { error: "must be three sizes: [x, y, z]" });
+
+export const frameSchema = z.int32();
 
 export const countSchema = z
   .int()

@@ -1,11 +1,9 @@
-import { countSchema, namesSchema, positive, vec3 } from "@crowdfarm/solvers/plan";
+import { countSchema, namesSchema, sizeSchema, vec3 } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
-
-const size = z.tuple([positive, positive, positive], { error: "must be three sizes: [x, y, z]" });
 
 const settings = z.strictObject({
   nearest: countSchema.optional().describe("So many of those in view that come nearest to the camera."),
-  region: z.strictObject({ center: vec3, size }).optional().describe("Those that enter this box."),
+  region: z.strictObject({ center: vec3, size: sizeSchema }).optional().describe("Those that enter this box."),
   drive: z.enum(["limits", "motors"]).default("limits"),
   limit: z.number().min(1).max(120).default(30).describe("Degrees that a joint may be bent from its animation."),
   substeps: z.int().min(1).max(16).default(2),

@@ -1,10 +1,18 @@
 import type { ModelSummary } from "@crowdfarm/importers/summary";
-import { assetSchema, bowlSchema, colorSchema, labelSchema, nameSchema, positive, vec3 } from "@crowdfarm/solvers/plan";
+import {
+  assetSchema,
+  bowlSchema,
+  colorSchema,
+  labelSchema,
+  nameSchema,
+  positive,
+  sizeSchema,
+  vec3,
+} from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 import { frameSchema, keysOf } from "./time.ts";
 
-const size = z.tuple([positive, positive, positive], { error: "must be three sizes: [x, y, z]" });
-const scale = z.union([positive, size], { error: "must be a number, or [x, y, z]" });
+const scale = z.union([positive, sizeSchema], { error: "must be a number, or [x, y, z]" });
 
 const key = z.strictObject({
   frame: frameSchema,
@@ -17,7 +25,7 @@ export const setPieceSchema = z
   .strictObject({
     name: nameSchema,
     asset: assetSchema.optional(),
-    box: size.optional(),
+    box: sizeSchema.optional(),
     bowl: bowlSchema.optional(),
     position: vec3.default([0, 0, 0]),
     rotation: vec3.default([0, 0, 0]),

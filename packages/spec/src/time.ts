@@ -2,7 +2,7 @@ import { InputError } from "@crowdfarm/common";
 import { z } from "zod";
 import { parseFrames } from "./frames.ts";
 
-export const frameSchema = z.int32();
+export { frameSchema } from "@crowdfarm/solvers/plan";
 
 export const frameRangeSchema = z
   .union([z.string(), z.number()], {

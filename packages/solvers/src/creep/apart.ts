@@ -1,7 +1,7 @@
-import { normalize, vec3At } from "@crowdfarm/geometry";
+import { normalize, smoothstep, vec3At } from "@crowdfarm/geometry";
 import { Neighbours } from "../neighbours.ts";
 import type { Creepers } from "./creepers.ts";
-import { areLevel } from "./room.ts";
+import { areLevel, BACK_TO_BACK } from "./room.ts";
 import { dotAt, flattened, magnitude } from "./turning.ts";
 
 /** Agents heed those within this many spacings. */
@@ -11,6 +11,8 @@ const PASSES = 3;
 const SLACK = 0.003;
 /** The share of an overlap that each of two free agents gives way by in a pass. */
 const GIVE = 0.45;
+/** Seconds in which a shove builds up to its most. Round a limb, a neighbour may come level when it is already close. */
+const BUILDING = 0.5;
 
 /** Who is near whom, and the shoves that part those whom steering has not. */
 export class Apart {
@@ -19,12 +21,15 @@ export class Apart {
   readonly #creepers: Creepers;
   readonly #spacing: number;
   readonly #shoves: Float64Array;
+  /** Vectors, in metres a second: how each was shoved in the last step. */
+  readonly #rates: Float64Array;
   #grid: Neighbours | undefined;
 
   constructor(creepers: Creepers, spacing: number) {
     this.#creepers = creepers;
     this.#spacing = spacing;
     this.#shoves = new Float64Array(creepers.places.length);
+    this.#rates = new Float64Array(creepers.places.length);
   }
 
   findPairs(): void {
@@ -44,12 +49,15 @@ export class Apart {
     }
   }
 
-  /** `freedoms` run from 0, for an agent that holds its spot, to 1. Nobody is shoved further than `most` metres. */
-  shove(freedoms: Float64Array, most: number): void {
+  /** `freedoms` run from 0, for an agent that holds its spot, to 1. Nobody is shoved faster than `fastest` metres a second. */
+  shove(freedoms: Float64Array, fastest: number, seconds: number): void {
     const { pairs } = this;
     const creepers = this.#creepers;
-    const { places } = creepers;
-    const shoves = this.#shoves;
+    const { places, normals } = creepers;
+    const [shoves, rates] = [this.#shoves, this.#rates];
+    const before = rates.slice();
+    const gain = (fastest * seconds) / BUILDING;
+    rates.fill(0);
     for (let pass = 0; pass < PASSES; pass++) {
       shoves.fill(0);
       for (let pair = 0; pair < pairs.length; pair += 2) {
@@ -61,7 +69,9 @@ export class Apart {
             (places[3 * a + 2] - places[3 * b + 2]) ** 2,
         );
         if (gap >= this.#spacing || gap === 0) continue;
-        const share = (2 * GIVE * (this.#spacing - gap)) / gap / Math.max(1, freedoms[a] + freedoms[b]);
+        // It fades as they come to be back to back, or else one that walks round a limb is knocked back again and again.
+        const give = GIVE * smoothstep(BACK_TO_BACK, 1, dotAt(normals, 3 * a, normals, 3 * b)) ** 2;
+        const share = (2 * give * (this.#spacing - gap)) / gap / Math.max(1, freedoms[a] + freedoms[b]);
         for (let axis = 0; axis < 3; axis++) {
           const shove = share * (places[3 * a + axis] - places[3 * b + axis]);
           shoves[3 * a + axis] += freedoms[a] * shove;
@@ -71,8 +81,12 @@ export class Apart {
       for (let agent = 0; agent < creepers.spots.length; agent++) {
         if (dotAt(shoves, 3 * agent, shoves, 3 * agent) < (SLACK * this.#spacing) ** 2) continue;
         const shove = flattened(vec3At(shoves, 3 * agent), vec3At(creepers.normals, 3 * agent));
-        const metres = Math.min(magnitude(shove), most / PASSES);
-        if (metres > 0) creepers.move(agent, normalize(shove), metres);
+        const way = normalize(shove);
+        const most = Math.min(fastest, Math.max(0, dotAt(before, 3 * agent, way, 0)) + gain);
+        const metres = Math.min(magnitude(shove), (most * seconds) / PASSES);
+        if (!(metres > 0)) continue;
+        creepers.move(agent, way, metres);
+        for (let axis = 0; axis < 3; axis++) rates[3 * agent + axis] += (way[axis] * metres) / seconds;
       }
     }
   }

@@ -1,8 +1,8 @@
-import { addScaled, cross, dot, lerpVec3, normalize, type Vec3, vec3At } from "@crowdfarm/geometry";
+import { addScaled, cross, dot, lerpVec3, normalize, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
 import type { Body } from "./room.ts";
 import { slide } from "./slide.ts";
 import type { Spot, Surface } from "./surface.ts";
-import { dotAt, store, tangentTo, transported } from "./turning.ts";
+import { dotAt, magnitude, store, tangentTo, transported } from "./turning.ts";
 
 /** Seconds in which a back comes round to the normal, so that a crease in a fine mesh does not jolt it. */
 const LEAN = 0.08;
@@ -54,10 +54,11 @@ export class Creepers {
     this.#settle(agent, normal, heading);
   }
 
-  /** Along a unit tangent. The result is that of `slide`. */
+  /** Along a unit tangent, by metres at its own height. The result is that of `slide`. */
   move(agent: number, direction: Vec3, metres: number): Vec3 | undefined {
     const normal = vec3At(this.normals, 3 * agent);
-    const away = slide(this.surface, this.spots[agent], direction, normal, metres);
+    const onSurface = this.shells[agent] > 0 ? metres / this.#leverage(agent, direction, metres) : metres;
+    const away = slide(this.surface, this.spots[agent], direction, normal, onSurface);
     this.#settle(agent, normal, vec3At(this.headings, 3 * agent));
     return away;
   }
@@ -87,6 +88,15 @@ export class Creepers {
       const up = lerpVec3(vec3At(this.ups, 3 * agent), normal, share);
       store(dot(up, up) > 1e-6 ? normalize(up) : normal, this.ups, agent);
     }
+  }
+
+  /** How many times as far as its spot an agent in an upper shell would go, as its normal swings round a bend. */
+  #leverage(agent: number, direction: Vec3, metres: number): number {
+    const { place, normal, shell } = this.bodyOf(agent);
+    const spot = { ...this.spots[agent] };
+    slide(this.surface, spot, direction, normal, metres);
+    const gone = magnitude(subtract(this.bodyOn(spot, shell, this.surface.normalOf(spot, normal)).place, place));
+    return gone > metres && metres > 0 ? gone / metres : 1;
   }
 
   /** An edge of an agent's face, the direction across it, and the face's normal. */

@@ -38,8 +38,10 @@ const SHOVING = 2;
 
 /** Steers agents by the field, their whims and their neighbours, and walks them on. */
 export class Drive {
-  /** Metres a second at which each gets on over the surface, eased, and the metres that it has gone in all. */
+  /** Metres a second at which each gets on over the surface, eased; and eased again, so that its clips blend gently. */
+  readonly #rawPaces: Float64Array;
   readonly paces: Float64Array;
+  /** Metres, in all. */
   readonly distances: Float64Array;
   /** Radians a second, to the left. */
   readonly turns: Float64Array;
@@ -75,7 +77,7 @@ export class Drive {
     ];
     [this.distances, this.turns, this.#limits, this.#freedoms, this.#dislikes] = [1, 1, 1, 1, 1].map(floats);
     [this.#borders, this.#before] = [3, 3].map(floats);
-    [this.#cruises, this.#speeds, this.paces] = [cruises, cruises.slice(), cruises.slice()];
+    [this.#cruises, this.#speeds, this.#rawPaces, this.paces] = [0, 1, 2, 3].map(() => cruises.slice());
     this.#apart = new Apart(world.creepers, world.spacing);
     this.#params = params;
     this.#whimOf = random("whim");
@@ -95,7 +97,7 @@ export class Drive {
       this.#walk(agent, now, seconds);
       fastest = Math.max(fastest, this.#cruises[agent]);
     }
-    this.#apart.shove(this.#freedoms, (fastest + SHOVING * this.#spacing) * seconds);
+    this.#apart.shove(this.#freedoms, fastest + SHOVING * this.#spacing, seconds);
     creepers.lean(seconds);
 
     const easing = 1 - Math.exp(-seconds / SPEED_EASING);
@@ -103,7 +105,8 @@ export class Drive {
       const moved = subtract(vec3At(creepers.places, 3 * agent), vec3At(this.#before, 3 * agent));
       const metres = Math.max(0, dot(moved, vec3At(creepers.headings, 3 * agent)));
       this.distances[agent] += metres;
-      this.paces[agent] = lerp(this.paces[agent], metres / seconds, easing);
+      this.#rawPaces[agent] = lerp(this.#rawPaces[agent], metres / seconds, easing);
+      this.paces[agent] = lerp(this.paces[agent], this.#rawPaces[agent], easing);
     }
   }
 
@@ -133,7 +136,7 @@ export class Drive {
     const nearness = 1 - smoothstep(this.#spacing, SIGHT * this.#spacing, gap);
     this.#dislikes[agent] += ((left < 0 ? 1 : -1) * nearness * ahead) / gap;
     if (Math.abs(left) > IN_THE_WAY * this.#spacing) return;
-    const leaving = Math.max(0, this.paces[other] * dotAt(headings, at, headings, 3 * other));
+    const leaving = Math.max(0, this.#rawPaces[other] * dotAt(headings, at, headings, 3 * other));
     const allowed = Math.max(PRESSING * this.#cruises[agent], leaving + (gap - this.#spacing) / HEADWAY);
     this.#limits[agent] = Math.min(this.#limits[agent], allowed);
   }

@@ -25,15 +25,19 @@ export type Patch = (random: Stream, id: number, attempt: number) => Spot;
 
 /** The part of a surface that is now within some regions, evenly by area. It stays that part as the surface moves. */
 export function patchOf(surface: Surface, regions: Region[], field: string): Patch {
-  const empty = () =>
-    new InputError(`${field} holds none of its guide. Widen it, or move it to where the guide is on the tieFrame`);
+  const empty = (i = 0) =>
+    new InputError(
+      `${regions.length > 1 ? `${field}[${i}]` : field} holds none of its guide. Widen it, or move it to where the guide is on the tieFrame`,
+    );
   const pieces = regions.flatMap((region) =>
     surface.facesOf(region.guide).flatMap((face) => {
       const corners = CORNERS.map(([u, v], i) => ({ u, v, point: surface.pointAt(3 * face + i) }));
       return trimmed(region, corners).map((own) => ({ face, region, corners: own }));
     }),
   );
-  if (pieces.length === 0) throw empty();
+  const held = new Set(pieces.map(({ region }) => region));
+  const missing = regions.findIndex((region) => !held.has(region));
+  if (missing >= 0) throw empty(missing);
   const starts = new Float64Array(pieces.length + 1);
   pieces.forEach(({ corners: [a, b, c] }, i) => {
     starts[i + 1] = starts[i] + magnitude(cross(subtract(b.point, a.point), subtract(c.point, a.point)));
@@ -47,7 +51,7 @@ export function patchOf(surface: Surface, regions: Region[], field: string): Pat
       const { u, v, point } = between(a, between(b, c, random(id, draw + 1)), Math.sqrt(random(id, draw + 2)));
       if (mayHold(region, [point])) return { face, u, v };
     }
-    throw empty();
+    throw new InputError(`${field} holds too little of its guide to draw from. Widen it`);
   };
 }
 

@@ -1,20 +1,26 @@
 import { quote, suggest } from "@crowdfarm/common";
 import { z } from "zod";
 import { TURN_CLIPS } from "../carrots/plan.ts";
-import { choiceOf, countSchema, labelSchema, lookFields, nameSchema, positive, spreadOf, vec3 } from "../fields.ts";
+import {
+  choiceOf,
+  countSchema,
+  frameSchema,
+  labelSchema,
+  lookFields,
+  nameSchema,
+  positive,
+  sizeSchema,
+  spreadOf,
+  vec3,
+} from "../fields.ts";
 import { named, namesSchema, preRollSchema, speedSchema, turnRateSchema } from "../moving-fields.ts";
 import type { SolverPlan } from "../solver-plan.ts";
-
-export const frameSchema = z
-  .int()
-  .min(-(2 ** 31))
-  .max(2 ** 31);
 
 export const regionFields = {
   guide: nameSchema.optional(),
   center: vec3.optional(),
   radius: positive.optional(),
-  size: z.tuple([positive, positive, positive], { error: "must be three numbers: [x, y, z]" }).optional(),
+  size: sizeSchema.optional(),
 };
 
 /** What a ball or a box holds of a guide. With neither it is the whole guide, and with no guide it is of them all. */
@@ -59,7 +65,7 @@ const fields = {
 export type CreepParams = z.infer<z.ZodObject<typeof fields>>;
 
 export const creepPlan: SolverPlan<typeof fields> = {
-  version: 1,
+  version: 2,
   fields,
   defaultClips: [/idle|survey/i, /walk/i, /run|jog|gallop/i, ...TURN_CLIPS],
   fault({ guide: guides = [], start = [], tasks = [] }) {

@@ -2,7 +2,7 @@ import { dot, subtract, type Vec3 } from "@crowdfarm/geometry";
 import { magnitude } from "./turning.ts";
 
 /** The cosine between the backs of two agents that have the surface between them. */
-const BACK_TO_BACK = -0.5;
+export const BACK_TO_BACK = -0.5;
 
 export interface Body {
   place: Vec3;

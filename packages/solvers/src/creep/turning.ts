@@ -1,12 +1,12 @@
 // Directions on a curved surface.
-import { addScaled, cross, dot, normalize, type Quat, quatFromAxes, type Vec3 } from "@crowdfarm/geometry";
+import { addScaled, cross, dot, type Floats, normalize, type Quat, quatFromAxes, type Vec3 } from "@crowdfarm/geometry";
 
 export const scaled = (v: Vec3, times: number): Vec3 => [v[0] * times, v[1] * times, v[2] * times];
 
 export const magnitude = (v: Vec3): number => Math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
 
 /** Of two vectors in flat arrays. */
-export function dotAt(a: Float64Array, aAt: number, b: Float64Array, bAt: number): number {
+export function dotAt(a: Floats, aAt: number, b: Floats, bAt: number): number {
   return a[aAt] * b[bAt] + a[aAt + 1] * b[bAt + 1] + a[aAt + 2] * b[bAt + 2];
 }
 

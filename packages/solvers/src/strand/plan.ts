@@ -1,6 +1,16 @@
 import { z } from "zod";
-import { frameSchema, isOneShape, ONE_SHAPE, regionFields } from "../creep/plan.ts";
-import { choiceOf, countSchema, labelSchema, lookFields, nameSchema, positive, spreadOf, vec3 } from "../fields.ts";
+import { isOneShape, ONE_SHAPE, regionFields } from "../creep/plan.ts";
+import {
+  choiceOf,
+  countSchema,
+  frameSchema,
+  labelSchema,
+  lookFields,
+  nameSchema,
+  positive,
+  spreadOf,
+  vec3,
+} from "../fields.ts";
 import { named, preRollSchema } from "../moving-fields.ts";
 import type { SolverPlan } from "../solver-plan.ts";
 
@@ -59,15 +69,15 @@ const fields = {
 export type StrandParams = z.infer<z.ZodObject<typeof fields>>;
 
 export const strandPlan: SolverPlan<typeof fields> = {
-  version: 1,
+  version: 2,
   fields,
-  defaultClips: [/link/i],
+  defaultClips: [/link|crawl/i],
   fault({ count = 0, strands = [], ends }) {
     const total = strands.reduce((sum, { count }) => sum + count, 0);
     if (total > MOST_STRANDS) return `has ${total} strands, which is over ${MOST_STRANDS}. Share them among layers`;
     const holding = 2 * total * (ends?.count ?? 0);
-    if (count >= holding) return undefined;
-    return `the ends of ${total} strands take ${holding} agents, and count is ${count}. Raise it, or lower ends.count`;
+    if (count === 0 || count >= holding) return undefined;
+    return `the strands' ends take ${holding} agents, and count is ${count}. Raise it, or lower ends.count`;
   },
   needs: ({ strands = [], obstacles }) => ({
     guides: [

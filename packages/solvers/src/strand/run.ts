@@ -30,7 +30,7 @@ export const strand: Solver<StrandParams> = async (input) => {
   const names = [...new Set(params.strands.flatMap(({ from, to }) => [from.guide, to.guide]))];
   const surface = surfaceOf(names, input.guide, tieFrame, Number.POSITIVE_INFINITY);
   const obstacles = new Obstacles(obstaclesOf(input, names), tieFrame, radius + size.height);
-  const spans = spansOf(input, surface, obstacles, spacing);
+  const spans = params.count > 0 ? spansOf(input, surface, obstacles, spacing) : [];
 
   const holders = holdersOf(input, surface, spans, spacing);
   const holding = holders.length;
@@ -60,7 +60,7 @@ export const strand: Solver<StrandParams> = async (input) => {
     surface.moveTo(frame);
     wires.forEach((wire, i) => {
       wire.advance(1 / fps, endsOf(surface, spans[i]), params, watched[i]());
-      sleeves[i].update();
+      sleeves[i].update(1 / fps);
     });
   }
   for (let frame = start + 1; frame < first - 1; frame++) stepTo(frame);

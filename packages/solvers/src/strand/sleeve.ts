@@ -1,7 +1,21 @@
-import { addScaled, cross, dot, lerpVec3, normalize, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
-import { store, tangentTo, transported, turned } from "../creep/turning.ts";
+import {
+  addScaled,
+  clamp,
+  cross,
+  DEGREES,
+  dot,
+  lerpVec3,
+  normalize,
+  subtract,
+  type Vec3,
+  vec3At,
+} from "@crowdfarm/geometry";
+import { angleBetween, store, tangentTo, transported, turned } from "../creep/turning.ts";
 import { type Path, pointAt } from "../path.ts";
 import type { Wire } from "./wire.ts";
+
+/** Radians a second. A kink that turns over twists all that lies beyond it, and the twist is let out at this rate. */
+const UNTWISTING = 90 * DEGREES;
 
 /**
  * Takes cylindrical coordinates to the world, about a wire. Its frames have no twist along the wire (Bishop, 1975), and
@@ -12,15 +26,18 @@ export class Sleeve {
   /** Unit vectors, by node. */
   readonly #tangents: Float64Array;
   readonly #normals: Float64Array;
+  /** The normals that would have no twist at all. */
+  readonly #untwisted: Float64Array;
 
   constructor({ points, links }: Wire) {
     this.#path = { closed: false, length: 1, step: 1 / links, last: links, points };
-    [this.#tangents, this.#normals] = [0, 1].map(() => new Float64Array(points.length));
+    [this.#tangents, this.#normals, this.#untwisted] = [0, 1, 2].map(() => new Float64Array(points.length));
     store([0, 1, 0], this.#normals, 0);
+    this.update(Number.POSITIVE_INFINITY);
   }
 
-  /** Call it after the wire has moved. */
-  update(): void {
+  /** Call it after the wire has moved for so many seconds. */
+  update(seconds: number): void {
     const { points, last } = this.#path;
     const [tangents, normals] = [this.#tangents, this.#normals];
     let [tangent, normal] = [vec3At(tangents, 0), vec3At(normals, 0)];
@@ -34,11 +51,17 @@ export class Sleeve {
       sine += dot(cross(normal, was), tangent);
       cosine += dot(normal, was);
       store(tangent, tangents, node);
-      store(normal, normals, node);
+      store(was, normals, node);
+      store(normal, this.#untwisted, node);
     }
     const roll = Math.atan2(sine, cosine);
-    for (let node = 0; node <= last; node++)
-      store(turned(vec3At(normals, 3 * node), vec3At(tangents, 3 * node), roll), normals, node);
+    const most = UNTWISTING * seconds;
+    for (let node = 0; node <= last; node++) {
+      const axis = vec3At(tangents, 3 * node);
+      const aim = turned(vec3At(this.#untwisted, 3 * node), axis, roll);
+      const twist = angleBetween(aim, vec3At(normals, 3 * node), axis);
+      store(turned(aim, axis, twist - clamp(twist, -most, most)), normals, node);
+    }
   }
 
   /** `along` is a share of the length, and `round` is radians about the tangent. */

@@ -2,6 +2,7 @@ import { DEGREES } from "@crowdfarm/geometry";
 import { Vector3 } from "three";
 import { describe, expect, it } from "vitest";
 import { box, leastGap, mostChange, on, range, sheet } from "../creep/testing/scenes.ts";
+import { human } from "../testing/simulate.ts";
 import { strandPlan } from "./plan.ts";
 
 /** Two walls, whose inner faces are at x = -5 and, unless its `keys` move it, at x = 5. */
@@ -66,6 +67,23 @@ describe("the wire", () => {
       return 2 * Math.max(...run.places(1).map(({ x }) => Math.abs(x + 4.5)));
     };
     expect(await widthAt(4)).toBeGreaterThan(1.3 * (await widthAt(0)));
+  });
+
+  it("does not buzz once it has been snatched taut", async () => {
+    const run = await strand(walls({ 1: [0, 0, 0], 13: [2, 0, 0] }), { count: 25, ...bare }, { last: 48 });
+    expect(mostChange(run.places, range(30, 48), (a, b) => a.distanceTo(b))).toBeLessThan(0.01);
+  });
+
+  it("spins nobody beyond a kink, as it is dragged from a heap", async () => {
+    const fields = { count: 40, ...bare, bands: [{ heading: 0 }], slack: 2, stiffness: 0 };
+    const run = await strand(walls({ 1: [0, 0, 0], 36: [-6, 0, 5] }), fields, { set: [sheet(40, -3)], last: 36 });
+    const spun = range(2, 36).map((frame) => {
+      const [turns, forwards] = [run.turns(frame - 1), run.forwards(frame - 1)];
+      const bends = run.forwards(frame).map((forward, agent) => forward.angleTo(forwards[agent]));
+      return run.turns(frame).filter((turn, agent) => turn.angleTo(turns[agent]) - bends[agent] > 10 * DEGREES).length;
+    });
+    // Those on the kink itself turn over with it.
+    expect(Math.max(...spun)).toBeLessThan(6);
   });
 
   it("rests on the set, and is lifted by an obstacle that moves", async () => {
@@ -160,6 +178,17 @@ describe("many strands", () => {
     await expect(strand(walls(), { count: fit + 1 })).rejects.toThrow(`only ${fit} of`);
     expect((await strand(walls(), { count: 8 })).warnings).toEqual([expect.stringMatching(/gaps.* count of 1[67] /)]);
     expect(strandPlan.fault({ count: 20, strands: [drawn], ends: { count: 3 } })).toMatch(/take 24 agents/);
+  });
+
+  it("are made of people on all fours, who have no link clip", () => {
+    const names = human.clips.map(({ name }) => name);
+    expect(names.filter((name) => strandPlan.defaultClips.some((pattern) => pattern.test(name)))).toEqual(["crawl"]);
+  });
+
+  it("make an empty layer with a count of 0", async () => {
+    expect(strandPlan.fault({ count: 0, strands: [drawn], ends: { count: 3 } })).toBeUndefined();
+    const { agents, warnings } = await strand(walls(), { count: 0 });
+    expect([agents.ids.length, warnings]).toEqual([0, []]);
   });
 
   it("refuse ends that meet, unless they have a length, and a region that misses", async () => {

@@ -1,5 +1,15 @@
 // A wire by position-based dynamics, in many small steps of one pass each (Macklin et al., 2019).
-import { addScaled, clamp, lerpVec3, normalize, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import {
+  addScaled,
+  clamp,
+  lerp,
+  lerpVec3,
+  normalize,
+  smoothstep,
+  subtract,
+  type Vec3,
+  vec3At,
+} from "@crowdfarm/geometry";
 import { magnitude, store, tangentTo } from "../creep/turning.ts";
 
 const [FEWEST_LINKS, MOST_LINKS] = [12, 48];
@@ -9,6 +19,10 @@ const EARTH = 9.81;
 const FRICTION = 0.5;
 /** A share of the length, by which a new wire is bowed, so that a plumb one has a side to give way to. */
 const BOW = 1e-3;
+/** A second: how fast the wire's own friction stills its longest wave, when it is slack and when it is taut. */
+const [SLACK_RUBBING, TAUT_RUBBING] = [0.15, 12];
+/** It starts to count as taut when its ends are this share of its length apart. */
+const TAUT = 0.97;
 
 export interface Physics {
   gravity: number;
@@ -66,6 +80,8 @@ export class Wire {
     const kept = Math.exp(-physics.damping * dt);
     const rigidity = (EARTH * physics.stiffness ** 3 * dt * dt) / (this.length / links) ** 4;
     const starts = this.ends;
+    const tautness = smoothstep(TAUT, 1, magnitude(subtract(ends[1], ends[0])) / this.length);
+    const viscosity = lerp(SLACK_RUBBING, TAUT_RUBBING, tautness) * (links / Math.PI) ** 2 * dt;
     for (let step = 1; step <= steps; step++) {
       before.set(points);
       for (let at = 3; at < 3 * links; at += 3) {
@@ -82,6 +98,17 @@ export class Wire {
       this.#tighten((span + paidOut * Math.max(0, this.length - span)) / links);
       for (const contact of contacts) this.#touch(contact, step / steps);
       for (let at = 0; at < points.length; at++) velocities[at] = (points[at] - before[at]) / dt;
+      this.#rub(viscosity / (1 + 2 * viscosity));
+    }
+  }
+
+  /** Neighbours trade a share of their velocities. So a wave dies as the square of its number, and nothing buzzes. */
+  #rub(share: number): void {
+    const { velocities, links } = this;
+    for (let at = 0; at < 3 * links; at++) {
+      const traded = share * (velocities[at + 3] - velocities[at]);
+      velocities[at] += traded;
+      velocities[at + 3] -= traded;
     }
   }
 

@@ -89,6 +89,15 @@ export async function on(solver, pieces, fields, { clips = ["idle", "walk"], cur
   };
 }
 
+/** The creep solver, on a guide named skin and any other `pieces`. */
+export const creep = (skin, fields, more = undefined) =>
+  on("creep", { skin, ...more?.pieces }, { guide: "skin", preRoll: 0, ...fields }, more);
+export const at = (...center) => [{ center, radius: 0.05 }];
+export const line = (...points) => ({ curves: { way: points } });
+/** Fields that hold agents to a `line`. */
+export const straight = { curves: "way", wander: 0, pull: 0 };
+export const distance = (a, b) => a.distanceTo(b);
+
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, i) => first + i);
 
 /** The most that `measure(before, after)` gives for any agent from one frame to the next. */
