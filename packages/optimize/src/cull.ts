@@ -14,6 +14,7 @@ import {
 } from "@crowdfarm/geometry";
 import { AgentIndex } from "./agent-index.ts";
 import { Footprints } from "./footprints.ts";
+import { Frustum } from "./frustum.ts";
 import { drawOccluder } from "./occluders.ts";
 import { PosedLayer, type SharedLayer } from "./posed-layer.ts";
 import { TileMask } from "./tile-mask.ts";
@@ -153,9 +154,11 @@ class Culler {
     const { layer, agent } = this.#index;
     const footprints = this.#footprints;
     const rect = growRect(this.#raster.rect, 1);
+    const frustum = new Frustum(view, rect);
     footprints.clear();
     for (let id = 0; id < this.#index.count; id++) {
-      if (!this.#layers[layer[id]].crowd.isAlive(agent[id], frame)) continue;
+      const own = this.#layers[layer[id]];
+      if (!own.crowd.isAlive(agent[id], frame) || !own.mayBeIn(agent[id], frustum)) continue;
       const onScreen = this.#place(id, view);
       if (onScreen.isIn(view, rect)) footprints.add(id, onScreen.footprint);
     }

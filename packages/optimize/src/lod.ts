@@ -3,6 +3,7 @@ import { remembering } from "@crowdfarm/common";
 import type { Agents, Crowd } from "@crowdfarm/crowd";
 import { type Camera, pictureRect, shutterOffsets, viewAt } from "@crowdfarm/geometry";
 import { AgentOnScreen } from "./agent-on-screen.ts";
+import { Frustum } from "./frustum.ts";
 import { JointBoxes } from "./joint-boxes.ts";
 
 /** Finds each agent's largest size on screen over a shot, from its joint boxes and before any skinning. */
@@ -40,6 +41,7 @@ export class ScreenSizes {
     const views = offsets.map((offset) => viewAt(camera, frame + offset));
     const picture = pictureRect(camera);
     const surroundings = pictureRect(camera, this.#margin);
+    const frusta = views.map((view) => new Frustum(view, surroundings));
     const poses = this.#models.map(({ skeleton }) => skeleton.restPose.slice());
     const onScreen = new AgentOnScreen();
     const boundsOf = (agent: number) => {
@@ -57,6 +59,7 @@ export class ScreenSizes {
       let isInPicture = false;
       for (let moment = 0; moment < views.length; moment++) {
         const view = views[moment];
+        if (!frusta[moment].mayHold(crowd, agent, frame, offsets[moment], bounds)) continue;
         if (!onScreen.place(crowd, agent, frame, offsets[moment], bounds, view).isIn(view, surroundings)) continue;
         this.largest[agent] = Math.max(this.largest[agent], onScreen.size);
         if (!onScreen.isIn(view, picture)) continue;

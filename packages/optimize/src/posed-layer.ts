@@ -2,6 +2,7 @@ import { type Mesh, type Pose, skinningMatrices, skinPositions } from "@crowdfar
 import type { Crowd } from "@crowdfarm/crowd";
 import type { View } from "@crowdfarm/geometry";
 import { AgentOnScreen } from "./agent-on-screen.ts";
+import type { Frustum } from "./frustum.ts";
 import { JointBoxes } from "./joint-boxes.ts";
 
 /** A layer as it will be delivered. */
@@ -50,6 +51,11 @@ export class PosedLayer {
     this.#frame = frame;
     this.#offset = offset;
     this.#shapes.clear();
+  }
+
+  /** For a living agent. */
+  mayBeIn(agent: number, frustum: Frustum): boolean {
+    return frustum.mayHold(this.crowd, agent, this.#frame, this.#offset, this.#shape(agent).bounds);
   }
 
   /** For a living agent. The result is good until the next call. */
