@@ -57,11 +57,11 @@ describe("an OBJ sequence", () => {
   it.each([
     [
       { "walk.1005.obj": `v 0 0 0\n${walk["walk.1005.obj"]}` },
-      /"walk.1005.obj": it has \d+ vertices and "walk.1001.obj" has/,
+      /"walk.1005.obj": the topology changes on frame 1005: it has \d+ vertices and "walk.1001.obj" has/,
     ],
     [
       { "walk.1007.obj": `${walk["walk.1007.obj"]}\nf 1 2 3` },
-      '"walk.1007.obj": its faces are not those of "walk.1001.obj"',
+      '"walk.1007.obj": the topology changes on frame 1007: its faces are not those of "walk.1001.obj"',
     ],
     [{ "walk.1003.obj": undefined }, '"walk.1004.obj": frame 1003, which comes before it, is missing'],
   ])("names the frame that is wrong: %#", async (changes, message) => {

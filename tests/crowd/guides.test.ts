@@ -1,4 +1,5 @@
 // Set pieces as the guides of solvers, from the spec and its files on.
+import { readData } from "@crowdfarm/stages/data";
 import { openLayer } from "@crowdfarm/stages/load";
 import { describe, expect, it } from "vitest";
 import { planSpec, readBlob, runStages } from "../support/run-stages.ts";
@@ -80,5 +81,49 @@ describe("a set piece", () => {
     await expect(planSpec(packed({}, { guide: "cub" }), { files })).rejects.toThrow(
       /layers\[0\]\.guide: .*Did you mean "cube"/,
     );
+  });
+});
+
+describe("the clips that tasks, bands and ends name", () => {
+  const end = (x) => ({ guide: "block", position: [x, 1, 0] });
+  const layersWith = (clip) => [
+    {
+      name: "a",
+      solver: "creep",
+      guide: "block",
+      count: 1,
+      tasks: [{ position: [0, 1, 0], radius: 99, clips: [clip] }],
+    },
+    {
+      name: "b",
+      solver: "strand",
+      count: 3,
+      strands: [{ from: end(-4), to: end(4) }],
+      bands: [{ clips: [clip] }],
+      ends: { count: 1, clips: [clip] },
+    },
+  ];
+  const spec = (clip) =>
+    shot({
+      set: [{ name: "block", box: [9, 2, 9] }],
+      characters: { person: { asset: "builtin:human", clips: { hail: "wave" } } },
+      layers: layersWith(clip).map((layer) => ({ ...layer, characters: ["person"] })),
+      preview: { frames: 4 },
+    });
+
+  it.each(["hail", "WAVE"])("may be an alias, or in another letter case: %s", async (name) => {
+    const { outputs } = await runStages(spec(name), { until: "preview/4" });
+    const shown = await readData({ read: readBlob, inputs: { preview: outputs.get("preview/4") } }, "preview", "shown");
+    expect(new Set(shown.map(({ clip }) => clip))).toEqual(new Set(["wave"]));
+  });
+
+  it("are checked when the shot is submitted", async () => {
+    const { faults } = await planSpec(spec("hial")).catch((error) => error);
+    expect(faults.map(({ field }) => field)).toEqual([
+      "layers[0].tasks[0].clips",
+      "layers[1].bands[0].clips",
+      "layers[1].ends.clips",
+    ]);
+    expect(faults[0].message).toContain('"person" has no clip "hial"');
   });
 });

@@ -61,6 +61,10 @@ const swarm = shot({
     },
     crawlers("wave", "flood", { area: { center: [9, 0], size: [3, 3] }, preRoll: 0.2, contacts: { tips: ["*Tip"] } }),
     crawlers("climbers", "creep", { guide: "hill", unroll: "rigid" }),
+    crawlers("rope", "strand", {
+      count: 9,
+      strands: [{ from: { guide: "hill" }, to: { guide: "ground", position: [7, 0, 0] } }],
+    }),
   ],
 });
 const catalog = tinyCatalog({ characters: { extra: { asset: "builtin:human" } } });

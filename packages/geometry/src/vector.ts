@@ -61,3 +61,18 @@ export function lastAtOrBefore(values: ArrayLike<number>, value: number): number
 export function addScaled(a: Vec3, b: Vec3, times: number): Vec3 {
   return [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times];
 }
+
+export const scaled = (v: Vec3, times: number): Vec3 => [v[0] * times, v[1] * times, v[2] * times];
+
+export const magnitude = (v: Vec3): number => Math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+
+/** Of two vectors in flat arrays. */
+export function dotAt(a: Floats, aAt: number, b: Floats, bAt: number): number {
+  return a[aAt] * b[bAt] + a[aAt + 1] * b[bAt + 1] + a[aAt + 2] * b[bAt + 2];
+}
+
+/** The part of a vector that is at right angles to a unit normal. */
+export const flattened = (v: Vec3, normal: Vec3): Vec3 => addScaled(v, normal, -dot(v, normal));
+
+/** Radians. Places that are each this far round from the last never line up. */
+export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));

@@ -1,6 +1,6 @@
 // Fields that the traffic, flyers and flock solvers share.
 import { z } from "zod";
-import { lookFields, nameSchema, positive, spreadOf } from "./fields.ts";
+import { type Choice, lookFields, nameSchema, positive, spreadOf } from "./fields.ts";
 
 export const namesSchema = z
   .union([nameSchema.transform((name) => [name]), z.array(nameSchema).min(1)], {
@@ -34,3 +34,7 @@ export const clearanceSchema = z.number().min(0).max(1000);
 
 /** Degrees a second. */
 export const turnRateSchema = z.number().min(5).max(3600);
+
+export function namedChoice(field: string, choice: Choice = []) {
+  return choice.map(({ name }) => ({ field, name }));
+}

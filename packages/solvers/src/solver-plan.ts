@@ -40,6 +40,8 @@ export interface SolverNeeds {
   /** Of the layer's own. */
   characters?: Named;
   curves?: Named;
+  /** Beside the layer's own. Each character must have each, and finds it among its `named`. */
+  clips?: Named;
   /** `fault` says what is wrong with a table, if anything. */
   tables?: { field: string; asset: string; fault(summary: TableSummary): string | undefined }[];
 }

@@ -20,7 +20,7 @@ export interface CastMember {
   name: string;
   model: Model;
   clips: CastClip[];
-  /** Those that the layer's motion names. */
+  /** Those that the layer's motion or its solver names. */
   named: ReadonlyMap<string, CastClip>;
   weight: number;
   /** The cast that it was drawn for. */

@@ -24,19 +24,21 @@ const CAST_FIELDS = {
   motion: simulatedFields.motion,
 };
 
-/** Of a layer or a spawn. Each of its characters must have each of its clips. So too with `more`, which its modifiers name, but a prop may lack one that another has. */
+/** Of a layer or a spawn. Each of its characters must have each of its clips, and of its solver's. So too with `more`, which its modifiers name, but a prop may lack one that another has. */
 export function checkCast(
   checker: Checker,
   path: PropertyKey[],
   spec: Record<string, unknown>,
   cast: Cast,
   more: NamedClip[] = [],
+  solvers: NamedClip[] = [],
 ): void {
   const { characters = [], clips: own = [], motion } = validFields(CAST_FIELDS, spec);
   const field = (list: string, i: number, name: string) =>
     fieldName(...path, list, Array.isArray(spec[list]) ? i : name);
   const clips = [
     ...own.map(({ name }, j) => ({ name, where: field("clips", j, name) })),
+    ...solvers,
     ...(motion ? clipsOfMotion(motion) : []).map((clip) => ({
       name: clip.name,
       where: fieldName(...path, "motion", ...clip.path),

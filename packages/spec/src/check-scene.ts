@@ -56,10 +56,14 @@ export function checkScene(checker: Checker, path: PropertyKey[], spec: Fields, 
     checkKnown(checker, fieldName(...path, "hull", i), "set piece", name, scene.set);
 }
 
-function curvesUsedBy(layer: Fields): CurveUse[] {
-  if (!isSolverName(layer.solver)) return [];
+function needsOf(layer: Fields): SolverNeeds {
+  if (!isSolverName(layer.solver)) return {};
   const plan = solverPlans[layer.solver];
-  const { curves = [] } = plan.needs(validFields(plan.fields, layer));
+  return plan.needs(validFields(plan.fields, layer));
+}
+
+function curvesUsedBy(layer: Fields): CurveUse[] {
+  const { curves = [] } = needsOf(layer);
   return curves.map(({ name }) => ({ layer: String(layer.name), curve: name }));
 }
 
@@ -84,7 +88,9 @@ function checkLayer(checker: Checker, path: PropertyKey[], spec: Fields, scene: 
     name: clip.name,
     where: fieldName(...path, "modifiers", ...clip.path),
   }));
-  if (scene.cast) checkCast(checker, path, spec, scene.cast, clips);
+  const { clips: own = [] } = needsOf(spec);
+  const solvers = own.map(({ field, name }) => ({ name, where: `${fieldName(...path)}.${field}` }));
+  if (scene.cast) checkCast(checker, path, spec, scene.cast, clips, solvers);
   checkSpawns(checker, path, spec, scene, characters);
   checkContacts(checker, path, spec, scene, characters);
 

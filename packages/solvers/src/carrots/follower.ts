@@ -1,5 +1,4 @@
-import { clamp, DEGREES, type Floats, quatFromAxes, smoothstep, type Vec3 } from "@crowdfarm/geometry";
-import { dotAt } from "../creep/turning.ts";
+import { clamp, DEGREES, dotAt, type Floats, quatFromAxes, smoothstep, type Vec3 } from "@crowdfarm/geometry";
 import type { Carrots } from "./plan.ts";
 
 /** Metres a second at which an agent may shift without turning. It turns freely from four times this. */

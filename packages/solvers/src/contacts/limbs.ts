@@ -4,6 +4,7 @@ import {
   AFFINE,
   addScaled,
   dot,
+  magnitude,
   multiplyQuatsAt,
   normalize,
   ROTATION,
@@ -11,7 +12,6 @@ import {
   type Vec3,
   vec3At,
 } from "@crowdfarm/geometry";
-import { magnitude } from "../creep/turning.ts";
 import type { CastMember } from "../solver.ts";
 import { descend, swing } from "./ccd.ts";
 import { type Chain, placeOf } from "./chains.ts";

@@ -1,5 +1,14 @@
-import { addScaled, dot, lerpVec3, normalize, smoothstep, subtract, type Vec3 } from "@crowdfarm/geometry";
-import { flattened, magnitude } from "../creep/turning.ts";
+import {
+  addScaled,
+  dot,
+  flattened,
+  lerpVec3,
+  magnitude,
+  normalize,
+  smoothstep,
+  subtract,
+  type Vec3,
+} from "@crowdfarm/geometry";
 import type { Spot, Surfaces } from "./surfaces.ts";
 
 /** A tip's correction changes by at most so many chain lengths a second, and this share of the tip's own movement. */

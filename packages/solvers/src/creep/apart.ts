@@ -1,8 +1,7 @@
-import { normalize, smoothstep, vec3At } from "@crowdfarm/geometry";
+import { dotAt, flattened, magnitude, normalize, smoothstep, vec3At } from "@crowdfarm/geometry";
 import { Neighbours } from "../neighbours.ts";
 import type { Creepers } from "./creepers.ts";
 import { areLevel, BACK_TO_BACK } from "./room.ts";
-import { dotAt, flattened, magnitude } from "./turning.ts";
 
 /** Agents heed those within this many spacings. */
 export const SIGHT = 1.7;

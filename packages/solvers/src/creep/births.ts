@@ -1,13 +1,13 @@
 import { InputError, type Stream } from "@crowdfarm/common";
-import type { Vec3 } from "@crowdfarm/geometry";
+import { magnitude, type Vec3 } from "@crowdfarm/geometry";
 import type { SolverInput } from "../solver.ts";
+import { tangentTo, turned } from "../turning.ts";
 import type { Creepers } from "./creepers.ts";
 import type { Field } from "./field.ts";
 import { type Patch, patchOf } from "./patch.ts";
 import type { CreepParams } from "./plan.ts";
 import { Room } from "./room.ts";
 import type { Spot } from "./surface.ts";
-import { magnitude, tangentTo, turned } from "./turning.ts";
 
 /** Spots too near another agent before a shell counts as full: for good, and for one birth. */
 const TRIES_TO_FILL = 1000;

@@ -1,8 +1,19 @@
-import { addScaled, cross, dot, lerpVec3, normalize, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import {
+  addScaled,
+  cross,
+  dot,
+  dotAt,
+  lerpVec3,
+  magnitude,
+  normalize,
+  subtract,
+  type Vec3,
+  vec3At,
+} from "@crowdfarm/geometry";
+import { store, tangentTo, transported } from "../turning.ts";
 import type { Body } from "./room.ts";
 import { slide } from "./slide.ts";
 import type { Spot, Surface } from "./surface.ts";
-import { dotAt, magnitude, store, tangentTo, transported } from "./turning.ts";
 
 /** Seconds in which a back comes round to the normal, so that a crease in a fine mesh does not jolt it. */
 const LEAN = 0.08;

@@ -5,19 +5,22 @@ import {
   cross,
   DEGREES,
   dot,
+  dotAt,
   lerp,
+  magnitude,
   normalize,
+  scaled,
   smoothstep,
   subtract,
   vec3At,
 } from "@crowdfarm/geometry";
 import type { SolverInput } from "../solver.ts";
+import { angleBetween, store, turned } from "../turning.ts";
 import { Apart, SIGHT } from "./apart.ts";
 import type { Creepers } from "./creepers.ts";
 import type { Field } from "./field.ts";
 import type { CreepParams } from "./plan.ts";
 import type { Tasks } from "./tasks.ts";
-import { angleBetween, dotAt, magnitude, scaled, store, turned } from "./turning.ts";
 
 /** Seconds: to face the way that it wishes, to change its rate of turn or its speed, and to reach the one ahead. */
 const AIM = 0.25;

@@ -1,11 +1,22 @@
 import { InputError, quote } from "@crowdfarm/common";
-import { addScaled, lerpVec3, normalize, smoothstep, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import {
+  addScaled,
+  flattened,
+  lerpVec3,
+  magnitude,
+  normalize,
+  scaled,
+  smoothstep,
+  subtract,
+  type Vec3,
+  vec3At,
+} from "@crowdfarm/geometry";
 import { lengthOf } from "../path.ts";
 import type { Curve } from "../solver.ts";
+import { store, tangentTo, transported } from "../turning.ts";
 import type { Graph, Way } from "./graph.ts";
 import { ratesOf } from "./slide.ts";
 import type { Spot, Surface } from "./surface.ts";
-import { flattened, magnitude, scaled, store, tangentTo, transported } from "./turning.ts";
 
 const SMOOTHING_PASSES = 8;
 const MOST_SAMPLES = 20_000;

@@ -1,7 +1,6 @@
-import { subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import { magnitude, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
 import { nextCorner } from "./mesh.ts";
 import type { Spot, Surface } from "./surface.ts";
-import { magnitude } from "./turning.ts";
 
 /** The shortest way over edges to a fan: from the fan before, or else straight from the spot `source`. */
 export interface Way {

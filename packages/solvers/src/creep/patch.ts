@@ -1,8 +1,7 @@
 import { InputError, type Stream } from "@crowdfarm/common";
-import { cross, lastAtOrBefore, lerp, lerpVec3, subtract, type Vec3 } from "@crowdfarm/geometry";
+import { cross, lastAtOrBefore, lerp, lerpVec3, magnitude, subtract, type Vec3 } from "@crowdfarm/geometry";
 import type { Region } from "./plan.ts";
 import type { Spot, Surface } from "./surface.ts";
-import { magnitude } from "./turning.ts";
 
 /** Draws that fall on a face of a region, but outside the region, before it counts as empty. */
 const MOST_MISSES = 10_000;

@@ -13,7 +13,7 @@ import {
   spreadOf,
   vec3,
 } from "../fields.ts";
-import { named, namesSchema, preRollSchema, speedSchema, turnRateSchema } from "../moving-fields.ts";
+import { named, namedChoice, namesSchema, preRollSchema, speedSchema, turnRateSchema } from "../moving-fields.ts";
 import type { SolverPlan } from "../solver-plan.ts";
 
 export const regionFields = {
@@ -78,6 +78,10 @@ export const creepPlan: SolverPlan<typeof fields> = {
       `${stranger.field}: ${quote(stranger.name)} is not among the layer's guides. ${suggest(stranger.name, guides)}`
     );
   },
-  needs: ({ guide, curves }) => ({ guides: named("guide", guide), curves: named("curves", curves) }),
+  needs: ({ guide, curves, tasks = [] }) => ({
+    guides: named("guide", guide),
+    curves: named("curves", curves),
+    clips: tasks.flatMap(({ clips }, i) => namedChoice(`tasks[${i}].clips`, clips)),
+  }),
   agentCount: ({ count }) => count,
 };

@@ -1,5 +1,4 @@
-import { dot, subtract, type Vec3 } from "@crowdfarm/geometry";
-import { magnitude } from "./turning.ts";
+import { dot, magnitude, subtract, type Vec3 } from "@crowdfarm/geometry";
 
 /** The cosine between the backs of two agents that have the surface between them. */
 export const BACK_TO_BACK = -0.5;

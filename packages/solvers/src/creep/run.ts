@@ -7,6 +7,7 @@ import { gaitsOf, sideOfTurn, TURNING_STACK_DEPTH } from "../locomotion.ts";
 import { locomotionsOf, warnOfSliding } from "../locomotions.ts";
 import { drawFrom, drawWeighted } from "../random.ts";
 import type { CastClip, CastMember, Solver, SolverInput } from "../solver.ts";
+import { orientationOf, store, transported } from "../turning.ts";
 import { Births, birthFrames } from "./births.ts";
 import { Creepers } from "./creepers.ts";
 import { Drive } from "./drive.ts";
@@ -16,7 +17,6 @@ import type { CreepParams } from "./plan.ts";
 import { sizeOf } from "./size.ts";
 import { surfaceOf } from "./surface.ts";
 import { Tasks, taskClipsOf } from "./tasks.ts";
-import { orientationOf, store, transported } from "./turning.ts";
 
 type Input = SolverInput<CreepParams>;
 

@@ -1,9 +1,9 @@
 // Moves a spot over a surface in a straight line, as if each face that it enters were unfolded to lie flat.
-import { addScaled, clamp, cross, dot, normalize, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import { addScaled, clamp, cross, dot, normalize, scaled, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
 import { NO_NEIGHBOUR } from "../guide/topology.ts";
+import { tangentTo, transported } from "../turning.ts";
 import { nextCorner } from "./mesh.ts";
 import type { Spot, Surface } from "./surface.ts";
-import { scaled, tangentTo, transported } from "./turning.ts";
 
 /** Edges crossed without getting anywhere, round a point or through faces of no area, before a spot stays put. */
 const MOST_STALLS = 64;

@@ -68,10 +68,6 @@ describe("bad guides", () => {
 
   it.each([
     [{ start: at(0, 9, 0) }, "start holds none of its guide"],
-    [
-      { tasks: [{ position: [0, 0, 0], radius: 1, clips: ["cutt"] }] },
-      /tasks\[0\].clips: "bug" has no clip "cutt".*"cut"/,
-    ],
     [{ start: [...at(0, 0, 0), ...at(0, 9, 0)] }, "start[1] holds none of its guide"],
     [{ curves: "way" }, 'the curve "way" has no length'],
     [{ born: [1, 500], count: 500 }, /only \d+ of 500 agents fit on the guides/],

@@ -1,9 +1,9 @@
 import { InputError, quote } from "@crowdfarm/common";
-import { cross, dot, normalize, type Vec3, vec3At } from "@crowdfarm/geometry";
+import { cross, dot, magnitude, normalize, type Vec3, vec3At } from "@crowdfarm/geometry";
 import type { Guide } from "../guide/guide.ts";
 import { makeNearest, TriangleTree } from "../guide/nearest.ts";
+import { normalizeAt } from "../turning.ts";
 import { fansOf, joined, nextCorner, refined, woundAlike } from "./mesh.ts";
-import { magnitude, normalizeAt } from "./turning.ts";
 
 /** A place that goes with a surface: a + u (b - a) + v (c - a) on a face abc. */
 export interface Spot {

@@ -5,7 +5,7 @@ import { at, box, creep, line, mostChange, range, sheet, straight } from "./test
 describe("tasks", () => {
   const stream = { count: 6, start: [{ center: [-4, 0, 0], size: [8, 1, 1] }], speed: 2, ...straight };
   const more = { ...line([-9, 0, 0], [9, 0, 0]), last: 150 };
-  const task = { position: [3, 5, 0], radius: 1.5, clips: ["Cut"] };
+  const task = { position: [3, 5, 0], radius: 1.5, clips: ["cut"] };
   const cutting = (run, agent, frame) => run.playing(agent, frame).find(({ clip }) => clip === "cut")?.weight ?? 0;
 
   it("blend as many as they have room for into a clip, for good, and the rest go by", async () => {

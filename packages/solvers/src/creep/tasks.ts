@@ -1,13 +1,11 @@
 import type { Stream } from "@crowdfarm/common";
 import { type Agents, type CrowdFrame, stackDepthOf } from "@crowdfarm/crowd";
-import { smoothstep, subtract } from "@crowdfarm/geometry";
+import { magnitude, smoothstep, subtract } from "@crowdfarm/geometry";
 import { drawFrom, drawWeighted } from "../random.ts";
 import type { CastClip, SolverInput } from "../solver.ts";
-import { clipNamed } from "./clips.ts";
 import type { Graph } from "./graph.ts";
 import type { CreepParams } from "./plan.ts";
 import type { Spot, Surface } from "./surface.ts";
-import { magnitude } from "./turning.ts";
 
 /** A way over edges may be this much longer than the straight one. */
 const ZIGZAG = 1.42;
@@ -23,7 +21,7 @@ interface Job {
 /** By character, then by task. */
 export function taskClipsOf({ params, cast }: SolverInput<CreepParams>): CastClip[][][] {
   return cast.map((member) =>
-    params.tasks.map(({ clips }, i) => clips.map(({ name }) => clipNamed(member, name, `tasks[${i}].clips`))),
+    params.tasks.map(({ clips }) => clips.map(({ name }) => member.named.get(name) as CastClip)),
   );
 }
 

@@ -1,6 +1,6 @@
+import { GOLDEN_ANGLE } from "@crowdfarm/geometry";
 import { type Goal, isIndoors, type World } from "./goals.ts";
 
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** In the herd's radii: how near its goal an agent takes a place. */
 const NEAR = 2.5;
 /** An agent chooses among this many times the root of the herd's number, which is about one row. */

@@ -72,6 +72,13 @@ test("strikes a post and a wall without jitter, which is there without smoothing
   expect(crossings(run, set, 48)).toBe(0);
 });
 
+test("is stopped by the pieces that it names, and by no other", async () => {
+  const [named, other] = [3, 1.5].map((z) => block([40, 20, 0.1], [0, 0, z]));
+  const fields = { count: 6, area: { size: [2, 1] }, goal: [0, 0, 20], speed: 6, simulations: 1, obstacles: "proxy" };
+  const run = await flood(fields, { set: [other], setPiece: () => named, last: 48 });
+  expect([crossings(run, [named], 48), crossings(run, [other], 48) >= 6]).toEqual([0, true]);
+});
+
 test("follows a curve round a corner, on the floor and facing its way, the same each time", async () => {
   const curve = line([
     [0, 0],

@@ -22,6 +22,7 @@ const fields = {
   area: areaSchema.optional(),
   depth: metres.optional(),
   sources: z.array(source).max(1000).default([]),
+  obstacles: namesSchema.optional().describe("Still pieces, which may be hidden. By default all the visible ones."),
   goal: vec3.optional(),
   curves: namesSchema.optional(),
   speed: speed.optional(),
@@ -50,9 +51,13 @@ export const floodPlan: SolverPlan<typeof fields> = {
     if (!area && sources.length === 0) return "needs an area to start in, or sources to pour from";
     return !area && depth !== undefined ? "has a depth, which goes only with an area" : undefined;
   },
-  needs({ area, curves }) {
+  needs({ area, curves, obstacles }) {
     const own = areaNeeds(area);
-    return { wholeSet: true, setPieces: own.setPieces, curves: [...own.curves, ...named("curves", curves)] };
+    return {
+      wholeSet: obstacles === undefined,
+      setPieces: [...own.setPieces, ...named("obstacles", obstacles)],
+      curves: [...own.curves, ...named("curves", curves)],
+    };
   },
   agentCount: ({ count }) => count,
 };

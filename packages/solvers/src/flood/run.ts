@@ -96,7 +96,10 @@ function settingsOf(input: SolverInput<FloodParams>): SupplySettings {
   const speed = params.speed ?? (fastest * drawFrom(params.scale, 0.5) || SLIDING);
   const pitch = PITCH * spacing;
   const columns = params.area ? columnsOf(areaRegion(params.area, input), pitch) : [];
-  const triangles = trianglesOf(input.set, { low: [-FAR, -FAR], high: [FAR, FAR] });
+  const triangles = trianglesOf(params.obstacles?.map(input.setPiece) ?? input.set, {
+    low: [-FAR, -FAR],
+    high: [FAR, FAR],
+  });
   const starts = [...columns, ...params.sources.map(({ position }) => position)].flat();
   const lowest = (points: number[]) =>
     points.reduce((low, value, i) => (i % 3 === 1 ? Math.min(low, value) : low), FAR);

@@ -1,9 +1,8 @@
 import { InputError, remembering } from "@crowdfarm/common";
-import { dot, subtract, type Vec3 } from "@crowdfarm/geometry";
+import { dot, magnitude, subtract, type Vec3 } from "@crowdfarm/geometry";
 import { type Patch, patchOf } from "../creep/patch.ts";
 import { Room } from "../creep/room.ts";
 import type { Spot, Surface } from "../creep/surface.ts";
-import { magnitude } from "../creep/turning.ts";
 import { drawFrom } from "../random.ts";
 import type { SolverInput } from "../solver.ts";
 import type { Obstacles } from "./obstacles.ts";

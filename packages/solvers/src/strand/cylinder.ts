@@ -1,12 +1,11 @@
 // Agents on a straight cylinder of each strand's length, which knows nothing of the wire.
 import { InputError } from "@crowdfarm/common";
-import { clamp, DEGREES, lerp, shortestTurn } from "@crowdfarm/geometry";
+import { clamp, DEGREES, GOLDEN_ANGLE, lerp, shortestTurn } from "@crowdfarm/geometry";
 import { deal } from "../deal.ts";
 import { drawFrom } from "../random.ts";
 import type { SolverInput } from "../solver.ts";
 import type { StrandParams } from "./plan.ts";
 
-export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** Agents that are more than this many spacings apart do not seem to hold on to each other. */
 const BROKEN = 1.5;
 

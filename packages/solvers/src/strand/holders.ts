@@ -1,11 +1,10 @@
 // The agents of the end bands, which are held to the surfaces.
-import { subtract, type Vec3 } from "@crowdfarm/geometry";
+import { GOLDEN_ANGLE, subtract, type Vec3 } from "@crowdfarm/geometry";
 import { slide } from "../creep/slide.ts";
 import type { Spot, Surface } from "../creep/surface.ts";
-import { angleBetween, tangentTo, turned } from "../creep/turning.ts";
 import type { SolverInput } from "../solver.ts";
+import { angleBetween, tangentTo, turned } from "../turning.ts";
 import type { Span } from "./anchors.ts";
-import { GOLDEN_ANGLE } from "./cylinder.ts";
 import type { StrandParams } from "./plan.ts";
 
 /** The second agent of an end stands this many spacings from the first, and the rest as a sunflower's seeds do. */

@@ -1,6 +1,5 @@
-import { addScaled, dot, normalize, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import { addScaled, dot, magnitude, normalize, scaled, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
 import { type Spot, Surface } from "../creep/surface.ts";
-import { magnitude, scaled } from "../creep/turning.ts";
 import type { Guide } from "../guide/guide.ts";
 import { makeNearest, TriangleTree } from "../guide/nearest.ts";
 import { NO_NEIGHBOUR } from "../guide/topology.ts";

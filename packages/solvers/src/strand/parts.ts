@@ -1,5 +1,4 @@
 import type { Agents } from "@crowdfarm/crowd";
-import { clipNamed } from "../creep/clips.ts";
 import type { Choice, Spread } from "../fields.ts";
 import { drawFrom, drawWeighted } from "../random.ts";
 import type { CastClip, CastMember, SolverInput } from "../solver.ts";
@@ -22,8 +21,8 @@ export interface Part {
 export function partsOf({ params, cast, random }: SolverInput<StrandParams>, agents: Agents, bands: number[]): Part[] {
   const [clipOf, phaseOf, paceOf] = ["clip", "phase", "speed"].map(random);
   const repertoires = cast.map((member) => ({
-    ends: listed(member, params.ends.clips, "ends.clips") ?? holdingClips(member),
-    bands: params.bands.map(({ clips }, i) => listed(member, clips, `bands[${i}].clips`) ?? member.clips),
+    ends: listed(member, params.ends.clips) ?? holdingClips(member),
+    bands: params.bands.map(({ clips }) => listed(member, clips) ?? member.clips),
   }));
   return bands.map((band, agent) => {
     const id = agents.ids[agent];
@@ -37,12 +36,12 @@ export function partsOf({ params, cast, random }: SolverInput<StrandParams>, age
   });
 }
 
-function listed(member: CastMember, choice: Choice | undefined, field: string): CastClip[] | undefined {
-  return choice?.map(({ name, weight }) => ({ ...clipNamed(member, name, field), weight }));
+function listed({ named }: CastMember, choice: Choice | undefined): CastClip[] | undefined {
+  return choice?.map(({ name, weight }) => ({ ...(named.get(name) as CastClip), weight }));
 }
 
-function holdingClips(member: CastMember): CastClip[] {
-  const names = [...member.clips.flatMap(({ alias }) => alias ?? []), ...member.model.clips.map(({ name }) => name)];
-  const name = names.find((name) => HOLDING_CLIP.test(name));
-  return name === undefined ? member.clips : [clipNamed(member, name, "ends")];
+function holdingClips({ clips, model }: CastMember): CastClip[] {
+  const own = model.clips.map((clip, index): CastClip => ({ index, clip, gait: clip.gait, weight: 1 }));
+  const holding = [...clips, ...own].find(({ alias, clip }) => HOLDING_CLIP.test(alias ?? clip.name));
+  return holding ? [holding] : clips;
 }

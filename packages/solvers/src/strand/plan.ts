@@ -11,7 +11,7 @@ import {
   spreadOf,
   vec3,
 } from "../fields.ts";
-import { named, preRollSchema } from "../moving-fields.ts";
+import { named, namedChoice, preRollSchema } from "../moving-fields.ts";
 import type { SolverPlan } from "../solver-plan.ts";
 
 const MOST_STRANDS = 10_000;
@@ -79,7 +79,11 @@ export const strandPlan: SolverPlan<typeof fields> = {
     if (count === 0 || count >= holding) return undefined;
     return `the strands' ends take ${holding} agents, and count is ${count}. Raise it, or lower ends.count`;
   },
-  needs: ({ strands = [], obstacles }) => ({
+  needs: ({ strands = [], obstacles, bands = [], ends }) => ({
+    clips: [
+      ...bands.flatMap(({ clips }, i) => namedChoice(`bands[${i}].clips`, clips)),
+      ...namedChoice("ends.clips", ends?.clips),
+    ],
     guides: [
       ...strands.flatMap(({ from, to }, i) => [
         ...named(`strands[${i}].from.guide`, from.guide),

@@ -10,8 +10,8 @@ import {
   type Vec3,
   vec3At,
 } from "@crowdfarm/geometry";
-import { angleBetween, store, tangentTo, transported, turned } from "../creep/turning.ts";
 import { type Path, pointAt } from "../path.ts";
+import { angleBetween, store, tangentTo, transported, turned } from "../turning.ts";
 import type { Wire } from "./wire.ts";
 
 /** Radians a second. A kink that turns over twists all that lies beyond it, and the twist is let out at this rate. */

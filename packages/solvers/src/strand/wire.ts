@@ -4,13 +4,14 @@ import {
   clamp,
   lerp,
   lerpVec3,
+  magnitude,
   normalize,
   smoothstep,
   subtract,
   type Vec3,
   vec3At,
 } from "@crowdfarm/geometry";
-import { magnitude, store, tangentTo } from "../creep/turning.ts";
+import { store, tangentTo } from "../turning.ts";
 
 const [FEWEST_LINKS, MOST_LINKS] = [12, 48];
 /** The share by which a hanging wire's own weight may stretch it. It sets the length of a step. */

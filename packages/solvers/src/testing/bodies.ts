@@ -8,7 +8,7 @@ import { OBB } from "three/examples/jsm/math/OBB.js";
 
 export function memberOf(name, model, weight = 1) {
   const clips = model.clips.map((clip, index) => ({ index, clip, gait: clip.gait, weight: 1 }));
-  return { name, model, weight, clips, named: new Map() };
+  return { name, model, weight, clips, named: new Map(clips.map((cast) => [cast.clip.name, cast])) };
 }
 
 export const builtin = (name, weight = 1) => memberOf(name, withGaits(PROP_BUILDERS.get(name)()), weight);

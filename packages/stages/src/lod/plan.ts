@@ -9,7 +9,7 @@ import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts
 import { namedClips } from "../simulate/clips.ts";
 import { CACHE_CHUNK } from "../simulate/plan.ts";
 
-export const LOD_VERSION = "5";
+export const LOD_VERSION = "6";
 
 /** Whatever the cull keeps, those this near the picture get the detail that they would have in it. */
 const LEAST_MARGIN = 0.1;

@@ -4,7 +4,7 @@ import { numbered } from "../roles.ts";
 import { BASE_MEMORY_MB, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
 import type { Unrolled } from "../unroll/plan.ts";
 
-export const MANIFEST_VERSION = "1";
+export const MANIFEST_VERSION = "2";
 
 /** The last job of every graph. Its outputs are the run's files, by path. */
 export const RESULT_JOB = "render-manifest";

@@ -26,7 +26,7 @@ import { type Inputs, numbered, role } from "../roles.ts";
 import { BYTES_PER_TRACK_FRAME, crowdMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { clipsOf, type NamedClips, namedClips } from "./clips.ts";
 
-const SIMULATE_VERSION = 2;
+const SIMULATE_VERSION = 3;
 
 /** Frames to a stored chunk of the crowd cache. It is no shot's own, since shots share a simulation. */
 export const CACHE_CHUNK = 16;
@@ -46,7 +46,7 @@ export interface SimulateParams {
     of?: string;
     weight: number;
     clips: (ClipChoice & { weight: number; alias?: string })[];
-    named?: NamedClips;
+    named: NamedClips;
   }[];
   motion?: Motion;
   carrots?: Carrots;
@@ -114,6 +114,7 @@ export class Simulations {
     const {
       setPieces = [],
       guides = [],
+      clips: solverClips = [],
       wholeSet,
       curves = [],
       layers = [],
@@ -177,7 +178,7 @@ export class Simulations {
             weight,
             alias: asked === clip.name ? undefined : asked,
           })),
-          named: motion && namedClips(plan, name, clipsOfMotion(motion)),
+          named: namedClips(plan, name, [...(motion ? clipsOfMotion(motion) : []), ...solverClips]),
         })),
         motion,
         carrots: spec.carrots,

@@ -41,7 +41,7 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
   const models = await Promise.all(cast.map((_, character) => loadModel(context, role.character(0, character))));
   const members = cast.map(({ clips, named, ...member }, character) => {
     const model = models[character];
-    const played = [...clips, ...(named ?? []).map(([, clip]) => clip)].map(({ name }) => name);
+    const played = [...clips, ...named.map(([, clip]) => clip)].map(({ name }) => name);
     checkMade(model, played, quote(member.name));
     return { ...member, model, clips: clips.map((clip) => castClip(model, clip)), named: castNamed(model, named) };
   });

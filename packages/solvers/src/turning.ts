@@ -1,14 +1,16 @@
 // Directions on a curved surface.
-import { addScaled, cross, dot, type Floats, normalize, type Quat, quatFromAxes, type Vec3 } from "@crowdfarm/geometry";
-
-export const scaled = (v: Vec3, times: number): Vec3 => [v[0] * times, v[1] * times, v[2] * times];
-
-export const magnitude = (v: Vec3): number => Math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
-
-/** Of two vectors in flat arrays. */
-export function dotAt(a: Floats, aAt: number, b: Floats, bAt: number): number {
-  return a[aAt] * b[bAt] + a[aAt + 1] * b[bAt + 1] + a[aAt + 2] * b[bAt + 2];
-}
+import {
+  addScaled,
+  cross,
+  dot,
+  dotAt,
+  flattened,
+  normalize,
+  type Quat,
+  quatFromAxes,
+  scaled,
+  type Vec3,
+} from "@crowdfarm/geometry";
 
 /** In place. One that is no longer than `least` becomes 0. */
 export function normalizeAt(vectors: Float64Array, at: number, least: number): void {
@@ -16,9 +18,6 @@ export function normalizeAt(vectors: Float64Array, at: number, least: number): v
   const times = length > least ? 1 / length : 0;
   for (let i = at; i < at + 3; i++) vectors[i] *= times;
 }
-
-/** The part of a vector that is at right angles to a unit normal. */
-export const flattened = (v: Vec3, normal: Vec3): Vec3 => addScaled(v, normal, -dot(v, normal));
 
 /** A unit vector at right angles to a unit normal: the nearest to `v`, or any if none is nearest. */
 export function tangentTo(normal: Vec3, v: Vec3): Vec3 {

@@ -1,9 +1,9 @@
 import { CAPACITY } from "@crowdfarm/solvers/moshpit";
 import sharp from "sharp";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { capsulesAt, openCollided, overlapRemoved, strayOf, verticesOf } from "../crowd/overlap.ts";
+import { csv, fans, GROUND, runners, shot } from "../crowd/shots.ts";
 import { planSpec, readBlob, runStages } from "../support/run-stages.ts";
-import { capsulesAt, openCollided, overlapRemoved, strayOf, verticesOf } from "./overlap.ts";
-import { csv, fans, GROUND, runners, shot } from "./shots.ts";
 
 const FRAMES = [1, 2, 3, 4];
 const optimize = { cull: false };
