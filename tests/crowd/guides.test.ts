@@ -77,6 +77,17 @@ describe("a set piece", () => {
     expect(logs.get("prepare/set/statue1")).toEqual(["25 joints, 1 clips, 3850 triangles"]);
   });
 
+  it("that moves gives each mesh the extent of its poses, by which Storm culls it", async () => {
+    const { files: written } = await runStages(
+      shot({ set: [{ name: "baby", asset: "builtin:human", animation: "crawl" }] }),
+    );
+    const [, text] = [...written].find(([file]) => /baby.*\.usda$/.test(file));
+    const tops = [...text.toString().matchAll(/extent = \[\(.*\), \(.*, (.*), .*\)\]/g)].map(([, y]) => Number(y));
+    expect(tops.length).toBeGreaterThan(5);
+    expect(new Set(tops).size).toBe(1);
+    expect(tops[0]).toBeLessThan(1.2);
+  });
+
   it("must exist to be a guide", async () => {
     await expect(planSpec(packed({}, { guide: "cub" }), { files })).rejects.toThrow(
       /layers\[0\]\.guide: .*Did you mean "cube"/,

@@ -124,7 +124,8 @@ def in_another_scene(scene):
     stage = Usd.Stage.CreateInMemory()
     stage.SetTimeCodesPerSecond(scene.manifest["fps"])
     stage.DefinePrim("/Shot/Extras").GetReferences().AddReference(Sdf.Reference(str(scene.folder / "crowd.usda")))
-    layers = [UsdGeom.PointInstancer(p) for p in stage.GetPrimAtPath("/Shot/Extras").GetChildren() if p.IsA(UsdGeom.PointInstancer)]
+    children = stage.GetPrimAtPath("/Shot/Extras").GetChildren()
+    layers = [UsdGeom.PointInstancer(p) for p in children if p.IsA(UsdGeom.PointInstancer)]
     agents = sum(len(scene.agents(layer, scene.frames[0])) for layer in layers)
     return {**materials_in(stage), "agents": agents, "lights": lights_in(stage)}
 

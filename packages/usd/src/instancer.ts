@@ -133,12 +133,13 @@ function noPoses({ models, unskinned }: Instancer, { character, lod }: Prototype
 function skinnedBody(instancer: Instancer, character: number, lod: number): Prim {
   const { name, agents, bounds } = instancer;
   const characterName = agents.characters[character];
+  const extent = extentAttribute(bounds[character], BETWEEN_SAMPLES);
   return {
     name: "Body",
     specifier: "class",
     reference: { asset: relativeAsset(layerFile(name), characterFile(characterName)), primPath: `/lod${lod}` },
-    attributes: [extentAttribute(bounds[character], BETWEEN_SAMPLES)],
-    children: boundMeshes(instancer, character, lod),
+    attributes: [extent],
+    children: boundMeshes(instancer, character, lod, extent),
   };
 }
 

@@ -5,7 +5,10 @@ import type { Attribute, Prim } from "./layer.ts";
 import { materialNames, usesVertexColors } from "./materials.ts";
 import { extentAttribute } from "./skel.ts";
 
-/** Named after its material, which the caller binds. It is skinned where there is a SkelRoot for it to stand in. */
+/**
+ * Named after its material, which the caller binds. It is skinned where there is a SkelRoot for it to stand in. Storm
+ * culls each mesh by its own extent, so whoever poses it must give it that of the poses.
+ */
 export function meshPrim(model: Model, mesh: Mesh, rootPath?: string): Prim {
   const material = model.materials[mesh.material];
   const bounds = emptyBounds();

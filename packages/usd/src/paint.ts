@@ -3,7 +3,7 @@
 import type { Material, Model } from "@crowdfarm/character";
 import type { Agents } from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
-import type { Prim } from "./layer.ts";
+import type { Attribute, Prim } from "./layer.ts";
 import { materialNames, tintedMaterials, usesVertexColors } from "./materials.ts";
 import { colorPrimvar, withMaterial } from "./mesh.ts";
 import { identifier } from "./names.ts";
@@ -37,13 +37,13 @@ export function lookName({ name, agents }: Omit<Cast, "models">, character: numb
   return paint ? `${agents.characters[character]} in ${name} ${paint}` : agents.characters[character];
 }
 
-/** What goes under a body that references its character: the meshes' bindings. */
-export function boundMeshes(cast: Cast, character: number, lod: number): Prim[] {
+/** What goes under a body that references its character: the meshes' bindings, and the `extent` of its poses. */
+export function boundMeshes(cast: Cast, character: number, lod: number, extent: Attribute): Prim[] {
   const model = cast.models[character];
   const names = materialNames(model);
   return model.lods[lod].map((mesh) => {
     const isPainted = cast.agents.paints?.[character] && usesVertexColors(model, mesh.material);
-    const attributes = isPainted ? colorPrimvar(model, mesh) : [];
+    const attributes = [extent, ...(isPainted ? colorPrimvar(model, mesh) : [])];
     return withMaterial(
       { name: names[mesh.material], specifier: "over", attributes },
       looksPath(lookName(cast, character)),

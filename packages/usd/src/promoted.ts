@@ -53,13 +53,14 @@ function agentPrim(layer: Promoted, agent: PromotedAgent): Prim {
       isAlive === frames[i - 1]?.isAlive ? [] : [[handOver(frame, shutter), isAlive ? "inherited" : "invisible"]],
     ),
   };
+  const extent = extentAttribute(bounds, BETWEEN_SAMPLES);
   return {
     name: agentPrimName(agents.ids[row]),
     type: "SkelRoot",
     reference: { asset, primPath: "/lod0" },
     attributes: [
       ...xformOps(transforms),
-      extentAttribute(bounds, BETWEEN_SAMPLES),
+      extent,
       ...(frames.every(({ isAlive }) => isAlive) ? [] : [visibility]),
       ...primvars,
     ],
@@ -70,7 +71,7 @@ function agentPrim(layer: Promoted, agent: PromotedAgent): Prim {
         reference: { asset, primPath: "/Animation" },
         attributes: poseAttributes(models[character].skeleton, poses),
       },
-      ...boundMeshes(layer, character, 0),
+      ...boundMeshes(layer, character, 0, extent),
     ],
   };
 }

@@ -33,17 +33,22 @@ function animated(piece: Prim, { skeleton, lods }: Model, poses: Sample<Pose>[])
     const skinning = skinningMatrices(skeleton, pose);
     for (const mesh of lods[0]) addPointsToBounds(skinPositions(mesh, skinning), bounds);
   }
+  const extent = extentAttribute(bounds, BETWEEN_SAMPLES);
+  const posed = (child: Prim): Prim => ({
+    ...child,
+    attributes: child.attributes?.map((own) => (own.name === extent.name ? extent : own)),
+  });
   const attributes = [...animationOrder(skeleton), ...poseAttributes(skeleton, poses)];
   return {
     ...piece,
     type: "SkelRoot",
     apiSchemas: ["SkelBindingAPI"],
-    attributes: [extentAttribute(bounds, BETWEEN_SAMPLES)],
+    attributes: [extent],
     relationships: { "skel:animationSource": "/Piece/Animation" },
     children: [
       skeletonPrim(skeleton),
       { name: "Animation", type: "SkelAnimation", attributes },
-      ...(piece.children ?? []),
+      ...(piece.children ?? []).map(posed),
     ],
   };
 }

@@ -11,7 +11,7 @@ import {
   type ShotPlan,
 } from "../shot-plan.ts";
 
-export const UNROLL_VERSION = "5";
+export const UNROLL_VERSION = "6";
 
 /** A pose is held as it is sampled, split into attributes, and twice as bytes. */
 const BYTES_PER_JOINT_SAMPLE = 200;
