@@ -2,20 +2,12 @@
 import { isRecord } from "@crowdfarm/common";
 import { NAMED_LISTS, type Param, rigSchema, shotSchema, TEMPLATE_FIELDS } from "@crowdfarm/spec";
 import { z } from "zod";
-
-type Schema = z.core.JSONSchema.JSONSchema;
+import { mapValues, type Schema, withSharedParts } from "./shared-parts.ts";
 
 function toSchema(schema: z.ZodType): { properties: Record<string, Schema>; required?: string[] } {
   return z.toJSONSchema(schema, { target: "draft-7", io: "input", unrepresentable: "any" }) as ReturnType<
     typeof toSchema
   >;
-}
-
-function mapValues<From, To>(
-  record: Record<string, From>,
-  change: (value: From, key: string) => To,
-): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 }
 
 /** A copy in which no field is required, and `other` may stand for the value of any. */
@@ -86,11 +78,11 @@ export function shotFileSchema(rig: string, params: Record<string, Param>): Sche
     },
     required: required.length > 0 ? ["name", "params"] : ["name"],
   };
-  return {
+  return withSharedParts({
     ...schema,
     properties: { ...schema.properties, ...sharedFields({ type: "null" }, false), rig: use },
     required: schema.required?.filter((field) => !TEMPLATE_FIELDS.includes(field)),
-  };
+  });
 }
 
 export function rigFileSchema(): Schema {
@@ -102,9 +94,9 @@ export function rigFileSchema(): Schema {
     additionalProperties: false,
   };
   const properties = sharedFields({ $ref: "#/definitions/param" }, true);
-  return {
+  return withSharedParts({
     ...schema,
     properties: { ...schema.properties, template: { ...schema.properties.template, properties } },
     definitions: { param },
-  };
+  });
 }
