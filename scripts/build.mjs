@@ -5,6 +5,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import "./database/generate.mjs";
+import "./kernels.mjs";
 import { clientDeclarations } from "./client-declarations.mjs";
 import { dashboardFiles } from "./dashboard-files.mjs";
 
