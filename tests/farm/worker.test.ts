@@ -128,6 +128,15 @@ describe("stage processes", () => {
     expect(d.peakMemoryMb).toBeLessThan(300);
   });
 
+  it("give a job's WebAssembly memory back before the next", async () => {
+    const { submit, addWorker, ended, pidOf, jobOf } = await workingFarm(profile);
+    await addWorker({ slots: 1 });
+    const run = await submit([job("a", [], { stage: "borrow", params: { megabytes: 200 } }), job("b", ["a"])]);
+    await ended(run);
+    expect(await pidOf(run, "b")).toBe(await pidOf(run, "a"));
+    expect((await jobOf(run, "a")).peakMemoryMb - (await jobOf(run, "b")).peakMemoryMb).toBeGreaterThan(150);
+  });
+
   it("are stopped at their memory cap, which is final and reported as that", async () => {
     const { farm, submit, addWorker, gated, ended, jobOf } = await workingFarm(profile);
     await addWorker({ slots: 1 });

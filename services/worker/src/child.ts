@@ -45,7 +45,7 @@ export class Child {
     const scratch = path.resolve(tmpdir(), `crowdfarm-job-${randomUUID()}`);
     const child = fork(stageEntry, [String(process.pid), scratch], {
       // Node's own limit is lower than a job's cap may be.
-      execArgv: [`--max-old-space-size=${machineMemoryMb()}`, ...execArgv],
+      execArgv: [`--max-old-space-size=${machineMemoryMb()}`, "--expose-gc", ...execArgv],
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.includes(name))),
       stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],
       // In a group of its own, it misses the terminal's Ctrl-C, and can be killed with all that it starts.

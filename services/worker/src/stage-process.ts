@@ -11,9 +11,10 @@ import {
   openStore,
   StorageUnavailableError,
 } from "@crowdfarm/storage";
+import { giveMemoryBack } from "./give-back.ts";
 import { END_OF_JOB, LOG_FD } from "./log-pipe.ts";
 import type { Outcome, Reply, Request, Task } from "./messages.ts";
-import { residentMb, startWatchdog } from "./watchdog.ts";
+import { startWatchdog } from "./watchdog.ts";
 
 /** Makes this process a stage process, which runs the jobs that its worker sends. Call it from the entry module. */
 export function serveJobs(runJob: RunJob): void {
@@ -37,7 +38,7 @@ export function serveJobs(runJob: RunJob): void {
     const outcome = await runTask(runJob, request, blobs, { scratch, settings });
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
     log(END_OF_JOB);
-    send({ outcome: { ...outcome, usage: measure() }, residentMb: residentMb() } satisfies Reply);
+    send({ outcome: { ...outcome, usage: measure() }, residentMb: giveMemoryBack() } satisfies Reply);
   });
 }
 

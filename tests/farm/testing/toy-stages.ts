@@ -32,6 +32,10 @@ const TOYS = {
     while (process.cpuUsage(start).user < 100_000);
     if (params.gate) spinUntil(params.gate);
   },
+  borrow({ params }) {
+    const pages = params.megabytes * 16;
+    new Uint8Array(new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true }).buffer).fill(1);
+  },
   chatter({ log }) {
     for (let n = 0; n < 12_000; n++) log(`line ${n} ${"x".repeat(100)}`);
   },

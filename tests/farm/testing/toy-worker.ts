@@ -3,7 +3,7 @@ import { startWorker } from "@crowdfarm/worker";
 
 const TSX = ["--import", "tsx"];
 
-const TOYS = ["join", "spin", "refuse", "break", "crashOnce", "grow", "chatter", "blame"];
+const TOYS = ["join", "spin", "refuse", "break", "crashOnce", "grow", "borrow", "chatter", "blame"];
 
 export const versions = (version) => TOYS.map((stage) => ({ stage, version }));
 
