@@ -62,19 +62,15 @@ function sampleFeet({ soles, feet, skeleton }: Probes, clip: Clip): FootSample[]
   const count = clamp(Math.round(clip.duration * SAMPLES_PER_SECOND), 64, 2400);
   const step = clip.duration / count;
   const frames = Array.from({ length: count + 1 }, (_, i) => pointsAt(soles, skeleton, clip, i * step));
-  const velocityOf = (from: Vec3, to: Vec3) =>
-    vec3At(
-      subtract(to, from).map((distance) => distance / step),
-      0,
-    );
+  const velocityOf = (from: Vec3, to: Vec3): Vec3 => {
+    const move = subtract(to, from);
+    return [move[0] / step, move[1] / step, move[2] / step];
+  };
 
   return feet.map((sole) => {
-    const centres = frames.map((points) =>
-      vec3At(
-        [0, 1, 2].map((axis) => mean(sole.map((v) => points[v * 3 + axis]))),
-        0,
-      ),
-    );
+    const middleOf = (points: Float32Array, axis: number) =>
+      sole.reduce((sum, vertex) => sum + points[vertex * 3 + axis], 0) / sole.length;
+    const centres = frames.map((points): Vec3 => [middleOf(points, 0), middleOf(points, 1), middleOf(points, 2)]);
     return frames.slice(1).map((after, i) => {
       const before = frames[i];
       const heightOf = (vertex: number) => (before[vertex * 3 + 1] + after[vertex * 3 + 1]) / 2;

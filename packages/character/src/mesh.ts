@@ -1,4 +1,4 @@
-import { cross, determinant, type Floats, transformPoints, vec3At } from "@crowdfarm/geometry";
+import { cross, determinant, dotAt, type Floats, transformPoints, vec3At } from "@crowdfarm/geometry";
 import type { Mesh } from "./model.ts";
 
 export function vertexCount(mesh: Pick<Mesh, "positions">): number {
@@ -17,8 +17,7 @@ export function rigidWeights(vertices: number): Pick<Mesh, "influences" | "joint
 /** In place. A normal of no length points up. */
 export function normalizeNormals(normals: Float32Array): Float32Array {
   for (let at = 0; at < normals.length; at += 3) {
-    const [x, y, z] = [normals[at], normals[at + 1], normals[at + 2]];
-    const length = Math.sqrt(x * x + y * y + z * z);
+    const length = Math.sqrt(dotAt(normals, at, normals, at));
     if (length === 0) normals.set([0, 1, 0], at);
     else for (let i = at; i < at + 3; i++) normals[i] /= length || 1;
   }
@@ -117,7 +116,7 @@ export function joinMeshes(meshes: readonly Mesh[]): Mesh {
       if (normals) whole.normals ??= new Float32Array(vertices * 3);
       if (normals) whole.normals?.set(normals, first * 3);
     }
-    for (const index of mesh.indices) joined.indices[corner++] = first + index;
+    for (let i = 0; i < mesh.indices.length; i++) joined.indices[corner++] = first + mesh.indices[i];
     first += vertexCount(mesh);
   }
   return shapes.size > 0 ? { ...joined, shapes: [...shapes.values()].sort((a, b) => a.shape - b.shape) } : joined;

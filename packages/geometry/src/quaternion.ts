@@ -12,9 +12,10 @@ export function multiplyQuats(a: Quat, b: Quat): Quat {
   return product;
 }
 
-export function rotated([x, y, z, w]: Quat, v: Vec3): Vec3 {
-  const across = cross([x, y, z], v);
-  return addScaled(addScaled(v, across, 2 * w), cross([x, y, z], across), 2);
+export function rotated(q: Quat, v: Vec3): Vec3 {
+  const axis: Vec3 = [q[0], q[1], q[2]];
+  const across = cross(axis, v);
+  return addScaled(addScaled(v, across, 2 * q[3]), cross(axis, across), 2);
 }
 
 export function quatFromAxisAngle(unitAxis: Vec3, radians: number): Quat {
@@ -24,12 +25,12 @@ export function quatFromAxisAngle(unitAxis: Vec3, radians: number): Quat {
 
 /** Rotations about the fixed X, Y and Z axes, applied in the order that `order` spells. */
 export function quatFromEuler(degrees: Vec3, order: RotationOrder = "XYZ"): Quat {
-  let rotation: Quat = [0, 0, 0, 1];
-  for (const letter of order) {
-    const index = "XYZ".indexOf(letter);
-    const axis: Vec3 = [0, 0, 0];
-    axis[index] = 1;
-    rotation = multiplyQuats(quatFromAxisAngle(axis, degrees[index] * DEGREES), rotation);
+  const rotation: Quat = [0, 0, 0, 1];
+  for (let i = 0; i < 3; i++) {
+    const axis = order.charCodeAt(i) - "X".charCodeAt(0);
+    const unit: Vec3 = [axis === 0 ? 1 : 0, axis === 1 ? 1 : 0, axis === 2 ? 1 : 0];
+    const turn = quatFromAxisAngle(unit, degrees[axis] * DEGREES);
+    multiplyQuatsAt(turn, 0, rotation, 0, rotation, 0);
   }
   return rotation;
 }

@@ -55,3 +55,35 @@ export function unpackClip({ restPose }: Skeleton, { channels, lows, highs, leve
   for (let at = ROTATION; at < poses.length; at += TRANSFORM) normalizeQuat(poses, at);
   return { ...clip, poses };
 }
+
+/** A clip with nothing lost: its first pose, and key by key the floats that ever leave it. */
+export interface SparseClip extends Omit<Clip, "poses"> {
+  first: Float32Array;
+  /** Where in a pose each of a key's `values` goes. */
+  moving: Uint32Array;
+  values: Float32Array;
+}
+
+export function sparseClip({ poses, ...clip }: Clip): SparseClip {
+  const size = poses.length / clip.times.length;
+  const channels: number[] = [];
+  for (let channel = 0; channel < size; channel++) {
+    let at = channel + size;
+    while (at < poses.length && Object.is(poses[at], poses[channel])) at += size;
+    if (at < poses.length) channels.push(channel);
+  }
+  const values = new Float32Array(channels.length * clip.times.length);
+  for (let at = 0, value = 0; at < poses.length; at += size) {
+    for (let i = 0; i < channels.length; i++) values[value++] = poses[at + channels[i]];
+  }
+  return { ...clip, first: poses.slice(0, size), moving: new Uint32Array(channels), values };
+}
+
+export function denseClip({ first, moving, values, ...clip }: SparseClip): Clip {
+  const poses = new Float32Array(clip.times.length * first.length);
+  for (let at = 0, value = 0; at < poses.length; at += first.length) {
+    poses.set(first, at);
+    for (let i = 0; i < moving.length; i++) poses[at + moving[i]] = values[value++];
+  }
+  return { ...clip, poses };
+}

@@ -16,7 +16,7 @@ const packr = new Packr({ useRecords: false, moreTypes: true });
 /** Plain data and typed arrays. A Map would come back as an object. */
 export function writeData(context: JobContext, value: unknown): Promise<BlobRef> {
   // The packer writes into a buffer that it goes on to use again.
-  return context.write(Uint8Array.from(packr.pack([FORMAT, value])));
+  return context.write(new Uint8Array(packr.pack([FORMAT, value])));
 }
 
 /** Some jobs' outputs by role, in a job or outside one. */

@@ -1,4 +1,3 @@
-import { combineByMaterial } from "../mesh.ts";
 import type { Model } from "../model.ts";
 import { withShapes } from "../pose.ts";
 import { EXPRESSIONS, type Recipe, settleRecipe } from "../recipe/recipe.ts";
@@ -12,7 +11,7 @@ import { legShapes } from "./leg.ts";
 import { paired, type Shape } from "./loft.ts";
 import { materialsOf, paletteOf } from "./materials.ts";
 import { drawnProportions, proportionsOf } from "./proportions.ts";
-import { meshOf } from "./shape-mesh.ts";
+import { meshesOf } from "./shape-mesh.ts";
 import { bonesOf, skeletonOf } from "./skeleton.ts";
 import { trunkOf, trunkShapes } from "./trunk.ts";
 
@@ -21,11 +20,9 @@ export function buildHuman(recipe: Recipe = settleRecipe()): Model {
   const body = proportionsOf(recipe);
   const drawn = drawnProportions(recipe);
   const skeleton = withShapes(skeletonOf(bonesOf(body)), [...EXPRESSIONS]);
-  const lods = LEVELS.map((level) => {
-    const shapes = shapesOf({ recipe, body: drawn, level });
-    const meshes = shapes.map((shape) => meshOf(shape, skeleton.joints, body.crown / drawn.crown, level));
-    return combineByMaterial(meshes.filter((mesh) => mesh.indices.length > 0));
-  });
+  const lods = LEVELS.map((level) =>
+    meshesOf(shapesOf({ recipe, body: drawn, level }), skeleton.joints, body.crown / drawn.crown, level),
+  );
   return {
     skeleton,
     clips: humanClips(body, skeleton),

@@ -1,7 +1,8 @@
+import { ROTATION, TRANSFORM } from "@crowdfarm/geometry";
 import type { Clip, Skeleton } from "../model.ts";
 import { CLIMB, CRAWL, climbing, crawling } from "./clips/all-fours.ts";
 import { clapping, talking, waving } from "./clips/gestures.ts";
-import { type Posture, poseOf, sizeOf } from "./clips/posture.ts";
+import { type Posture, setPose, sizeOf } from "./clips/posture.ts";
 import { cheeringSeated, FIDGET_KEYS, FIDGET_SECONDS, fidgeting, rising, sitting } from "./clips/seated.ts";
 import { cheering, idling } from "./clips/standing.ts";
 import { RUN, striding, WALK } from "./clips/striding.ts";
@@ -15,11 +16,15 @@ const RISE_SECONDS = 1.2;
  */
 export function humanClips(body: Proportions, skeleton: Skeleton): Clip[] {
   type PostureAt = (phase: number) => Posture;
+  const rotationsAt = new Map(skeleton.joints.map((name, joint) => [name, joint * TRANSFORM + ROTATION]));
   const evenly = (steps: number) => Array.from({ length: steps + 1 }, (_, key) => key / steps);
   const clip = (name: string, seconds: number, phases: number[], postureAt: PostureAt): Clip => {
     const size = skeleton.restPose.length;
     const poses = new Float32Array(phases.length * size);
-    for (const [key, phase] of phases.entries()) poses.set(poseOf(body, skeleton, postureAt(phase)), key * size);
+    for (const [key, phase] of phases.entries()) {
+      poses.set(skeleton.restPose, key * size);
+      setPose(body, postureAt(phase), rotationsAt, poses.subarray(key * size));
+    }
     const times = Float32Array.from(phases, (phase) => phase * seconds);
     return { name, duration: Math.fround(seconds), times, poses };
   };

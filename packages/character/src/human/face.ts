@@ -1,6 +1,6 @@
 import { lerp, smoothstep, type Vec3 } from "@crowdfarm/geometry";
 import { EXPRESSIONS, type Expression, tableOf } from "../recipe/recipe.ts";
-import { mapRings, type Shape } from "./loft.ts";
+import { around, mapRings, type Shape } from "./loft.ts";
 import type { Surface } from "./materials.ts";
 import type { Skull } from "./skull.ts";
 
@@ -35,17 +35,16 @@ export function expressive(skull: Skull, surface: Surface, draw: (face: Face) =>
   return { ...shape, expressions: tableOf(EXPRESSIONS, (name) => ringsOf({ ...AT_REST, ...CHANGES[name] })) };
 }
 
-function withJaw({ jawDrop }: Face, [x, y, z]: Vec3): Vec3 {
+function withJaw({ jawDrop }: Face, point: Vec3): Vec3 {
+  if (jawDrop === 0) return point;
+  const [x, y, z] = point;
   return [x, y - jawDrop * (1 - smoothstep(34, 62, y)) * smoothstep(-20, 60, z), z];
 }
 
 /** A low dome on the plane z = 0, from its rim to its middle. */
 function lens([x, y]: number[], [width, height]: number[], [rim, peak]: number[], segments: number): Vec3[][] {
   const ring = (size: number, z: number) =>
-    Array.from({ length: segments }, (_, i): Vec3 => {
-      const angle = (2 * Math.PI * i) / segments;
-      return [x + size * width * Math.cos(angle), y + size * height * Math.sin(angle), z];
-    });
+    around(segments, (angle): Vec3 => [x + size * width * Math.cos(angle), y + size * height * Math.sin(angle), z]);
   return [ring(1, rim), ring(0, peak)];
 }
 

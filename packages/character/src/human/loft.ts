@@ -1,8 +1,9 @@
+import { remembering } from "@crowdfarm/common";
 import { smoothstep, type Vec3 } from "@crowdfarm/geometry";
 import type { Expression } from "../recipe/recipe.ts";
 import type { Surface } from "./materials.ts";
 import type { JointName } from "./skeleton.ts";
-import { spline } from "./spline.ts";
+import { splineThrough } from "./spline.ts";
 
 export type Weights = [joint: JointName, weight: number][];
 
@@ -20,24 +21,30 @@ export interface Shape {
 /** A level cut through an upright shape: its height, half width, reach to the front and back, and centre. */
 export type Section = [y: number, width: number, front: number, back: number, x?: number, z?: number];
 
+/** For code that runs for every point, where taking a section apart would cost more than the sums. */
+const [Y, WIDTH, FRONT, BACK, X, Z] = [0, 1, 2, 3, 4, 5] as const;
+
 /** The point of a section at an angle from the front towards +X. `squareness` 2 gives an ellipse, and more a box. */
-export function pointOn([y, width, front, back, x = 0, z = 0]: Section, angle: number, squareness = 2): Vec3 {
+export function pointOn(section: Section, angle: number, squareness = 2): Vec3 {
   const sine = Math.sin(angle);
   const cosine = Math.cos(angle);
-  const reach = (Math.abs(sine) ** squareness + Math.abs(cosine) ** squareness) ** (-1 / squareness);
-  return [x + width * sine * reach, y, z + (cosine > 0 ? front : back) * cosine * reach];
+  const reach =
+    squareness === 2 ? 1 : (Math.abs(sine) ** squareness + Math.abs(cosine) ** squareness) ** (-1 / squareness);
+  const depth = section[cosine > 0 ? FRONT : BACK];
+  return [(section[X] ?? 0) + section[WIDTH] * sine * reach, section[Y], (section[Z] ?? 0) + depth * cosine * reach];
 }
 
 /** The z of a section's front (`facing` 1) or back (-1) at some x. Beyond its width, that of its middle. */
-export function depthAt([, width, front, back, , z = 0]: Section, x: number, facing: number, squareness: number) {
-  const reach = Math.max(0, 1 - Math.abs(x / width) ** squareness) ** (1 / squareness);
-  return z + (facing > 0 ? front : -back) * reach;
+export function depthAt(section: Section, x: number, facing: number, squareness: number) {
+  const reach = Math.max(0, 1 - Math.abs(x / section[WIDTH]) ** squareness) ** (1 / squareness);
+  return (section[Z] ?? 0) + (facing > 0 ? section[FRONT] : -section[BACK]) * reach;
 }
 
 /** The section at any height of a smooth shape through sections that go from the bottom up. */
 export function profileOf(sections: Section[]): (y: number) => Section {
-  const [heights, ...columns] = [0, 1, 2, 3, 4, 5].map((i) => sections.map((section) => section[i] ?? 0));
-  return (y) => [y, ...columns.map((column) => spline(heights, column, y))] as Section;
+  const [heights, ...columns] = [Y, WIDTH, FRONT, BACK, X, Z].map((i) => sections.map((section) => section[i] ?? 0));
+  const [width, front, back, x, z] = columns.map((column) => splineThrough(heights, column));
+  return (y) => [y, width(y), front(y), back(y), x(y), z(y)];
 }
 
 /** Wider all round by `ease`, and then by `factor`. */
@@ -51,7 +58,9 @@ export function fullness(segments: number): number {
 }
 
 export function around<T>(segments: number, pointAt: (angle: number) => T): T[] {
-  return Array.from({ length: segments }, (_, i) => pointAt((2 * Math.PI * i) / segments));
+  const points: T[] = [];
+  for (let i = 0; i < segments; i++) points.push(pointAt((2 * Math.PI * i) / segments));
+  return points;
 }
 
 /** Rings through sections that go from the bottom up. A section of no size closes an end. */
@@ -78,28 +87,38 @@ export function mapRings(rings: Vec3[][], move: (point: Vec3) => Vec3): Vec3[][]
 
 /** A shape of the left side, and its mirror image on the right. */
 export function paired(left: Shape): Shape[] {
-  const mirror = ([x, y, z]: Vec3): Vec3 => [-x, y, z];
+  const mirror = (point: Vec3): Vec3 => [-point[0], point[1], point[2]];
   const right: Shape = {
     ...left,
     rings: mapRings(left.rings, mirror).map((ring) => ring.reverse()),
-    weightsAt: (point) => left.weightsAt(mirror(point)).map(([joint, weight]) => [otherSide(joint), weight]),
+    weightsAt: (point) => left.weightsAt(mirror(point)).map((pull) => [otherSide(pull[0]), pull[1]]),
   };
   return [left, right];
 }
 
-function otherSide(joint: JointName): JointName {
-  return joint.replace(/Left|Right/, (side) => (side === "Left" ? "Right" : "Left")) as JointName;
-}
+const otherSide = remembering(
+  (joint: JointName) => joint.replace(/Left|Right/, (side) => (side === "Left" ? "Right" : "Left")) as JointName,
+);
 
 /** Goes from one set of weights to another as `value` passes from `low` to `high`. */
 export function blend(from: Weights, to: Weights, low: number, high: number, value: number): Weights {
   const t = smoothstep(low, high, value);
-  const mixed = new Map(from.map(([joint, weight]) => [joint, weight * (1 - t)]));
-  for (const [joint, weight] of to) mixed.set(joint, (mixed.get(joint) ?? 0) + weight * t);
-  return [...mixed].filter(([, weight]) => weight > 0);
+  if (t === 0) return from;
+  const mixed = from.map((pull): Weights[number] => [pull[0], pull[1] * (1 - t)]);
+  for (const pull of to) {
+    const shared = mixed.find((other) => other[0] === pull[0]);
+    if (shared) shared[1] += pull[1] * t;
+    else mixed.push([pull[0], pull[1] * t]);
+  }
+  return t < 1 ? mixed : mixed.filter((pull) => pull[1] > 0);
 }
 
 /** Weights up a chain of joints: each later joint takes over around a height, within a distance to either side. */
 export function chain(y: number, lowest: Weights, ...links: [joint: JointName, at: number, within: number][]): Weights {
-  return links.reduce((below, [joint, at, within]) => blend(below, [[joint, 1]], at - within, at + within, y), lowest);
+  let weights = lowest;
+  for (const { 0: joint, 1: at, 2: within } of links) {
+    if (y >= at + within) weights = [[joint, 1]];
+    else if (y > at - within) weights = blend(weights, [[joint, 1]], at - within, at + within, y);
+  }
+  return weights;
 }

@@ -3,6 +3,7 @@ import {
   clamp,
   DEGREES,
   dot,
+  lerp,
   lerpVec3,
   quatFromEuler,
   ROTATION,
@@ -71,8 +72,10 @@ export function withSecondaryMotion(model: Model): Model {
 
 function keyMatrices(skeleton: Skeleton, { times, poses }: Clip): Float32Array[] {
   const size = skeleton.restPose.length;
+  const width = skeleton.inverseBinds.length;
+  const all = new Float32Array(times.length * width);
   return Array.from(times, (_, key) => {
-    const matrices = new Float32Array(skeleton.inverseBinds.length);
+    const matrices = all.subarray(key * width, (key + 1) * width);
     jointMatrices(skeleton, poses.subarray(key * size, (key + 1) * size), matrices);
     return matrices;
   });
@@ -114,10 +117,10 @@ function follow(times: Float32Array, targets: Vec3[], hertz: number, length: num
       const steps = Math.min(Math.ceil((times[key] - times[key - 1]) / STEP_SECONDS), MOST_STEPS);
       const dt = Math.min((times[key] - times[key - 1]) / steps, STEP_SECONDS);
       for (let step = 0; step < steps; step++) {
-        const target = lerpVec3(targets[key - 1], targets[key], step / steps);
         for (let axis = 0; axis < 3; axis++) {
+          const target = lerp(targets[key - 1][axis], targets[key][axis], step / steps);
           // Semi-implicit Euler.
-          velocity[axis] += dt * omega * (omega * (target[axis] - place[axis]) - 2 * DAMPING_RATIO * velocity[axis]);
+          velocity[axis] += dt * omega * (omega * (target - place[axis]) - 2 * DAMPING_RATIO * velocity[axis]);
           place[axis] += dt * velocity[axis];
         }
       }

@@ -3,7 +3,7 @@ import { traitsOf } from "../recipe/traits.ts";
 import { type Figure, keptAt, type Ranked } from "./figure.ts";
 import { around, depthAt, mapRings, pointOn, profileOf, type Section, type Shape } from "./loft.ts";
 import type { Surface } from "./materials.ts";
-import { spline } from "./spline.ts";
+import { splineThrough } from "./spline.ts";
 
 // The head is drawn in millimetres, up from the chin, and then scaled to the body's proportions.
 
@@ -38,7 +38,8 @@ export type Line = (angle: number) => number;
 export function lineOf(heights: Record<number, number>): Line {
   const degrees = Object.keys(heights).map(Number);
   const values = Object.values(heights);
-  return (angle) => spline(degrees, values, Math.min(angle, 2 * Math.PI - angle) / DEGREES);
+  const heightAt = splineThrough(degrees, values);
+  return (angle) => heightAt(Math.min(angle, 2 * Math.PI - angle) / DEGREES);
 }
 
 export class Skull {
@@ -83,7 +84,7 @@ export class Skull {
     const { headWidth, crown, chin } = this.figure.body;
     const across = headWidth / DRAWN_WIDTH;
     const up = (crown - chin) / DRAWN_HEIGHT;
-    return mapRings(rings, ([x, y, z]) => [x * across, chin + y * up, z * up + 0.006]);
+    return mapRings(rings, (point) => [point[0] * across, chin + point[1] * up, point[2] * up + 0.006]);
   }
 
   shape(surface: Surface, rings: Vec3[][]): Shape {

@@ -6,20 +6,22 @@ export function hermite(from: number, fromSlope: number, to: number, toSlope: nu
 }
 
 /** A smooth curve through values at ascending places, which never overshoots them (Fritsch and Butland). */
-export function spline(places: readonly number[], values: readonly number[], place: number): number {
+export function splineThrough(places: readonly number[], values: readonly number[]): (place: number) => number {
   const secant = (i: number) => (values[i + 1] - values[i]) / (places[i + 1] - places[i]);
-  const slope = (i: number) => {
+  const slopes = places.map((_, i) => {
     const before = secant(Math.max(i - 1, 0));
     const after = secant(Math.min(i, places.length - 2));
     return before * after > 0 ? (2 * before * after) / (before + after) : 0;
+  });
+  return (place) => {
+    const i = Math.min(lastAtOrBefore(places, place), places.length - 2);
+    const span = places[i + 1] - places[i];
+    const t = clamp((place - places[i]) / span, 0, 1);
+    return hermite(values[i], slopes[i] * span, values[i + 1], slopes[i + 1] * span, t);
   };
-  const i = Math.min(lastAtOrBefore(places, place), places.length - 2);
-  const span = places[i + 1] - places[i];
-  return hermite(
-    values[i],
-    slope(i) * span,
-    values[i + 1],
-    slope(i + 1) * span,
-    clamp((place - places[i]) / span, 0, 1),
-  );
+}
+
+/** For a curve that is read only once. */
+export function spline(places: readonly number[], values: readonly number[], place: number): number {
+  return splineThrough(places, values)(place);
 }

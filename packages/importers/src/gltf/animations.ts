@@ -1,6 +1,6 @@
 import { quote } from "@crowdfarm/common";
 import { normalizeQuat, ROTATION, SCALE } from "@crowdfarm/geometry";
-import type { AnimationSampler } from "@gltf-transform/core";
+import type { Accessor } from "@gltf-transform/core";
 import { fileFault } from "../faults.ts";
 import { type Animation, type Channel, SHAPE, uniqueNames } from "../scene.ts";
 import { keyedRange, type Track } from "../track.ts";
@@ -13,20 +13,33 @@ const NODE_PROPERTIES = new Map([
   ["scale", { offset: SCALE, width: 3 }],
 ]);
 
+interface Sampler {
+  input: Accessor;
+  output: Accessor;
+  interpolation: Track["interpolation"];
+}
+
 /** `fovTracks` is by the index of the camera in the file. */
 export function readAnimations(gltf: Gltf, morphs: Morphs): { animations: Animation[]; fovTracks: Map<number, Track> } {
   const placeOf = new Map(gltf.order.map((node, place) => [node, place]));
-  const sources = gltf.document.getRoot().listAnimations();
-  const names = uniqueNames(sources.map((source, i) => source.getName() || `clip${i}`));
+  const sources = gltf.json.animations;
+  const accessors = gltf.document.getRoot().listAccessors();
+  const names = uniqueNames(sources.map((source, i) => source.name || `clip${i}`));
   const nodes = gltf.document.getRoot().listNodes();
   const fovTracks = new Map<number, Track>();
 
   const animations = sources.map((source, i): Animation => {
     const name = names[i];
-    const samplers = source.listSamplers();
+    const samplers = source.samplers.map(
+      ({ input, output, interpolation = "LINEAR" }): Sampler => ({
+        input: accessors[input],
+        output: accessors[output],
+        interpolation,
+      }),
+    );
     const channels: Channel[] = [];
     const tracks: Track[] = [];
-    for (const { sampler, target } of gltf.json.animations[i].channels) {
+    for (const { sampler, target } of source.channels) {
       const read = (width: number) => {
         tracks.push(readTrack(gltf, samplers[sampler], width, `animation ${quote(name)}`));
         return tracks[tracks.length - 1];
@@ -67,12 +80,10 @@ function weightTrack(track: Track, target: number, count: number, usual: number)
   return { ...track, values: own.map((value, i) => (isTangent(i) ? value : value - usual)) };
 }
 
-function readTrack(gltf: Gltf, sampler: AnimationSampler, width: number, label: string, targets = 1): Track {
-  const input = sampler.getInput();
-  const output = sampler.getOutput();
-  const interpolation = sampler.getInterpolation();
+function readTrack(gltf: Gltf, sampler: Sampler, width: number, label: string, targets = 1): Track {
+  const { input, output, interpolation } = sampler;
   const valuesPerKey = interpolation === "CUBICSPLINE" ? 3 : 1;
-  if (!input?.getCount() || output?.getCount() !== input.getCount() * valuesPerKey * targets) {
+  if (!input.getCount() || output.getCount() !== input.getCount() * valuesPerKey * targets) {
     throw fileFault(gltf.file, `${label} has a channel whose values do not match its keys. Export it again.`);
   }
   const times = floatsOf(gltf, input, 1, label);

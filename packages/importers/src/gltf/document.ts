@@ -11,7 +11,7 @@ import { checkStructure, hierarchyOrder } from "./check.ts";
 import { type GltfJson, isDataUri, parseContainer } from "./container.ts";
 import { checkDecodedSize } from "./decoded-size.ts";
 
-/** A file being read. The document's lists are in the order of the JSON's. */
+/** A file being read. The document's lists are in the order of the JSON's, and it has no animations. */
 export interface Gltf {
   file: string;
   json: GltfJson;
@@ -59,7 +59,8 @@ export async function openGltf(files: AssetFiles, prune = (json: GltfJson) => js
     io.registerDependencies({ "draco3d.decoder": await draco.createDecoderModule() });
   }
   const document = await io.readJSON({
-    json: { ...json, asset: { version: "2.0" }, extensionsRequired } as GLTF.IGLTF,
+    // A library's ten thousand channels take a second to become objects, so they are read from the JSON.
+    json: { ...json, asset: { version: "2.0" }, extensionsRequired, animations: [] } as GLTF.IGLTF,
     resources,
   });
 

@@ -9,13 +9,11 @@ export interface Morphs {
 }
 
 /** Targets of one name are one shape, such as the smile of a face and of its teeth, unless their weights are animated. */
-export function readMorphs({ document }: Gltf, shown: Node[]): Morphs {
-  const channels = document
-    .getRoot()
-    .listAnimations()
-    .flatMap((animation) => animation.listChannels());
+export function readMorphs({ document, json }: Gltf, shown: Node[]): Morphs {
+  const nodes = document.getRoot().listNodes();
+  const channels = json.animations.flatMap((animation) => animation.channels);
   const animated = new Set(
-    channels.filter((channel) => channel.getTargetPath() === "weights").map((channel) => channel.getTargetNode()),
+    channels.flatMap(({ target }) => (target.path === "weights" ? nodes[target.node ?? -1] : [])),
   );
   const names: string[] = [];
   const shared = new Map<string, number>();

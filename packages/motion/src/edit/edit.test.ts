@@ -3,7 +3,7 @@ import { quatFromEuler } from "@crowdfarm/geometry";
 import { expect, it } from "vitest";
 import { modelPoints } from "../../../../tests/support/three-judge.ts";
 import { cutClip } from "../make-clip.ts";
-import { packClip, unpackClip } from "../pack.ts";
+import { denseClip, packClip, sparseClip, unpackClip } from "../pack.ts";
 import { worldPoseAt } from "../rig/world-pose.ts";
 import { mirrorClip } from "./mirror.ts";
 import { changePoses, movePose } from "./poses.ts";
@@ -80,4 +80,10 @@ it("packs a clip into a fifth of its size, to within 0.1 mm", () => {
   const unpacked = unpackClip(skeleton, packed);
   expect(unpacked.gait).toEqual(own.run.gait);
   expect(furthestMove(own.run, unpacked, 0.31)).toBeLessThan(1e-4);
+});
+
+it("stores only what moves in a clip, and loses nothing", () => {
+  const sparse = sparseClip(own.cheer);
+  expect(sparse.values.length).toBeLessThan(own.cheer.poses.length / 3);
+  expect(denseClip(sparse)).toEqual(own.cheer);
 });

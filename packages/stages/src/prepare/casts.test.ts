@@ -7,8 +7,8 @@ import { expect, it } from "vitest";
 import { readBlob, runStages } from "../../../../tests/support/run-stages.ts";
 import { tinyShot } from "../../../../tests/support/shots.ts";
 import { hausdorff, loadInThree, modelPoints } from "../../../../tests/support/three-judge.ts";
-import { readData } from "../data.ts";
 import { recipeGltf } from "../portrait.ts";
+import { loadModel } from "./load.ts";
 
 const RED = "#c02010";
 const near = (values) => values.map((value) => expect.closeTo(value, 4));
@@ -23,7 +23,7 @@ async function prepared(person, files) {
   const { outputs } = await runStages(spec, { files });
   const inputs = Object.fromEntries(outputs);
   const jobs = Object.keys(inputs).filter((name) => name.startsWith("prepare/character/"));
-  return Promise.all(jobs.map((job) => readData({ inputs, read: readBlob }, job, "model")));
+  return Promise.all(jobs.map((job) => loadModel({ inputs, read: readBlob }, job)));
 }
 
 it("prepares a cast from a recipe file, with swinging hair, fixed looks and the shirt as its palette", async () => {

@@ -40,7 +40,9 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
   const triangles = model.lods.map(triangleCount).join(", ");
   context.log(`${model.skeleton.joints.length} joints, ${model.clips.length} clips, ${triangles} triangles`);
   const stored = packModel(model, params.kind === "character" ? params.clips : []);
-  return { model: await writeData(context, stored), warnings: await write() };
+  const outputs = { model: await writeData(context, stored), warnings: await write() };
+  const mayHaveFarBody = params.kind === "character" && params.recipe;
+  return mayHaveFarBody ? { ...outputs, materials: await writeData(context, model.materials) } : outputs;
 }
 
 async function character(context: JobContext, params: CharacterParams, warn: Warn): Promise<Model> {

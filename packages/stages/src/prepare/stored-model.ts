@@ -1,5 +1,5 @@
-import type { Clip, Model, Skeleton } from "@crowdfarm/character";
-import { type PackedClip, packClip, unpackClip } from "@crowdfarm/motion";
+import type { Clip, Model } from "@crowdfarm/character";
+import { denseClip, type PackedClip, packClip, type SparseClip, sparseClip, unpackClip } from "@crowdfarm/motion";
 import type { MadeClip } from "@crowdfarm/spec";
 
 export interface PreparedModel extends Model {
@@ -8,26 +8,30 @@ export interface PreparedModel extends Model {
 }
 
 /** The output `model` of a `prepare` job. */
-export type StoredModel = Omit<PreparedModel, "clips"> & { clips: (Clip | PackedClip)[] };
+export type StoredModel = Omit<PreparedModel, "clips"> & { clips: (SparseClip | PackedClip)[] };
 
-/** Packs the clips that a spec has made, which may be hundreds, but for those that it wants exact. */
+/** Packs the clips that a spec has made, which may be hundreds, but for those that it wants exact. The rest lose nothing. */
 export function packModel(model: PreparedModel, made: MadeClip[] = []): StoredModel {
   const names = new Set(made.flatMap(({ as, tolerance }) => (tolerance === 0 ? [] : as)));
-  return { ...model, clips: model.clips.map((clip) => (names.has(clip.name) ? packClip(model.skeleton, clip) : clip)) };
+  return {
+    ...model,
+    clips: model.clips.map((clip) => (names.has(clip.name) ? packClip(model.skeleton, clip) : sparseClip(clip))),
+  };
 }
 
 export function unpackModel(stored: StoredModel): PreparedModel {
-  return { ...stored, clips: stored.clips.map((clip) => ("poses" in clip ? clip : lazily(stored.skeleton, clip))) };
+  const unpack = (clip: SparseClip | PackedClip) =>
+    "first" in clip ? denseClip(clip) : unpackClip(stored.skeleton, clip);
+  return { ...stored, clips: stored.clips.map((clip) => lazily(clip, () => unpack(clip))) };
 }
 
-/** A shot plays few of a catalog's clips, and pays only for those. */
-function lazily(skeleton: Skeleton, packed: PackedClip): Clip {
-  const { name, duration, times, gait } = packed;
+/** A shot plays few of a character's clips, and pays only for those. */
+function lazily({ name, duration, times, gait }: Omit<Clip, "poses">, unpack: () => Clip): Clip {
   let poses: Float32Array | undefined;
   return {
     ...{ name, duration, times, ...(gait && { gait }) },
     get poses() {
-      poses ??= unpackClip(skeleton, packed).poses;
+      poses ??= unpack().poses;
       return poses;
     },
   };

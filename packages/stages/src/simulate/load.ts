@@ -1,11 +1,11 @@
 import type { Model } from "@crowdfarm/character";
-import { type Agents, Crowd, type CrowdFrame, type OpenCache, withFarBodies } from "@crowdfarm/crowd";
+import { type Agents, Crowd, type CrowdFrame, type FarBodies, type OpenCache, withFarBodies } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { withNeighbours } from "@crowdfarm/geometry";
 import { compileModifiers } from "@crowdfarm/modifiers";
 import { paintedMaterials, withTint } from "@crowdfarm/usd";
 import type { Finish } from "../lod/plan.ts";
-import { loadModel } from "../prepare/load.ts";
+import { loadMaterials, loadModel } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { openCache } from "./cache.ts";
 
@@ -30,8 +30,7 @@ export async function layerOf(
   statesOn: (frames: number[], timeOffset: number) => Promise<Map<number, CrowdFrame>>,
 ): Promise<OpenLayer> {
   const agents = far ? withFarBodies(simulated, far.bodies, far.distances) : simulated;
-  const farModels = far?.bodies.names.map((_, body) => loadModel(context, role.farBody(layer, body))) ?? [];
-  const models = (await Promise.all([loadCast(context, layer, simulated), ...farModels])).flat();
+  const models = await (far ? loadFarCast(context, layer, agents, far.bodies) : loadCast(context, layer, agents));
   const modifiers = stack && compileModifiers(stack, agents, models);
   return {
     agents,
@@ -41,13 +40,35 @@ export async function layerOf(
 }
 
 /** A painted character has the name, and the input, of the one that it is a copy of. */
-export async function loadCast(context: JobContext, layer: number, { characters, paints }: Agents): Promise<Model[]> {
+export async function loadCast(
+  context: JobContext,
+  layer: number,
+  { characters, paints }: Pick<Agents, "characters" | "paints">,
+  load = (_name: string, input: string): Promise<Model> => loadModel(context, input),
+): Promise<Model[]> {
   const names = [...new Set(characters)];
-  const models = await Promise.all(names.map((_, i) => loadModel(context, role.character(layer, i))));
+  const models = await Promise.all(names.map((name, i) => load(name, role.character(layer, i))));
   return characters.map((name, character) => {
     const [model, paint] = [models[names.indexOf(name)], paints?.[character]];
     return paint ? withTint(model, paintedMaterials(model), paint) : model;
   });
+}
+
+/**
+ * The cast, then its far bodies. In a wide shot most of a cast is seen only as far bodies, which take nothing from it but
+ * colours. Such a character is not read: it is its far body with its own materials, and no meshes.
+ */
+async function loadFarCast(context: JobContext, layer: number, agents: Agents, { names, of }: FarBodies) {
+  const bodies = await Promise.all(names.map((_, body) => loadModel(context, role.farBody(layer, body))));
+  const characters = agents.characters.slice(0, agents.characters.length - names.length);
+  const embodied = new Set([...new Set(agents.character)].map((character) => characters[character]));
+  const cast = await loadCast(context, layer, { ...agents, characters }, async (name, input) => {
+    const far = of[characters.indexOf(name)];
+    if (!far || embodied.has(name)) return loadModel(context, input);
+    const body = bodies[far.bodies[0]];
+    return { ...body, materials: await loadMaterials(context, input), lods: body.lods.map(() => []) };
+  });
+  return [...cast, ...bodies];
 }
 
 /** Some frames of the shot and their neighbours. */

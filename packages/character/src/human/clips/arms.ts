@@ -59,7 +59,8 @@ export interface Reach {
 const MODEL_FRAME: Frame = { place: [0, 0, 0], rotation: [0, 0, 0, 1] };
 
 /** Degrees by which a hanging arm must stand out further than a slim body's, to clear the ribs, waist and hips. */
-export function spreadOf({ shoulder, shoulderSpan, armRadius, ...body }: Proportions): number {
+export function spreadOf(body: Proportions): number {
+  const { shoulder, shoulderSpan, armRadius } = body;
   const past = (width: number, height: number) => Math.atan2(width + armRadius - shoulderSpan, shoulder - height);
   const needed = Math.max(past(body.waistWidth, body.waist + 0.03), past(body.hipWidth, body.hip + 0.05));
   return Math.max(0, needed / DEGREES - 6.5);

@@ -1,12 +1,12 @@
 import {
   clamp,
   cross,
-  DEGREES,
+  magnitude,
   multiplyQuats,
   normalize,
   type Quat,
   quatFromAxes,
-  quatFromEuler,
+  quatFromAxisAngle,
   subtract,
   type Vec3,
 } from "@crowdfarm/geometry";
@@ -16,18 +16,18 @@ import {
  * limb turns towards `facing`. A knee bends with `fold` 1, and an elbow with -1.
  */
 export function solveLimb([upper, lower]: number[], top: Vec3, end: Vec3, facing: Vec3, fold: number): [Quat, Quat] {
-  const distance = Math.hypot(...subtract(top, end));
+  const distance = magnitude(subtract(top, end));
   const up = normalize(subtract(top, end));
   const hinge = normalize(cross(up, facing));
   const straight = quatFromAxes(hinge, up, cross(hinge, up));
   const angleBeside = (near: number, far: number) =>
-    (fold * Math.acos(clamp((near ** 2 + distance ** 2 - far ** 2) / (2 * near * distance), -1, 1))) / DEGREES;
+    fold * Math.acos(clamp((near ** 2 + distance ** 2 - far ** 2) / (2 * near * distance), -1, 1));
   return [
-    multiplyQuats(straight, quatFromEuler([-angleBeside(upper, lower), 0, 0])),
-    multiplyQuats(straight, quatFromEuler([angleBeside(lower, upper), 0, 0])),
+    multiplyQuats(straight, quatFromAxisAngle([1, 0, 0], -angleBeside(upper, lower))),
+    multiplyQuats(straight, quatFromAxisAngle([1, 0, 0], angleBeside(lower, upper))),
   ];
 }
 
-export function relative([x, y, z, w]: Quat, child: Quat): Quat {
-  return multiplyQuats([-x, -y, -z, w], child);
+export function relative(parent: Quat, child: Quat): Quat {
+  return multiplyQuats([-parent[0], -parent[1], -parent[2], parent[3]], child);
 }

@@ -2,19 +2,14 @@ import {
   addScaled,
   DEGREES,
   lerpVec3,
-  makeTransform,
-  matrixOf,
   multiplyQuats,
   type Quat,
   quatFromEuler,
-  ROTATION,
   rotated,
   subtract,
-  TRANSFORM,
-  transformPoint,
   type Vec3,
 } from "@crowdfarm/geometry";
-import type { Pose, Skeleton } from "../../model.ts";
+import type { Pose } from "../../model.ts";
 import { AVERAGE_ADULT, type Proportions } from "../proportions.ts";
 import { type JointName, SIDES, type Side, signOf } from "../skeleton.ts";
 import { type Arm, type Frame, mixArms } from "./arms.ts";
@@ -49,12 +44,18 @@ const MOST_STRETCH = 0.999;
 /** Metres over which the hips ease into the height that the legs allow. */
 const EASE = 0.002;
 
-const ARM_JOINTS = ["Shoulder", "UpperArm", "LowerArm", "Hand"] as const;
+const jointsOn = (side: Side) => ({
+  leg: (["UpperLeg", "LowerLeg", "Foot", "Toes"] as const).map((joint): JointName => `${side}${joint}`),
+  arm: (["Shoulder", "UpperArm", "LowerArm", "Hand"] as const).map((joint): JointName => `${side}${joint}`),
+});
+const LIMB_JOINTS = { Left: jointsOn("Left"), Right: jointsOn("Right") };
 
-export function poseOf(body: Proportions, skeleton: Skeleton, posture: Posture): Pose {
-  const pose = skeleton.restPose.slice();
-  const turn = (joint: JointName, rotation: Quat) =>
-    pose.set(rotation, skeleton.joints.indexOf(joint) * TRANSFORM + ROTATION);
+/** Writes over the rest pose in `pose`. `rotationsAt` has where in it each joint's rotation is. */
+export function setPose(body: Proportions, posture: Posture, rotationsAt: Map<string, number>, pose: Pose): void {
+  const turn = (joint: JointName, rotation: Quat) => {
+    const at = rotationsAt.get(joint) as number;
+    for (let i = 0; i < 4; i++) pose[at + i] = rotation[i];
+  };
   const hips = quatFromEuler(posture.hips);
   const halfOfHead = quatFromEuler([posture.head[0] / 2, posture.head[1] / 2, posture.head[2] / 2]);
   turn("Hips", hips);
@@ -65,11 +66,11 @@ export function poseOf(body: Proportions, skeleton: Skeleton, posture: Posture):
   turn("Head", halfOfHead);
 
   const [x, rise, z] = posture.shift;
-  const legs = SIDES.map((side) => ({
-    side,
-    socket: transformPoint(matrixOf(makeTransform([x, 0, z], hips)), 0, [signOf(side) * body.hipSpan, 0, 0]),
-    ...placeFoot(body, side, posture.foot(side)),
-  }));
+  const legs = SIDES.map((side) => {
+    const socket = addScaled([x, 0, z], rotated(hips, [1, 0, 0]), signOf(side) * body.hipSpan);
+    const { ankle, foot, toes, facing } = placeFoot(body, side, posture.foot(side));
+    return { side, socket, ankle, foot, toes, facing };
+  });
   const reach = (body.hip - body.ankle) * MOST_STRETCH;
   const ceilings = legs.map(({ socket, ankle }) => {
     const [across, up, along] = subtract(ankle, socket);
@@ -84,15 +85,12 @@ export function poseOf(body: Proportions, skeleton: Skeleton, posture: Posture):
   for (const { side, socket, ankle, foot, toes, facing } of legs) {
     const hip = addScaled(socket, [0, 1, 0], height);
     const [thigh, shin] = solveLimb([body.hip - body.knee, body.knee - body.ankle], hip, ankle, facing, 1);
-    turn(`${side}UpperLeg`, relative(hips, thigh));
-    turn(`${side}LowerLeg`, relative(thigh, shin));
-    turn(`${side}Foot`, relative(shin, foot));
-    turn(`${side}Toes`, relative(foot, toes));
-
-    const arm = posture.arm(side)({ body, side, chest: shoulders, thigh: { place: hip, rotation: thigh } });
-    for (const [i, joint] of ARM_JOINTS.entries()) turn(`${side}${joint}`, arm[i]);
+    const legTurns = [relative(hips, thigh), relative(thigh, shin), relative(shin, foot), relative(foot, toes)];
+    const armTurns = posture.arm(side)({ body, side, chest: shoulders, thigh: { place: hip, rotation: thigh } });
+    const { leg, arm } = LIMB_JOINTS[side];
+    for (let i = 0; i < leg.length; i++) turn(leg[i], legTurns[i]);
+    for (let i = 0; i < arm.length; i++) turn(arm[i], armTurns[i]);
   }
-  return pose;
 }
 
 /** Between two postures whose feet stand alike. */
@@ -134,15 +132,11 @@ function placeFoot(body: Proportions, side: Side, { out, forward, lift, toeOut, 
   const pivot = pitch > 0 ? body.ball : body.heel;
   const toePitch = pitch > 0 ? pitch * toesFollow : pitch;
   const clearance = (body.toe - body.ball) * Math.max(0, Math.sin(toePitch * DEGREES));
-  const roll = matrixOf(makeTransform([0, 0, pivot], quatFromEuler([pitch, 0, 0])));
-  const stand = matrixOf(makeTransform([signOf(side) * out, lift + clearance, forward], quatFromEuler([0, yaw, 0])));
   const facing: Vec3 = [Math.sin(yaw * DEGREES), 0, Math.cos(yaw * DEGREES)];
-  return {
-    ankle: transformPoint(stand, 0, transformPoint(roll, 0, [0, body.ankle, -pivot])),
-    foot: quatFromEuler([pitch, yaw, 0]),
-    toes: quatFromEuler([toePitch, yaw, 0]),
-    facing,
-  };
+  const foot = quatFromEuler([pitch, yaw, 0]);
+  const contact = addScaled([signOf(side) * out, lift + clearance, forward], facing, pivot);
+  const ankle = addScaled(contact, rotated(foot, [0, body.ankle, -pivot]), 1);
+  return { ankle, foot, toes: quatFromEuler([toePitch, yaw, 0]), facing };
 }
 
 /** Never above the true minimum, and without its corners. */
