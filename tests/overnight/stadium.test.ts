@@ -84,6 +84,19 @@ describeWith(["openusd"], "a stand of one cast", () => {
     expect(await judge("check", far.out)).toMatch(/^sound/);
   });
 
+  it("writes only the bodies that the scene uses", async () => {
+    const written = [...far.files].filter(([file]) => file.endsWith("/character.usda"));
+    const levels = written.flatMap(([file, text]) =>
+      Array.from(String(text).matchAll(/SkelRoot "(lod\d)"/g), ([, lod]) => `${file.split("/")[1]}/${lod}`),
+    );
+    const used = Object.values(await agentsOf(far)).map(({ prototype }) =>
+      prototype.split("/").slice(-3, -1).join("/"),
+    );
+    expect(new Set(levels)).toEqual(new Set(used));
+    expect(written).toHaveLength(new Set(used.map((body) => body.split("/")[0])).size);
+    expect((await readScene(far.out, FRAME)).errors).toEqual([]);
+  });
+
   it("keeps to its tolerance with far bodies, blends, look-at and expressions", async () => {
     const variant = async (more) =>
       (await run(small({ optimize: { lod: false, farBodyPx, cull: false, ...more } }))).out;
@@ -94,6 +107,17 @@ describeWith(["openusd"], "a stand of one cast", () => {
       "--pixels=4",
     );
     expect(error).toMatch(/^largest vertex error [1-3]\./);
+  });
+
+  it("poses a coarse body from the joints that move it as from the whole skeleton", async () => {
+    const at = (lod) => run(small({ optimize: { lod, farBodyPx: 0, poseErrorPx: 0, cull: false } }));
+    const [coarse, fine] = [await at({ pixels: [900, 800, 700] }), await at(false)];
+    expect(String(coarse.files.get("layers/fans/layer.usda"))).toContain('class "Joints0"');
+    const [some, all] = [await agentsOf(coarse), await agentsOf(fine)];
+    for (const [id, { bounds }] of Object.entries(some)) {
+      for (const [i, value] of bounds.flat().entries())
+        expect(Math.abs(value - all[id].bounds.flat()[i])).toBeLessThan(0.08);
+    }
   });
 
   it("gives a promoted agent its own body, and a swapped one its new colours", async () => {

@@ -18,6 +18,13 @@ export interface SlotFrame {
   leaders: Int32Array;
 }
 
+interface Pair {
+  leader: number;
+  character: number;
+  /** The leader's pair before this one, or -1. */
+  earlier: number;
+}
+
 /** A leader gives up a slot that has more bodies than this to spare. Each change of slot costs two more samples. */
 const MOST_SPARE = 1;
 
@@ -39,9 +46,12 @@ export class Slots {
   readonly #free = new Map<number, FreeSlots>();
   /** For each slot, its prototypes by character. */
   readonly #bodies: Map<number, number>[] = [];
+  /** For each agent, while a frame's pairs are found: the last that it leads, or -1. */
+  readonly #latestPair: Int32Array;
 
   constructor(agents: Agents, models: Model[], lods: Uint8Array, delivered: Uint32Array) {
     this.#agents = agents;
+    this.#latestPair = new Int32Array(agents.ids.length).fill(-1);
     this.#lods = lods;
     this.#delivered = delivered;
     this.#families = skeletonFamilies(models);
@@ -49,13 +59,10 @@ export class Slots {
 
   /** Takes each frame's leaders in turn. */
   assign(leaders: Int32Array): SlotFrame {
-    const { character } = this.#agents;
+    const { pairs, pairOf } = this.#pairsOf(leaders);
     const needs = new Map<number, number[]>();
-    for (const agent of this.#delivered) {
-      if (leaders[agent] === NO_LEADER) continue;
-      const bodies = needs.get(leaders[agent]) ?? [];
-      if (!bodies.includes(character[agent])) bodies.push(character[agent]);
-      needs.set(leaders[agent], bodies);
+    for (const { leader, character } of pairs) {
+      if (!needs.get(leader)?.push(character)) needs.set(leader, [character]);
     }
     for (const [leader, slot] of this.#slotOfLeader) {
       const [needed, has] = [needs.get(leader), this.#bodies[slot]];
@@ -66,13 +73,35 @@ export class Slots {
     const waiting = [...needs].filter(([leader]) => !this.#slotOfLeader.has(leader));
     for (const [leader, bodies] of waiting.sort(([, a], [, b]) => b.length - a.length)) this.#seat(leader, bodies);
 
-    const prototypes = Int32Array.from(this.#delivered, (agent) => {
-      const slot = this.#slotOfLeader.get(leaders[agent]);
-      return slot === undefined ? 0 : (this.#bodies[slot].get(character[agent]) as number);
-    });
+    const prototypeOf = pairs.map(
+      ({ leader, character }) => this.#bodies[this.#slotOfLeader.get(leader) as number].get(character) as number,
+    );
+    const prototypes = pairOf;
+    for (let i = 0; i < pairOf.length; i++) prototypes[i] = pairOf[i] < 0 ? 0 : prototypeOf[pairOf[i]];
     const slotLeaders = new Int32Array(this.characters.length).fill(NO_LEADER);
     for (const [leader, slot] of this.#slotOfLeader) slotLeaders[slot] = leader;
     return { prototypes, leaders: slotLeaders };
+  }
+
+  /** Each leader and body that some agent needs, and for each delivered agent which that is, or -1. */
+  #pairsOf(leaders: Int32Array): { pairs: Pair[]; pairOf: Int32Array } {
+    const [delivered, characters, latest] = [this.#delivered, this.#agents.character, this.#latestPair];
+    const pairs: Pair[] = [];
+    const pairOf = new Int32Array(delivered.length).fill(-1);
+    for (let i = 0; i < delivered.length; i++) {
+      const leader = leaders[delivered[i]];
+      const character = characters[delivered[i]];
+      if (leader === NO_LEADER) continue;
+      let pair = latest[leader];
+      while (pair >= 0 && pairs[pair].character !== character) pair = pairs[pair].earlier;
+      if (pair < 0) {
+        pair = pairs.push({ leader, character, earlier: latest[leader] }) - 1;
+        latest[leader] = pair;
+      }
+      pairOf[i] = pair;
+    }
+    for (const { leader } of pairs) latest[leader] = -1;
+    return { pairs, pairOf };
   }
 
   #freeSlots(leader: number): FreeSlots {

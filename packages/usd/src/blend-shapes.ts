@@ -1,5 +1,5 @@
 import { type Mesh, type Pose, pickRows, type Skeleton, weightAt } from "@crowdfarm/character";
-import { type Attribute, type Prim, type Sample, withoutRepeats } from "./layer.ts";
+import { type Attribute, type Prim, pickedSamples, type Sample } from "./layer.ts";
 import { uniqueIdentifiers } from "./names.ts";
 
 export function shapeNames({ shapes = [] }: Skeleton): string[] {
@@ -11,16 +11,17 @@ export function withBlendShapes(prim: Prim, path: string, skeleton: Skeleton, { 
   if (!shapes?.length) return prim;
   const names = shapeNames(skeleton);
   const children = shapes.map(({ shape, offsets, normals }): Prim => {
-    const points = Int32Array.from({ length: offsets.length / 3 }, (_, point) => point).filter((point) =>
-      offsets.subarray(3 * point, 3 * point + 3).some((offset) => offset !== 0),
-    );
+    const points: number[] = [];
+    for (let at = 0; at < offsets.length; at += 3) {
+      if (offsets[at] !== 0 || offsets[at + 1] !== 0 || offsets[at + 2] !== 0) points.push(at / 3);
+    }
     const moved = (name: string, values: Float32Array) => ({
       name,
       type: "vector3f[]",
       uniform: true,
       bulk: pickRows(values, 3, points),
     });
-    const indices = { name: "pointIndices", type: "int[]", uniform: true, bulk: points };
+    const indices = { name: "pointIndices", type: "int[]", uniform: true, bulk: new Int32Array(points) };
     const attributes = [moved("offsets", offsets), ...(normals ? [moved("normalOffsets", normals)] : []), indices];
     return { name: names[shape], type: "BlendShape", attributes };
   });
@@ -36,7 +37,6 @@ export function withBlendShapes(prim: Prim, path: string, skeleton: Skeleton, { 
 export function weightsAttribute(skeleton: Skeleton, poses: Sample<Pose>[]): Attribute[] {
   const { shapes } = skeleton;
   if (!shapes?.length) return [];
-  const weights = (pose: Pose) => Float32Array.from(shapes, (_, shape) => pose[weightAt(skeleton, shape)]);
-  const bulkSamples = withoutRepeats(poses.map(([time, pose]): Sample<Float32Array> => [time, weights(pose)]));
-  return [{ name: "blendShapeWeights", type: "float[]", bulkSamples }];
+  const places = shapes.map((_, shape) => weightAt(skeleton, shape));
+  return [{ name: "blendShapeWeights", type: "float[]", bulkSamples: pickedSamples(poses, places) }];
 }

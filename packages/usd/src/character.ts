@@ -8,20 +8,22 @@ import { writeLayer } from "./write-layer.ts";
 
 /**
  * A character, once, in the parts that a crowd refers to: its materials at /Looks, a body for each level of detail at
- * /lod0 and so on, and at /Animation the joint order that every pose of it shares.
+ * /lod0 and so on, and at /Animation the joint order that every pose of it shares. `lods` names the only levels to write.
  */
-export function writeCharacter(name: string, model: Model): Files {
+export function writeCharacter(name: string, model: Model, lods?: ReadonlySet<number>): Files {
   const skeleton = skeletonPrim(model.skeleton);
-  const bodies = model.lods.map(
-    (meshes, lod): Prim => ({
-      name: `lod${lod}`,
-      type: "SkelRoot",
-      apiSchemas: ["SkelBindingAPI"],
-      children: [skeleton, ...meshes.map((mesh) => meshPrim(model, mesh, `/lod${lod}`))],
-    }),
-  );
+  const bodies = [...model.lods.entries()]
+    .filter(([lod]) => lods?.has(lod) ?? true)
+    .map(
+      ([lod, meshes]): Prim => ({
+        name: `lod${lod}`,
+        type: "SkelRoot",
+        apiSchemas: ["SkelBindingAPI"],
+        children: [skeleton, ...meshes.map((mesh) => meshPrim(model, mesh, `/lod${lod}`))],
+      }),
+    );
   const animation: Prim = { name: "Animation", type: "SkelAnimation", attributes: animationOrder(model.skeleton) };
   const path = characterFile(name);
   const prims = [looksPrim(model, "", tintedMaterials(model)), animation, ...bodies];
-  return new Map([...writeLayer(path, { defaultPrim: "lod0", prims }), ...textureFiles(model, path)]);
+  return new Map([...writeLayer(path, { defaultPrim: bodies.at(0)?.name, prims }), ...textureFiles(model, path)]);
 }

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
-import { halfBits } from "./crate-bytes.ts";
-import { withoutRepeats } from "./layer.ts";
+import { compressedIntegers, halfBits } from "./crate-bytes.ts";
+import { CrateStore } from "./crate-store.ts";
+import { pickedSamples, withoutRepeats } from "./layer.ts";
 import { folderName, identifier, uniqueIdentifiers } from "./names.ts";
 
 // OpenUSD judges whole files in tests/crowd.
@@ -22,6 +23,35 @@ it("drops only the samples that interpolation gives back", () => {
   const times = (values) => withoutRepeats(values.map((value, time) => [time, [value]])).map(([time]) => time);
   expect(times([5, 5, 5])).toEqual([0, 2]);
   expect(times([5, 5, 5, 6, 7, 7, 7])).toEqual([0, 2, 3, 4, 6]);
+});
+
+it("picks floats out of samples, and drops the repeats among those", () => {
+  const samples = [5, 5, 5, 6].map((value, time) => [time, Float32Array.of(time, value)]);
+  expect(pickedSamples(samples, [1]).map(([time, [value]]) => [time, value])).toEqual([
+    [0, 5],
+    [2, 5],
+    [3, 6],
+  ]);
+});
+
+it("codes each difference in the fewest bytes that hold it", () => {
+  const differences = [127, 1, 1, 1, 1, -129, 1, 40_000];
+  const values = differences.map((_, i) => differences.slice(0, i + 1).reduce((a, b) => a + b));
+  const [common, widths, rest] = [
+    [1, 0, 0, 0],
+    [0b00000001, 0b11001000],
+    [127, 0x7f, 0xff, 0x40, 0x9c, 0, 0],
+  ];
+  expect([...compressedIntegers(values).subarray(10)]).toEqual([...common, ...widths, ...rest]);
+});
+
+it("stores equal values once, and tells them apart by their heads too", () => {
+  const store = new CrateStore(8);
+  const places = [[3], [3], [1]].map((head) => store.add(head, Int32Array.of(7, 8, 9)));
+  expect(places).toEqual([8, 8, 32]);
+  const file = new Int32Array(store.end / 4);
+  store.copyInto(file.buffer);
+  expect([...file]).toEqual([0, 0, 3, 0, 7, 8, 9, 0, 1, 0, 7, 8, 9, 0]);
 });
 
 it("keeps plain names, and keeps all others apart", () => {

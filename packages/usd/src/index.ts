@@ -3,7 +3,7 @@ export { writeCharacter } from "./character.ts";
 export { nearestHalf } from "./crate-bytes.ts";
 export { writeElementSets } from "./element-sets.ts";
 export { prototypePaths, writeInstancer } from "./instancer.ts";
-export { writeClip } from "./instancer-clip.ts";
+export { type InstancerClip, writeClip } from "./instancer-clip.ts";
 export type { Files, Sample, Timeline } from "./layer.ts";
 export { tintedMaterials } from "./materials.ts";
 export { paintedMaterials, withTint } from "./paint.ts";
@@ -11,4 +11,5 @@ export { agentPrimName, CAMERA_PATH, layerPath, promotedGltfFile, SCENE_FILE } f
 export { type PromotedAgent, writePromoted } from "./promoted.ts";
 export { writeScene } from "./scene.ts";
 export { writeSetPiece } from "./set-piece.ts";
+export { describeSlots, type Slot } from "./slot-joints.ts";
 export { hasHalfOrientations, type Poses, type Unskinned, writePoses } from "./unskinned.ts";

@@ -1,9 +1,10 @@
 import type { Pose, Skeleton } from "@crowdfarm/character";
-import { type Camera, ROTATION } from "@crowdfarm/geometry";
+import type { Camera } from "@crowdfarm/geometry";
 import { type Attribute, type Bulk, type Files, type Layer, type Sample, withoutRepeats } from "./layer.ts";
 import { identifier } from "./names.ts";
 import { clipFile } from "./paths.ts";
-import { poseAttributes, transformPart } from "./skel.ts";
+import { poseAttributes } from "./skel.ts";
+import type { Animated } from "./slot-joints.ts";
 import { writeUsdc } from "./usdc.ts";
 
 export interface ClipFrame {
@@ -16,15 +17,16 @@ export interface ClipFrame {
 
 /** What a layer does on some frames. Arrays have an entry for each delivered agent. */
 export interface InstancerClip {
-  /** Each agent's transform, at every moment that the frames' exposures need. */
-  moments: Sample<Float32Array>[];
+  /** At every moment that the frames' exposures need. */
+  positions: Sample<Float32Array>[];
+  orientations: Sample<Float32Array>[];
   frames: ClipFrame[];
   shutter: Camera["shutter"];
   frameAttributes: string[];
   /** Around every living agent through all the frames. */
   bounds?: Float64Array;
-  /** Each slot's poses. */
-  slots: { skeleton: Skeleton; poses: Sample<Pose>[] }[];
+  /** Each slot's poses. They need last only until the next slot is asked for. */
+  slots: Iterable<{ skeleton: Skeleton; poses: Sample<Pose>[]; animated?: Animated }>;
 }
 
 /**
@@ -52,19 +54,20 @@ export function writeClip(layer: string, clip: InstancerClip): Files {
 }
 
 /** With no samples at all, this is the clips' manifest. */
-export function clipLayer({ moments, frames, shutter, frameAttributes, bounds, slots }: InstancerClip): Layer {
+export function clipLayer(clip: InstancerClip): Layer {
+  const { positions, orientations, frames, shutter, frameAttributes, bounds, slots } = clip;
   // USD holds whole numbers from one sample to the next, and interpolates floats.
   const held = (pick: (frame: ClipFrame) => Bulk) =>
     withoutRepeats(frames.map((frame) => [handOver(frame.frame, shutter), pick(frame)]));
   const attributes: Attribute[] = [
-    transformPart("positions", "point3f[]", moments, 0, 3),
-    transformPart("orientationsf", "quatf[]", moments, ROTATION, 4),
+    { name: "positions", type: "point3f[]", bulkSamples: withoutRepeats(positions) },
+    { name: "orientationsf", type: "quatf[]", bulkSamples: withoutRepeats(orientations) },
     { name: "protoIndices", type: "int[]", bulkSamples: held((frame) => frame.protoIndices) },
     { name: "invisibleIds", type: "int64[]", bulkSamples: held((frame) => frame.invisibleIds) },
     {
       name: "extent",
       type: "float3[]",
-      bulkSamples: bounds ? withoutRepeats(moments.map(([time]) => [time, bounds])) : [],
+      bulkSamples: bounds ? withoutRepeats(positions.map(([time]) => [time, bounds])) : [],
     },
     ...frameAttributes.map((name, i) => ({
       name: `primvars:${attributePrimvar(name)}`,
@@ -72,9 +75,9 @@ export function clipLayer({ moments, frames, shutter, frameAttributes, bounds, s
       bulkSamples: withoutRepeats(frames.map(({ frame, attributes }) => [frame, attributes[i]])),
     })),
   ];
-  const poses = slots.map((own, slot) => ({
+  const poses = Array.from(slots, (own, slot) => ({
     name: slotName(slot),
-    attributes: poseAttributes(own.skeleton, own.poses),
+    attributes: poseAttributes(own.skeleton, own.poses, own.animated),
   }));
   return { prims: [{ name: "Layer", attributes, children: [{ name: "Poses", children: poses }] }] };
 }

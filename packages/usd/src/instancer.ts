@@ -1,3 +1,4 @@
+import { selectRows } from "@crowdfarm/crowd";
 import type { Camera } from "@crowdfarm/geometry";
 import { agentPrimvars, triples } from "./agent-primvars.ts";
 import { clipLayer, handOver, slotName } from "./instancer-clip.ts";
@@ -5,7 +6,8 @@ import type { Attribute, Files, Prim, Timeline, ValueClips } from "./layer.ts";
 import { identifier } from "./names.ts";
 import { boundMeshes, type Cast, lookName, paintedLooks } from "./paint.ts";
 import { characterFile, clipFile, layerFile, layerPath, layerPrimName, posesFile, promotedFile } from "./paths.ts";
-import { BETWEEN_SAMPLES, extentAttribute } from "./skel.ts";
+import { animationOrder, BETWEEN_SAMPLES, extentAttribute } from "./skel.ts";
+import type { Slot } from "./slot-joints.ts";
 import { bakedBody, type Poses, type Prototype, rigidBody, type Unskinned, writePoses } from "./unskinned.ts";
 import { writeUsdc } from "./usdc.ts";
 import { relativeAsset, writeLayer } from "./write-layer.ts";
@@ -21,8 +23,8 @@ export interface Instancer extends Cast {
   /** By character, around all its poses. */
   bounds: ArrayLike<number>[];
   prototypes: Prototype[];
-  /** For each slot, a character with its skeleton. None where it is `unskinned`. */
-  slotCharacters: number[];
+  /** None where it is `unskinned`. */
+  slots: Slot[];
   /** Whether `writePromoted` has written a file for it. */
   hasPromoted: boolean;
   unskinned?: Unskinned;
@@ -30,13 +32,9 @@ export interface Instancer extends Cast {
 
 /** A layer's PointInstancer, as a sublayer of the crowd's file. Its frames are value clips. */
 export function writeInstancer(instancer: Instancer): Files {
-  const { name, timeline, shutter, clipStarts, agents, slotCharacters, prototypes, unskinned } = instancer;
+  const { name, timeline, shutter, clipStarts, agents, slots, prototypes, unskinned } = instancer;
   const file = layerFile(name);
   const manifestFile = layerFile(name, "frames.manifest.usdc");
-  const animations = slotCharacters.map((character, slot) => ({
-    name: slotName(slot),
-    reference: { asset: relativeAsset(file, characterFile(agents.characters[character])), primPath: "/Animation" },
-  }));
   const groups = unskinned?.groups ?? [];
   const clipSet = (manifest: string, fileOf: (frame: number) => string): ValueClips => ({
     primPath: "/Layer",
@@ -57,14 +55,22 @@ export function writeInstancer(instancer: Instancer): Files {
     ]),
     attributes: agentAttributes(instancer),
     relationships: { prototypes: prototypePaths(instancer) },
-    children: [scope("Prototypes", characterScopes(instancer)), ...(unskinned ? [] : [scope("Poses", animations)])],
+    children: [
+      scope("Prototypes", characterScopes(instancer)),
+      ...(unskinned ? [] : [scope("Poses", animationPrims(instancer))]),
+    ],
   };
   const manifest = clipLayer({
-    moments: [],
+    positions: [],
+    orientations: [],
     frames: [],
     shutter,
     frameAttributes: agents.frameAttributes,
-    slots: slotCharacters.map((character) => ({ skeleton: instancer.models[character].skeleton, poses: [] })),
+    slots: slots.map(({ character, animated }) => ({
+      skeleton: instancer.models[character].skeleton,
+      poses: [],
+      animated,
+    })),
   });
   const crowd: Prim = { name: "Crowd", specifier: "over", children: [prim, ...paintedLooks(instancer, file)] };
   const subLayers = instancer.hasPromoted ? [relativeAsset(file, promotedFile(name))] : [];
@@ -87,6 +93,26 @@ export function prototypePaths(instancer: Instancer): string[] {
 
 function scope(name: string, children: Prim[]): Prim {
   return { name, type: "Scope", children };
+}
+
+/** A slot that holds only some joints takes their order from a class, which others with the same joints share. */
+function animationPrims({ name, agents, models, slots }: Instancer): Prim[] {
+  const orders = new Map<string, Prim>();
+  const animations = slots.map(({ character, animated }, slot): Prim => {
+    if (!animated) {
+      const asset = relativeAsset(layerFile(name), characterFile(agents.characters[character]));
+      return { name: slotName(slot), reference: { asset, primPath: "/Animation" } };
+    }
+    const key = JSON.stringify([character, animated]);
+    const order: Prim = orders.get(key) ?? {
+      name: `Joints${orders.size}`,
+      specifier: "class",
+      attributes: animationOrder(models[character].skeleton, animated),
+    };
+    orders.set(key, order);
+    return { name: slotName(slot), type: "SkelAnimation", inherits: `${layerPath(name)}/Poses/${order.name}` };
+  });
+  return [...orders.values(), ...animations];
 }
 
 function bodyPath(cast: Cast, character: number, lod: number): string {
@@ -145,7 +171,7 @@ function skinnedBody(instancer: Instancer, character: number, lod: number): Prim
 
 function agentAttributes({ agents, delivered, models }: Instancer): Attribute[] {
   return [
-    { name: "ids", type: "int64[]", bulk: Float64Array.from(delivered, (agent) => agents.ids[agent]) },
+    { name: "ids", type: "int64[]", bulk: selectRows(agents.ids, delivered, agents.ids.length) },
     { name: "scales", type: "float3[]", bulk: triples(delivered, (agent) => agents.scale[agent]) },
     ...agentPrimvars(agents, models, delivered, "vertex"),
   ];

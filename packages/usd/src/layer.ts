@@ -79,6 +79,28 @@ export function withoutRepeats<T extends ArrayLike<unknown> | number>(samples: S
   return samples.filter((_, i) => !(repeats[i] && repeats[i + 1]));
 }
 
+/** Of each sample, the floats at some places, and as `withoutRepeats` would leave them. */
+export function pickedSamples(samples: Sample<Float32Array>[], places: number[]): Sample<Float32Array>[] {
+  const repeats = samples.map((sample, i) => i > 0 && areEqualAt(places, sample[1], samples[i - 1][1]));
+  const floats = new Float32Array(places.length * repeats.filter((isRepeat) => !isRepeat).length);
+  const picked: Sample<Float32Array>[] = [];
+  let value = floats;
+  for (let i = 0, at = 0; i < samples.length; i++) {
+    if (!repeats[i]) {
+      const source = samples[i][1];
+      for (let place = 0; place < places.length; place++) floats[at++] = source[places[place]];
+      value = floats.subarray(at - places.length, at);
+    }
+    if (!(repeats[i] && repeats[i + 1])) picked.push([samples[i][0], value]);
+  }
+  return picked;
+}
+
+function areEqualAt(places: number[], a: Float32Array, b: Float32Array): boolean {
+  for (let i = 0; i < places.length; i++) if (a[places[i]] !== b[places[i]]) return false;
+  return true;
+}
+
 /** One value where nothing changes, and else the samples. */
 export function valueOrSamples(samples: Sample<number | number[]>[]): Pick<Attribute, "value" | "samples"> {
   const [[, first]] = samples;
@@ -86,7 +108,7 @@ export function valueOrSamples(samples: Sample<number | number[]>[]): Pick<Attri
 }
 
 function areEqual(a: ArrayLike<unknown> | number, b: ArrayLike<unknown> | number): boolean {
-  if (typeof a === "number" || typeof b === "number") return a === b;
+  if (a === b || typeof a === "number" || typeof b === "number") return a === b;
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return a.length === b.length;
 }

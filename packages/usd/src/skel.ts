@@ -9,22 +9,24 @@ import {
   TRANSFORM,
 } from "@crowdfarm/geometry";
 import { shapeNames, weightsAttribute } from "./blend-shapes.ts";
-import { type Attribute, type Prim, type Sample, type Value, withoutRepeats } from "./layer.ts";
+import { type Attribute, type Prim, pickedSamples, type Sample, type Value } from "./layer.ts";
 import { uniqueIdentifiers } from "./names.ts";
+import type { Animated } from "./slot-joints.ts";
 
 /** UsdSkel finds a joint's parent by its path, so each name in it must be a plain identifier. */
-function jointsAttribute({ joints, parents }: Skeleton): Attribute {
+function jointsAttribute({ joints, parents }: Skeleton, some?: number[]): Attribute {
   const paths: string[] = [];
   for (const [joint, name] of uniqueIdentifiers(joints).entries()) {
     paths.push(parents[joint] < 0 ? name : `${paths[parents[joint]]}/${name}`);
   }
-  return { name: "joints", type: "token[]", uniform: true, value: paths };
+  return { name: "joints", type: "token[]", uniform: true, value: some?.map((joint) => paths[joint]) ?? paths };
 }
 
 /** What the poses of a SkelAnimation are of. */
-export function animationOrder(skeleton: Skeleton): Attribute[] {
-  const shapes = { name: "blendShapes", type: "token[]", uniform: true, value: shapeNames(skeleton) };
-  return [jointsAttribute(skeleton), ...(shapes.value.length > 0 ? [shapes] : [])];
+export function animationOrder(skeleton: Skeleton, animated?: Animated): Attribute[] {
+  const value = animated?.hasShapes === false ? [] : shapeNames(skeleton);
+  const shapes = { name: "blendShapes", type: "token[]", uniform: true, value };
+  return [jointsAttribute(skeleton, animated?.joints), ...(value.length > 0 ? [shapes] : [])];
 }
 
 export function skeletonPrim(skeleton: Skeleton): Prim {
@@ -49,33 +51,28 @@ export function skeletonPrim(skeleton: Skeleton): Prim {
 }
 
 /** A SkelAnimation gives no pose unless it has all three. */
-export function poseAttributes(skeleton: Skeleton, whole: Sample<Pose>[]): Attribute[] {
-  const poses = whole.map(([time, pose]): Sample<Pose> => [time, pose.subarray(0, skeleton.joints.length * TRANSFORM)]);
+export function poseAttributes(skeleton: Skeleton, poses: Sample<Pose>[], animated?: Animated): Attribute[] {
+  const joints = animated?.joints ?? [...skeleton.joints.keys()];
   return [
-    ...weightsAttribute(skeleton, whole),
-    transformPart("translations", "float3[]", poses, 0, 3),
-    transformPart("rotations", "quatf[]", poses, ROTATION, 4),
-    transformPart("scales", "half3[]", poses, SCALE, 3),
+    ...(animated?.hasShapes === false ? [] : weightsAttribute(skeleton, poses)),
+    transformPart("translations", "float3[]", poses, 0, 3, joints),
+    transformPart("rotations", "quatf[]", poses, ROTATION, 4, joints),
+    transformPart("scales", "half3[]", poses, SCALE, 3, joints),
   ];
 }
 
-/** An array attribute that holds `width` floats, starting at `from`, of each of a run of transforms. */
+/** An array attribute that holds `width` floats, starting at `from`, of some or all of a run of transforms. */
 export function transformPart(
   name: string,
   type: string,
   samples: Sample<Float32Array>[],
   from: number,
   width: number,
-) {
-  const parts = samples.map(([time, transforms]): Sample<Float32Array> => {
-    const part = new Float32Array((transforms.length / TRANSFORM) * width);
-    for (let at = 0, source = from; at < part.length; source += TRANSFORM) {
-      for (let i = 0; i < width; i++) part[at++] = transforms[source + i];
-    }
-    return [time, part];
-  });
-  const attribute: Attribute = { name, type, bulkSamples: withoutRepeats(parts) };
-  return attribute;
+  rows = Array.from({ length: (samples[0]?.[1].length ?? 0) / TRANSFORM }, (_, row) => row),
+): Attribute {
+  const floats: number[] = [];
+  for (const row of rows) for (let i = 0; i < width; i++) floats.push(row * TRANSFORM + from + i);
+  return { name, type, bulkSamples: pickedSamples(samples, floats) };
 }
 
 /** Grown a little, since motion between two samples can swing outside both. */

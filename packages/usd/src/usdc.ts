@@ -1,5 +1,5 @@
-import { sha256 } from "@crowdfarm/common";
 import { ARRAY_TYPES, bytesOf, compressed, compressedIntegers, uint64 } from "./crate-bytes.ts";
+import { CrateStore } from "./crate-store.ts";
 import type { Attribute, Bulk, Layer, Prim } from "./layer.ts";
 
 /**
@@ -24,6 +24,9 @@ const SPEC = { attribute: 1, prim: 6, root: 7 };
 const OVER = 1;
 const IS_ARRAY = 1n << 63n;
 const IS_INLINE = 1n << 62n;
+const IS_COMPRESSED = 1n << 61n;
+/** USD reads a shorter array as plain, whatever its flags say. */
+const LEAST_COMPRESSED = 16;
 /** What follows an entry in the tree of paths. A number above 0 is the distance to its sibling, past its children. */
 const JUMP = { siblingOnly: 0, childOnly: -1, leaf: -2 };
 
@@ -33,11 +36,9 @@ function valueRep(type: number, payload: number, flags = 0n): bigint {
 }
 
 class Crate {
-  readonly #parts: Uint8Array[] = [];
-  #size = HEADER_BYTES;
+  readonly #store = new CrateStore(HEADER_BYTES);
   /** A property's token is stored negated, so token 0 must name none. */
   readonly #tokens = new Map([["", 0]]);
-  readonly #stored = new Map<string, number>();
   readonly #fieldNames: number[] = [];
   readonly #fieldValues: bigint[] = [];
   readonly #fieldSets: number[] = [];
@@ -46,15 +47,18 @@ class Crate {
 
   write({ timeline, prims }: Layer): Uint8Array {
     const children = prims.filter(hasBulk);
-    const fps = timeline && valueRep(TYPE.double, this.#store(bytesOf(Float64Array.of(timeline.fps))));
+    const fps = timeline && valueRep(TYPE.double, this.#store.add([], Float64Array.of(timeline.fps)));
     this.#addSpec(SPEC.root, 0, { timeCodesPerSecond: fps, primChildren: this.#names(children) }, false, () =>
       this.#addChildren([], children),
     );
-    const header = Buffer.alloc(HEADER_BYTES);
-    header.write("PXR-USDC");
-    header.set([0, 8, 0], 8);
-    header.set(uint64(this.#writeSections()), 16);
-    return Buffer.concat([header, ...this.#parts]);
+    const { end } = this.#store;
+    const { tables, contentsAt } = this.#tables(end);
+    const file = new Uint8Array(end + tables.length);
+    file.set([...Buffer.from("PXR-USDC"), 0, 8, 0]);
+    file.set(uint64(contentsAt), 16);
+    this.#store.copyInto(file.buffer);
+    file.set(tables, end);
+    return file;
   }
 
   #addChildren(attributes: Attribute[], prims: Prim[]): void {
@@ -101,14 +105,12 @@ class Crate {
   #attributeFields({ type, bulk, bulkSamples = [] }: Attribute): Record<string, bigint | undefined> {
     let timeSamples: bigint | undefined;
     if (bulkSamples.length > 0) {
-      const times = this.#store(uint64(bulkSamples.length), bytesOf(Float64Array.from(bulkSamples, ([time]) => time)));
-      const values = BigUint64Array.from(bulkSamples, ([, value]) => this.#array(type, value));
+      const times = new Float64Array(bulkSamples.map((sample) => sample[0]));
+      const timesRep = valueRep(TYPE.doubleVector, this.#store.add([times.length], times));
       // Each half starts with the distance to its own data, which follows at once.
-      const timesHalf = [uint64(8), uint64(valueRep(TYPE.doubleVector, times))];
-      timeSamples = valueRep(
-        TYPE.timeSamples,
-        this.#store(...timesHalf, uint64(8), uint64(values.length), bytesOf(values)),
-      );
+      const halves = [8n, timesRep, 8n, BigInt(times.length)];
+      for (const sample of bulkSamples) halves.push(this.#array(type, sample[1]));
+      timeSamples = valueRep(TYPE.timeSamples, this.#store.add([], new BigUint64Array(halves)));
     }
     return {
       typeName: valueRep(TYPE.token, this.#token(type), IS_INLINE),
@@ -119,14 +121,16 @@ class Crate {
 
   #array(type: string, values: Bulk): bigint {
     const { code, width, encode } = ARRAY_TYPES[type];
-    const at = values.length === 0 ? 0 : this.#store(uint64(values.length / width), bytesOf(encode(values)));
-    return valueRep(code, at, IS_ARRAY);
+    if (type === "int[]" && values.length >= LEAST_COMPRESSED) {
+      return valueRep(code, this.#store.add([values.length], compressedIntegers(values)), IS_ARRAY | IS_COMPRESSED);
+    }
+    return valueRep(code, values.length === 0 ? 0 : this.#store.add([values.length / width], encode(values)), IS_ARRAY);
   }
 
   #names(items: { name: string }[]): bigint | undefined {
     if (items.length === 0) return undefined;
     const tokens = Uint32Array.from(items, ({ name }) => this.#token(name));
-    return valueRep(TYPE.tokenVector, this.#store(uint64(items.length), bytesOf(tokens)));
+    return valueRep(TYPE.tokenVector, this.#store.add([items.length], tokens));
   }
 
   #token(text: string): number {
@@ -135,24 +139,8 @@ class Crate {
     return index;
   }
 
-  /** Where these bytes are in the file, adding them if they are new. Aligned, so that USD can map arrays in place. */
-  #store(...parts: Uint8Array[]): number {
-    const bytes = Buffer.concat(parts);
-    const key = sha256(bytes);
-    const at = this.#stored.get(key) ?? this.#append(bytes, new Uint8Array(-bytes.length & 7));
-    this.#stored.set(key, at);
-    return at;
-  }
-
-  #append(...parts: Uint8Array[]): number {
-    const at = this.#size;
-    this.#parts.push(...parts);
-    this.#size += parts.reduce((sum, part) => sum + part.length, 0);
-    return at;
-  }
-
-  /** Returns where their table of contents is. */
-  #writeSections(): number {
+  /** The sections, which begin at `start` in the file, and after them their table of contents. */
+  #tables(start: number): { tables: Uint8Array; contentsAt: number } {
     const count = uint64(this.#specs.length);
     const indices = compressedIntegers([...this.#specs.keys()]);
     const column = (name: "element" | "jump" | "fieldSet" | "kind") =>
@@ -167,10 +155,13 @@ class Crate {
       PATHS: [count, count, indices, column("element"), column("jump")],
       SPECS: [count, indices, column("fieldSet"), column("kind")],
     });
+    let end = start;
     const contents = sections.flatMap(([name, parts]) => {
-      const at = this.#append(...parts);
-      return [Buffer.from(name.padEnd(16, "\0")), uint64(at), uint64(this.#size - at)];
+      const at = end;
+      for (const part of parts) end += part.length;
+      return [Buffer.from(name.padEnd(16, "\0")), uint64(at), uint64(end - at)];
     });
-    return this.#append(uint64(sections.length), ...contents);
+    const tables = Buffer.concat([...sections.flatMap(([, parts]) => parts), uint64(sections.length), ...contents]);
+    return { tables, contentsAt: end };
   }
 }

@@ -28,9 +28,14 @@ export interface Limbs {
   toes?: number;
 }
 
+/** Every job asks again for each character of a cast. */
+const ownRoles = new WeakMap<JointTree, RoleJoints>();
+
 /** Roles that `map` leaves out are found by name. Throws an `InputError` that shows a map to start from. */
-export function humanoidOf(skeleton: JointTree, map: JointMap = skeleton.roles ?? {}): Humanoid {
-  const roles = guessRoles(skeleton, mappedJoints(skeleton, map));
+export function humanoidOf(skeleton: JointTree, map?: JointMap): Humanoid {
+  const known = map ? undefined : ownRoles.get(skeleton);
+  const roles = known ?? guessRoles(skeleton, mappedJoints(skeleton, map ?? skeleton.roles ?? {}));
+  if (!map) ownRoles.set(skeleton, roles);
   const joint = (role: Role) => {
     const found = roles[role];
     if (found === undefined) throw unmapped(skeleton, roles);

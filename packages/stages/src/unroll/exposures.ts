@@ -1,8 +1,9 @@
 import { Skinner } from "@crowdfarm/character";
 import type { Crowd } from "@crowdfarm/crowd";
-import { type Camera, mixTransforms } from "@crowdfarm/geometry";
+import type { Camera } from "@crowdfarm/geometry";
 import type { Prototype } from "@crowdfarm/optimize";
 import type { ChunkSlots } from "./layout.ts";
+import { LeaderPoses } from "./leader-poses.ts";
 
 /** A prototype at one of the moments of an exposure. */
 export interface Exposed {
@@ -22,7 +23,7 @@ export class Exposures {
   readonly #offsets: number[];
   /** For each frame, by prototype. */
   readonly #followers: number[][][];
-  #body?: { character: number; lod: number; skinner: Skinner; skinnings: Float64Array[]; poses: Float32Array[] };
+  #body?: { character: number; lod: number; skinner: Skinner; skinnings: Float64Array[]; poser: LeaderPoses };
 
   constructor(crowd: Crowd, delivered: Uint32Array, assigned: ChunkSlots, [open, close]: Camera["shutter"]) {
     this.#crowd = crowd;
@@ -43,27 +44,17 @@ export class Exposures {
   of(index: number, { character, lod, slot }: Prototype): Exposed[] {
     const { skeleton, lods } = this.#crowd.models[character];
     if (this.#body?.character !== character || this.#body.lod !== lod) {
-      const poses = Array.from({ length: 4 }, () => skeleton.restPose.slice());
-      this.#body = { character, lod, skinner: new Skinner(skeleton, lods[lod]), skinnings: [], poses };
+      const poser = new LeaderPoses(this.#crowd, skeleton.restPose);
+      this.#body = { character, lod, skinner: new Skinner(skeleton, lods[lod]), skinnings: [], poser };
     }
-    const { skinner, skinnings, poses } = this.#body;
-    // A frame and its two neighbours take turns in three poses, so that each is worked out once.
-    const held: { leader: number; frame: number }[] = [];
-    const poseOn = (leader: number, frame: number) => {
-      const turn = ((frame % 3) + 3) % 3;
-      if (held[turn]?.leader !== leader || held[turn].frame !== frame) this.#crowd.pose(leader, frame, 0, poses[turn]);
-      held[turn] = { leader, frame };
-      return poses[turn];
-    };
-    const between = poses[3];
+    const { skinner, skinnings, poser } = this.#body;
+    const pose = skeleton.restPose.slice();
     const exposed: Exposed[] = [];
     for (const [i, { frame, leaders }] of this.#assigned.entries()) {
       const [followers, leader] = [this.#followers[i][index], leaders[slot]];
       for (const offset of followers ? this.#offsets : []) {
-        const pose = poseOn(leader, frame);
-        if (offset !== 0)
-          mixTransforms(pose, 0, poseOn(leader, frame + Math.sign(offset)), 0, Math.abs(offset), between);
-        const skinning = skinner.matrices(offset === 0 ? pose : between, skinnings[exposed.length]);
+        poser.pose(leader, frame, offset, pose);
+        const skinning = skinner.matrices(pose, skinnings[exposed.length]);
         skinnings[exposed.length] = skinning;
         exposed.push({ frame, offset, leader, followers, skinning });
       }

@@ -2,12 +2,13 @@ import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
 import { type Sightings, Slots } from "@crowdfarm/optimize";
 import { type Manifest, parseFrames } from "@crowdfarm/spec";
-import { prototypePaths, type Timeline, writeInstancer } from "@crowdfarm/usd";
+import { describeSlots, prototypePaths, type Timeline, writeInstancer } from "@crowdfarm/usd";
 import { readData, writeData, writeFiles } from "../data.ts";
 import { openEditedLayer } from "../edit/load.ts";
 import type { Roster } from "../edit/roster.ts";
 import { loadCamera } from "../prepare/load.ts";
 import { role } from "../roles.ts";
+import { bodiesOf } from "./bodies.ts";
 import { type ChunkSlots, type Layout, slotsOutput } from "./layout.ts";
 import { type LayerPart, unrollRole } from "./plan.ts";
 import { planUnskinned } from "./unskinned.ts";
@@ -24,7 +25,8 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
   const layer = await openEditedLayer(context);
   const { agents, models, levels, lives, inCamera, simulated, simulatedCount, removed } = layer;
   const delivered = await instancedAgents(context, params, layer);
-  const promoted = lives.filter((isLiving, agent) => isLiving && agents.promoted?.[agent]).length;
+  const promotedRows = [...(agents.promoted?.keys() ?? [])].filter((agent) => lives[agent] && agents.promoted?.[agent]);
+  const promoted = promotedRows.length;
 
   const outputs: Outputs = {};
   const slots = new Slots(agents, models, levels, delivered);
@@ -49,7 +51,7 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
   const unskinned = params.mode && planUnskinned(params.mode, models, prototypes, longestChunk, shutter);
   const layout: Layout = {
     delivered,
-    slotCharacters: unskinned ? [] : slots.characters,
+    slots: unskinned ? [] : describeSlots(models, slots.characters, prototypes),
     bounds,
     clipStarts,
     ...(unskinned && { prototypes, groups: unskinned.groups }),
@@ -74,6 +76,7 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
     ...outputs,
     ...(await writeFiles(context, writeInstancer(instancer))),
     layout: await writeData(context, layout),
+    bodies: await writeData(context, bodiesOf(agents, prototypes, layout.slots, promotedRows)),
     prototypes: await writeData(context, prototypePaths(instancer)),
     stats: await writeData(context, {
       stats,
@@ -86,7 +89,9 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
 
 /** Drops the promoted, and those that were seen on no frame, unless they are near one that was. */
 async function instancedAgents(context: JobContext, { cullIndex }: LayerPart, { lives, agents }: Roster) {
-  const living = Uint32Array.from(lives.keys()).filter((agent) => lives[agent] && !agents.promoted?.[agent]);
+  const living = new Uint32Array(lives.length)
+    .map((_, agent) => agent)
+    .filter((agent) => lives[agent] && !agents.promoted?.[agent]);
   if (cullIndex === undefined) return living;
   const { seen, near } = (await readData<Sightings[]>(context, unrollRole.cull, "sightings"))[cullIndex];
   return living.filter((agent) => seen[agent] > 0 || near[agent] > 0);

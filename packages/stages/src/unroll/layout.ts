@@ -1,11 +1,11 @@
 import type { Prototype, SlotFrame } from "@crowdfarm/optimize";
 import type { Manifest } from "@crowdfarm/spec";
+import type { Slot } from "@crowdfarm/usd";
 
 /** The output `layout`: what every clip of a layer agrees on. */
 export interface Layout {
   delivered: Uint32Array;
-  /** For each slot, a character with its skeleton. */
-  slotCharacters: number[];
+  slots: Slot[];
   /** For each character, around all its poses. */
   bounds: Float64Array[];
   /** The first frame of each chunk. */

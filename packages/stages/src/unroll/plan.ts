@@ -1,6 +1,6 @@
 import type { Placement } from "@crowdfarm/crowd";
 import { formatFrames, type LayerSpec } from "@crowdfarm/spec";
-import type { PieceUse, Prepared, PreparedPiece } from "../prepare/plan.ts";
+import { editedCast, type PieceUse, type Prepared, type PreparedPiece } from "../prepare/plan.ts";
 import { crowdInputs, editedInputs, type Inputs, numbered, role } from "../roles.ts";
 import {
   BASE_MEMORY_MB,
@@ -11,8 +11,10 @@ import {
   type ShotPlan,
 } from "../shot-plan.ts";
 
-export const UNROLL_VERSION = "6";
+export const UNROLL_VERSION = "7";
 
+/** Characters to a job. One takes less time to write than a job takes to schedule. */
+const CAST_BATCH = 64;
 /** A pose is held as it is sampled, split into attributes, and twice as bytes. */
 const BYTES_PER_JOINT_SAMPLE = 200;
 /** A guess at a promoted agent's meshes and textures. */
@@ -39,6 +41,12 @@ interface Timed {
 export interface CharacterPart {
   part: "character";
   name: string;
+}
+
+/** Some far bodies, or characters that have them. Only the bodies that the layers use are written. */
+export interface CastPart {
+  part: "cast";
+  names: string[];
 }
 
 export interface SetPiecePart {
@@ -93,12 +101,20 @@ export interface ScenePart extends Timed {
   /** Those of them whose elements have sets. */
   furnished?: string[];
   characters: string[];
+  /** Those of them that are left out unless a layer uses them. */
+  optional?: string[];
 }
 
 export type UnrollParams =
-  CharacterPart | SetPiecePart | ElementsPart | LayerPart | PromotedPart | ClipPart | ScenePart;
+  CharacterPart | CastPart | SetPiecePart | ElementsPart | LayerPart | PromotedPart | ClipPart | ScenePart;
 
-export const unrollRole = { character: "character", cull: "cull", layer: "layer" };
+export const unrollRole = {
+  character: "character",
+  cull: "cull",
+  layer: "layer",
+  member: (index: number) => `member${index}`,
+  anyLayer: (index: number) => `layer${index}`,
+};
 
 export interface Unrolled {
   /** Every job that writes files. */
@@ -121,8 +137,9 @@ export function planUnroll(
   };
   const timed = { frames: formatFrames(plan.shot.frames), fps: plan.shot.fps };
 
+  const optional = new Set(layers.flatMap(({ spec }) => withFarBodies(plan, spec)));
   for (const [name, job] of characters)
-    add(`character/${name}`, { part: "character", name }, { [unrollRole.character]: job });
+    if (!optional.has(name)) add(`character/${name}`, { part: "character", name }, { [unrollRole.character]: job });
   for (const { name, job, use } of set) {
     // Where a piece stands is the scene's business.
     const { clock } = use.placement;
@@ -149,8 +166,8 @@ export function planUnroll(
     furnished: furnished.length > 0 ? furnished.map(({ spec }) => spec.name) : undefined,
     layers: layers.map(({ spec }) => spec.name),
     characters: [...characters.keys()],
+    optional: optional.size > 0 ? [...optional].sort() : undefined,
   };
-  add("scene", scene, { [role.camera]: camera });
 
   const layerJobs = layers.map((layer, index) => {
     const { name, time, unroll } = layer.spec;
@@ -199,7 +216,23 @@ export function planUnroll(
     });
     return layout;
   });
+
+  const users = optional.size > 0 ? numbered(layerJobs, unrollRole.anyLayer) : {};
+  const members = [...characters].filter(([name]) => optional.has(name));
+  for (let first = 0; first < members.length; first += CAST_BATCH) {
+    const batch = members.slice(first, first + CAST_BATCH);
+    const [names, prepared] = [batch.map(([name]) => name), batch.map(([, job]) => job)];
+    add(`cast/${first / CAST_BATCH}`, { part: "cast", names }, { ...users, ...numbered(prepared, unrollRole.member) });
+  }
+  add("scene", scene, { ...users, [role.camera]: camera });
   return { jobs, layers: layerJobs };
+}
+
+/** Those of a layer's characters that have far bodies, and the bodies. */
+function withFarBodies(plan: ShotPlan, layer: LayerSpec): string[] {
+  const cast = editedCast(plan, layer);
+  const { names, of } = plan.farBodies(layer, cast);
+  return [...cast.filter((_, character) => of[character]), ...names];
 }
 
 /** It does not grow with the crowd. A baked body is taken to have a vertex for each triangle. */

@@ -7,6 +7,7 @@ import { type Files, type Sample, writeCharacter, writeElementSets, writeScene, 
 import { readData, writeFiles } from "../data.ts";
 import { loadCamera, loadModel, loadSet } from "../prepare/load.ts";
 import { role } from "../roles.ts";
+import { loadBodies, unrollCast } from "./bodies.ts";
 import { unrollClip } from "./clip.ts";
 import { timelineOf, unrollLayer } from "./layer.ts";
 import { type ElementsPart, type ScenePart, type SetPiecePart, type UnrollParams, unrollRole } from "./plan.ts";
@@ -16,6 +17,8 @@ export async function unroll(context: JobContext<UnrollParams>): Promise<Outputs
   switch (params.part) {
     case "character":
       return writeFiles(context, writeCharacter(params.name, await loadModel(context, unrollRole.character)));
+    case "cast":
+      return unrollCast(context, params);
     case "set":
       return writeFiles(context, await unrollSetPiece(context, params));
     case "elements":
@@ -56,7 +59,9 @@ async function unrollElements(context: JobContext, { name, elements }: ElementsP
 }
 
 async function unrollScene(context: JobContext, params: ScenePart): Promise<Files> {
-  const { frames, pixelAspect, layers, furnished, characters } = params;
+  const { frames, pixelAspect, layers, furnished } = params;
+  const [used, optional] = [await loadBodies(context), new Set(params.optional)];
+  const characters = params.characters.filter((name) => used.has(name) || !optional.has(name));
   const set = params.set.map(({ name, keys }) => ({
     name,
     transforms: sampled(frames, (frame) => placementTransform(keys, frame)),
