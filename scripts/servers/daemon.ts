@@ -11,6 +11,7 @@ const START_LIMIT_MS = 90_000;
 
 export interface Daemon {
   name: string;
+  pid?: number;
   logFile: string;
   exited: Promise<void>;
   signal(signal: NodeJS.Signals): void;
@@ -70,7 +71,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   for (;;) {
     try {
       await probe();
-      return { name, logFile, exited, signal, stop };
+      return { name, pid: child.pid, logFile, exited, signal, stop };
     } catch (error) {
       if (ending === undefined && Date.now() < deadline) await sleep(50);
       else {

@@ -129,6 +129,31 @@ describeProfiles((profile) => {
       expect(tickets).toHaveLength(names.length + 1);
     });
 
+    it("claims in the same commit what it has released, and wakes workers only for the rest", async () => {
+      const { farm, submit, addProcess, states, tickets } = byHand(profile.db);
+      const run = await submit(DIAMOND);
+      const { name: worker, room, next: claim } = await addProcess();
+      const a = await claim();
+      const claimant = { worker, claimId: "second" };
+      const { counted, next } = await farm.finishAndClaim(a, { outputs: outputsOf("a") }, claimant, room);
+      expect([counted, next]).toMatchObject([true, { params: { text: "b" }, inputs: { a: outputsOf("a") } }]);
+      expect(await farm.findClaim(claimant)).toEqual(next);
+      expect(await states(run)).toEqual({ a: "succeeded", b: "running", c: "ready", d: "waiting" });
+      expect(tickets.map(({ jobId }) => jobId)).toEqual([a.jobId, (await farm.getJob(run.id, { name: "c" })).id]);
+    });
+
+    it("claims nothing with it when another show's turn has come, or the best job does not fit", async () => {
+      const { farm, submit, addProcess } = byHand(profile.db);
+      await submit([job("a"), job("b"), job("large", [], { memoryMb: 900 }), job("small")]);
+      const { name: worker, room, next: claim } = await addProcess();
+      const [a, b] = [await claim(), await claim()];
+      const finish = (id, free) =>
+        farm.finishAndClaim(id, { outputs: {} }, { worker, claimId: "next" }, { ...room, ...free });
+      expect(await finish(a, { isIdle: false, freeMemoryMb: 500 })).toEqual({ counted: true });
+      await farm.submit(newShow(), [job("other")]);
+      expect([await finish(b), await finish(b)]).toEqual([{ counted: true }, { counted: false }]);
+    });
+
     it("strands no run that is attaching to the job at that moment", async () => {
       const { farm, show, submit, start, states } = byHand(profile.db);
       const a = await start(await submit([job("a")]), "a");

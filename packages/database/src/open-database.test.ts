@@ -5,6 +5,7 @@ import { schemaSql } from "../../../scripts/database/schema-sql.mjs";
 import { startPostgres } from "../../../scripts/servers/postgres.ts";
 import { scratchFolder } from "../../../tests/farm/testing/scratch.ts";
 import { describeWith } from "../../../tests/support/needs.ts";
+import { Prisma } from "./generated/client.ts";
 import { MIGRATIONS } from "./generated/migrations.ts";
 import { migrate } from "./migrate.ts";
 import { openDatabase, openPool } from "./open-database.ts";
@@ -23,7 +24,26 @@ async function catalogue(pool) {
   return rows.map(({ entry }) => entry).filter((entry) => !entry.includes("_prisma_migrations"));
 }
 
+async function checkPrepared(location) {
+  const db = await openDatabase(location);
+  onTestFinished(() => db.$disconnect());
+  const shows = ['é "{a,b}"\\', "NULL", ""];
+  const add = Prisma.sql`INSERT INTO shares (show) SELECT unnest(${shows}::text[])`;
+  const list = Prisma.sql`SELECT show FROM shares ORDER BY length(show) DESC`;
+  const divide = (n) => Prisma.sql`SELECT 60 / ${n}::int AS quotient, ${new Date(5)}::timestamptz AS time`;
+  await expect(db.$prepared(add, divide(0), list)).rejects.toThrow("zero");
+  expect(await db.$prepared(list, add, divide(2), list)).toEqual([
+    [],
+    [],
+    [{ quotient: 30, time: new Date(5) }],
+    shows.map((show) => ({ show })),
+  ]);
+  expect(await db.$queryRaw`SELECT current_setting('enable_seqscan') AS scans`).toEqual([{ scans: "on" }]);
+}
+
 describe("PGlite", () => {
+  it("runs prepared statements all or none", () => checkPrepared({ directory: path.join(scratch, "prepared") }));
+
   it("gets from the migrations exactly what the Prisma schema describes", async () => {
     const pool = await openPool({ directory: path.join(scratch, "drift") });
     onTestFinished(() => pool.end());
@@ -95,6 +115,8 @@ describeWith(["postgres"], "PostgreSQL", () => {
     await Promise.all(databases.map((db) => db.$disconnect()));
     expect((await pool.query("SELECT FROM _prisma_migrations")).rowCount).toBe(MIGRATIONS.length);
   });
+
+  it("runs prepared statements all or none", async () => checkPrepared(await newDatabase("prepared")));
 
   it("gives true times on a server in another time zone", async () => {
     const db = await openDatabase(await newDatabase("zone"));

@@ -6,8 +6,18 @@ import { MIGRATIONS } from "./generated/migrations.ts";
 import { migrate } from "./migrate.ts";
 import { openPglite } from "./pglite-pool.ts";
 import { openPostgres } from "./postgres-pool.ts";
+import { runPrepared } from "./prepared.ts";
 
-export type Database = PrismaClient;
+/** For each statement, its rows. */
+export type RowsOf<Rows extends unknown[]> = { [Statement in keyof Rows]: Rows[Statement][] };
+
+export type Database = PrismaClient & {
+  /**
+   * Runs statements as one transaction, in one round trip. Each text is planned once and kept, so there must be few, and
+   * each must be a matter of look-ups by index. A `bigint` comes back as text.
+   */
+  $prepared<Rows extends unknown[]>(...statements: Prisma.Sql[]): Promise<RowsOf<Rows>>;
+};
 
 /** Holds a connection, and PGlite has only one: do nothing but SQL while it is open, and all of that through it. */
 export type Transaction = Prisma.TransactionClient;
@@ -39,7 +49,8 @@ export async function openDatabase(location: DatabaseLocation): Promise<Database
       transactionOptions: { maxWait: TRANSACTION_LIMIT_MS, timeout: TRANSACTION_LIMIT_MS },
     });
     await database.$connect();
-    return database;
+    const $prepared = (...statements: Prisma.Sql[]) => runPrepared(pool, statements);
+    return Object.assign(database, { $prepared }) as Database;
   } catch (error) {
     await pool.end();
     throw error;

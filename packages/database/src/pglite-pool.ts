@@ -74,8 +74,9 @@ class ThreadSocket extends Duplex {
 
   override _read(): void {}
 
-  override _write(message: Buffer, _encoding: string, done: () => void): void {
-    if (message[0] !== TERMINATE) this.#port.postMessage(new Uint8Array(message));
+  override _writev(writes: { chunk: Buffer }[], done: () => void): void {
+    const messages = writes.flatMap(({ chunk }) => (chunk[0] === TERMINATE ? [] : new Uint8Array(chunk)));
+    if (messages.length > 0) this.#port.postMessage(messages);
     done();
   }
 

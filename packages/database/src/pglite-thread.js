@@ -5,7 +5,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { brotliDecompressSync } from "node:zlib";
 import { PGlite } from "@electric-sql/pglite";
 
-/** PGlite has no autovacuum. These count protocol messages, of which a job takes about 50. */
+/** PGlite has no autovacuum. These count protocol messages, of which a job takes about 20. */
 const VACUUM_AFTER = { onClose: 2_000, whileOpen: 100_000 };
 
 /** Sync, and a simple query. */
@@ -38,15 +38,17 @@ parentPort.postMessage("ready");
 /** There is one session, so a connection inherits whatever the last one left unfinished. */
 async function accept(port) {
   if (database.isInTransaction()) await database.exec("ROLLBACK");
-  port.on("message", (request) => inTurn(() => answer(port, request)));
+  port.on("message", (requests) => inTurn(() => answer(port, requests)));
 }
 
-async function answer(port, request) {
+async function answer(port, requests) {
   const pieces = [];
   // The pieces are views of memory that PGlite reuses.
-  await database.execProtocolRawStream(request, { onRawData: (piece) => pieces.push(piece.slice()) });
+  const onRawData = (piece) => pieces.push(piece.slice());
+  for (const request of requests) await database.execProtocolRawStream(request, { onRawData });
   if (pieces.length > 0) port.postMessage(new Uint8Array(Buffer.concat(pieces)));
-  if (++sinceVacuum > VACUUM_AFTER.whileOpen && END_OF_QUERY.includes(request[0])) await vacuum();
+  sinceVacuum += requests.length;
+  if (sinceVacuum > VACUUM_AFTER.whileOpen && END_OF_QUERY.includes(requests.at(-1)[0])) await vacuum();
 }
 
 async function vacuum() {

@@ -15,17 +15,25 @@ import { getRun, listRuns, type Run, type RunFilter } from "./queries/runs.ts";
 import { listWorkers } from "./queries/workers.ts";
 import type { Queue, Ticket } from "./queue/queue.ts";
 import { type Reconciler, startReconciler } from "./reconciler.ts";
-import { chooseJob, type Room, reserveJob } from "./scheduler.ts";
+import { type Choice, chooseJob, type Room, reserveJob, startable } from "./scheduler.ts";
 import { DEFAULT_TIMING, type Timing } from "./timing.ts";
-import { type Claim, type Claimant, claimJob, findClaim } from "./transitions/claim-job.ts";
+import {
+  type Claim,
+  type Claimant,
+  type ClaimRow,
+  claimJob,
+  describeClaim,
+  findClaim,
+} from "./transitions/claim-job.ts";
 import type { AttemptId, Usage } from "./transitions/end-attempt.ts";
 import { expireLease } from "./transitions/expire-lease.ts";
 import { type Failure, failJob } from "./transitions/fail-job.ts";
-import { finishJob } from "./transitions/finish-job.ts";
+import { type Finished, finishJob, type Result } from "./transitions/finish-job.ts";
 import { handBackJob } from "./transitions/hand-back-job.ts";
+import { ticketsFor } from "./transitions/release.ts";
 import { type LostBlob, repairRun, reportLostBlob } from "./transitions/remake-blob.ts";
 import { renewLease } from "./transitions/renew-lease.ts";
-import { type Change, withShowLocks } from "./transitions/show-lock.ts";
+import { type Change, underShowLock, withShowLocks } from "./transitions/show-lock.ts";
 import type { SubmitOptions } from "./transitions/submit-run.ts";
 import { setAsideIfFailing } from "./workers/drain.ts";
 import { heartbeat, type WorkerProcess } from "./workers/heartbeat.ts";
@@ -154,18 +162,16 @@ export class Farm {
   /** Starts the next job for a worker, if there is one. When this throws, ask `findClaim` before claiming again. */
   async claimNext(claimant: Claimant, room: Room): Promise<Claim | undefined> {
     for (;;) {
-      const choice = await chooseJob(this.#db, room);
+      const [[choice]] = await this.#db.$prepared<[Choice]>(chooseJob(room));
       if (!choice) return undefined;
       if (!choice.fitsNow) {
         await reserveJob(this.#db, choice.jobId, room, 3 * this.timing.lookMs);
         return undefined;
       }
       // It is chosen again under the lock, so that workers who came for one job each get one.
-      const claim = await this.#change(choice.show, async (change) => {
-        const best = await chooseJob(change.tx, room, choice.show);
-        return best?.fitsNow ? claimJob(change, best.jobId, claimant, this.timing.leaseMs) : undefined;
-      });
-      if (claim) return claim;
+      const claiming = claimJob(startable(chooseJob(room, choice.show), choice.show), claimant, this.timing.leaseMs);
+      const [[row]] = await underShowLock<[ClaimRow]>(this.#db, choice.show, [claiming]);
+      if (row) return describeClaim(row);
     }
   }
 
@@ -181,8 +187,24 @@ export class Farm {
     return appendLog(this.#db, id, lines);
   }
 
-  finish(id: AttemptId, outputs: Outputs, usage?: Usage): Promise<boolean> {
-    return this.#change(id.show, (change) => finishJob(change, id, outputs, usage));
+  async finish(id: AttemptId, outputs: Outputs, usage?: Usage): Promise<boolean> {
+    const [[finished]] = await underShowLock<[Finished]>(this.#db, id.show, [finishJob(id, { outputs, usage })]);
+    this.#wake(ticketsFor(finished?.released ?? []));
+    return finished !== undefined;
+  }
+
+  /**
+   * `finish`, and in the same commit `claimNext`, if the best job of all is of the same show and fits. `room` is what the
+   * worker has without the job that it finishes.
+   */
+  async finishAndClaim(id: AttemptId, result: Result, claimant: Claimant, room: Room) {
+    const [[finished], [row]] = await underShowLock<[Finished, ClaimRow]>(this.#db, id.show, [
+      finishJob(id, result),
+      claimJob(startable(chooseJob(room), id.show), claimant, this.timing.leaseMs),
+    ]);
+    const next = describeClaim(row);
+    this.#wake(ticketsFor(finished?.released ?? []).filter(({ jobId }) => jobId !== next?.jobId));
+    return { counted: finished !== undefined, next };
   }
 
   fail(id: AttemptId, failure: Failure): Promise<boolean> {
@@ -227,10 +249,13 @@ export class Farm {
   async #locked<T>(shows: readonly string[], work: (tx: Transaction, tickets: Ticket[]) => Promise<T>): Promise<T> {
     const tickets: Ticket[] = [];
     const result = await withShowLocks(this.#db, shows, (tx) => work(tx, tickets));
-    // Nobody waits for the queue: a worker that no ticket wakes finds the job when it next looks.
-    if (tickets.length > 0) {
-      this.queue.add(tickets).catch((error) => this.#log.debug({ reason: messageOf(error) }, "cannot queue tickets"));
-    }
+    this.#wake(tickets);
     return result;
+  }
+
+  /** Nobody waits for the queue: a worker that no ticket wakes finds the job when it next looks. */
+  #wake(tickets: readonly Ticket[]): void {
+    if (tickets.length === 0) return;
+    this.queue.add(tickets).catch((error) => this.#log.debug({ reason: messageOf(error) }, "cannot queue tickets"));
   }
 }

@@ -23,6 +23,7 @@ export { collectRuns, endedBefore, jobsOnlyOf } from "./transitions/collect-runs
 export { RunStateError } from "./transitions/control-run.ts";
 export type { AttemptId, Usage } from "./transitions/end-attempt.ts";
 export type { Failure } from "./transitions/fail-job.ts";
+export type { Result } from "./transitions/finish-job.ts";
 export { drainWorker, undrainWorker } from "./workers/drain.ts";
 export { forgetWorkers } from "./workers/forget.ts";
 export type { WorkerProcess } from "./workers/heartbeat.ts";

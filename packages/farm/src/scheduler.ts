@@ -49,12 +49,12 @@ function hasLetDown(process: Prisma.Sql): Prisma.Sql {
     FROM attempts WHERE job_id = jobs.id AND worker = ${process}.name)`;
 }
 
-/** The best job that the process can run, of one show or of all. */
-export async function chooseJob(db: Transaction, room: Room, show?: string): Promise<Choice | undefined> {
+/** The best job that the process can run, of one show or of all. Its row is a `Choice`. */
+export function chooseJob(room: Room, show?: string): Prisma.Sql {
   const fitsNow = Prisma.sql`(${room.isIdle}::boolean OR jobs.memory_mb <= ${room.freeMemoryMb} AND NOT ${NEEDS_WHOLE_WORKER})`;
-  const [choice] = await db.$queryRaw<Choice[]>`
+  return Prisma.sql`
     SELECT best.id AS "jobId", shares.show, best.fits AS "fitsNow"
-    FROM worker_processes AS me JOIN workers ON workers.name = me.name, shares, LATERAL (
+    FROM worker_processes AS me, shares, LATERAL (
       SELECT id, priority, run_serial, ${fitsNow} AS fits FROM jobs
       WHERE state = 'ready' AND show = shares.show AND priority IS NOT NULL
         AND (due_at IS NULL OR due_at <= statement_timestamp())
@@ -65,12 +65,19 @@ export async function chooseJob(db: Transaction, room: Room, show?: string): Pro
           WHERE ${isTakingJobs(OTHER)} AND ${canRun(OTHER)} AND NOT ${hasLetDown(OTHER)}) END
       ORDER BY priority DESC, run_serial, position LIMIT 1
     ) AS best
-    WHERE me.id = ${room.processId} AND workers.drained_at IS NULL
+    WHERE me.id = ${room.processId} AND (SELECT drained_at IS NULL FROM workers WHERE name = me.name)
       ${show === undefined ? Prisma.empty : Prisma.sql`AND shares.show = ${show}`}
-    ORDER BY best.priority DESC, (SELECT count(*) FROM jobs WHERE state = 'running' AND show = shares.show),
+    ORDER BY best.priority DESC,
+      -- Counting takes as long as the show has jobs running, so it is done only to break a tie.
+      CASE WHEN count(*) OVER (PARTITION BY best.priority) > 1
+        THEN (SELECT count(*) FROM jobs WHERE state = 'running' AND show = shares.show) END,
       shares.served_at NULLS FIRST, best.run_serial
     LIMIT 1`;
-  return choice;
+}
+
+/** The id of the chosen job, if it can start now under the lock of the given show. */
+export function startable(choice: Prisma.Sql, show: string): Prisma.Sql {
+  return Prisma.sql`SELECT "jobId" FROM (${choice}) AS choice WHERE "fitsNow" AND show = ${show}`;
 }
 
 /** One worker waits until it has room for the job, and the others go on with what fits. */

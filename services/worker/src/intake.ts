@@ -1,16 +1,21 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@crowdfarm/common";
-import type { Claim, Claimant, Farm, WorkerProcess } from "@crowdfarm/farm";
+import type { Claim, Claimant, Farm, Result, Room, Ticket, WorkerProcess } from "@crowdfarm/farm";
 import type { Logger } from "pino";
 
 /** In multiples of the first pause. */
 const LONGEST_REST = 16;
+
+/** How long a result waits for another claim to be answered, which may be held up by another show's lock. */
+const PATIENCE_MS = 20;
 
 /** Keeps a worker's slots filled with the jobs that the scheduler gives it. */
 export class Intake {
   readonly #running = new Map<Claim, Promise<void>>();
   /** Called when there may be room again. */
   #waiters: (() => void)[] = [];
+  /** There is one claim under way at a time, since each needs to know what room the last has left. */
   #looking?: Promise<void>;
   #mustLookAgain = false;
   /** A claim whose answer never came, and which may have been granted. */
@@ -36,9 +41,23 @@ export class Intake {
   }
 
   /** Looks as soon as there is room. Until then its ticket stays in hand, so further ones go to other workers. */
-  async lookWhenFree(): Promise<void> {
+  async lookWhenFree({ tag }: Ticket): Promise<void> {
+    // Another worker may be idle. Each that is full passes on only one, since it then has its hands full.
+    if (!this.#hasRoom()) this.farm.queue.add([{ jobId: randomUUID(), tag }]).catch(() => {});
     while (!this.#isClosed && !this.#hasRoom()) await new Promise<void>((wake) => this.#waiters.push(wake));
     await this.look();
+  }
+
+  /** Commits a job's result, and if it can, claims the next job for its slot in the same commit. */
+  async finish(claim: Claim, result: Result): Promise<boolean> {
+    if (this.#looking) await Promise.race([this.#looking, sleep(PATIENCE_MS)]);
+    if (this.#looking || this.#unanswered || !this.#hasRoom(claim)) {
+      return this.farm.finish(claim, result.outputs, result.usage);
+    }
+    const counted = this.#finishAndClaim(claim, result);
+    const lookOn = () => this.#lookUntilDone();
+    this.#looking = counted.then(lookOn, lookOn);
+    return counted;
   }
 
   /** Takes no more jobs, and resolves when those in hand have ended. */
@@ -53,8 +72,19 @@ export class Intake {
     return Date.now() < this.#rest.until;
   }
 
-  #hasRoom(): boolean {
-    const running = [...this.#running.keys()];
+  #others(leaving?: Claim): Claim[] {
+    return [...this.#running.keys()].filter((claim) => claim !== leaving);
+  }
+
+  #room(leaving?: Claim): Room {
+    const { id, memoryMb } = this.process;
+    const running = this.#others(leaving);
+    const usedMb = running.reduce((sum, job) => sum + job.memoryMb, 0);
+    return { processId: id, freeMemoryMb: Math.max(0, memoryMb - usedMb), isIdle: running.length === 0 };
+  }
+
+  #hasRoom(leaving?: Claim): boolean {
+    const running = this.#others(leaving);
     const isHeld = this.#isClosed || !this.mayWork() || this.isResting;
     return !isHeld && running.length < this.process.slots && !running.some(({ runsAlone }) => runsAlone);
   }
@@ -73,15 +103,22 @@ export class Intake {
 
   async #claim(): Promise<Claim | undefined> {
     let claim = this.#unanswered && (await this.farm.findClaim(this.#unanswered));
-    if (!claim && this.#hasRoom()) {
-      const { id, name, memoryMb } = this.process;
-      const usedMb = [...this.#running.keys()].reduce((sum, job) => sum + job.memoryMb, 0);
-      const room = { processId: id, freeMemoryMb: Math.max(0, memoryMb - usedMb), isIdle: this.#running.size === 0 };
-      this.#unanswered = { worker: name, claimId: randomUUID() };
-      claim = await this.farm.claimNext(this.#unanswered, room);
-    }
+    if (!claim && this.#hasRoom()) claim = await this.farm.claimNext(this.#newClaimant(), this.#room());
     this.#unanswered = undefined;
     return claim;
+  }
+
+  async #finishAndClaim(claim: Claim, result: Result): Promise<boolean> {
+    const { counted, next } = await this.farm.finishAndClaim(claim, result, this.#newClaimant(), this.#room(claim));
+    this.#unanswered = undefined;
+    this.#running.delete(claim);
+    if (next) this.#start(next);
+    return counted;
+  }
+
+  #newClaimant(): Claimant {
+    this.#unanswered = { worker: this.process.name, claimId: randomUUID() };
+    return this.#unanswered;
   }
 
   #start(claim: Claim): void {

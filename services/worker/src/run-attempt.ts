@@ -4,6 +4,7 @@ import type { Claim, Farm } from "@crowdfarm/farm";
 import type { Logger } from "pino";
 import { AttemptLog } from "./attempt-log.ts";
 import type { ChildPool } from "./child-pool.ts";
+import type { Intake } from "./intake.ts";
 import type { Outcome } from "./messages.ts";
 import { repeat } from "./repeat.ts";
 import { type StorageWatch, WRONG_STORAGE } from "./storage-watch.ts";
@@ -15,6 +16,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface AttemptContext {
   farm: Farm;
+  intake: Intake;
   pool: ChildPool;
   storage: StorageWatch;
   log: Logger;
@@ -52,7 +54,7 @@ export async function runAttempt(claim: Claim, context: AttemptContext): Promise
     const counted = await persist(
       async () => {
         await lines.flush();
-        return report(farm, claim, outcome);
+        return report(context, claim, outcome);
       },
       { ...context, log },
     );
@@ -76,8 +78,8 @@ function isBlameless(fault: string): fault is "outage" | "stopped" | "blob" {
   return fault === "outage" || fault === "stopped" || fault === "blob";
 }
 
-function report(farm: Farm, claim: Claim, outcome: Outcome): Promise<boolean> {
-  if ("outputs" in outcome) return farm.finish(claim, outcome.outputs, outcome.usage);
+function report({ farm, intake }: AttemptContext, claim: Claim, outcome: Outcome): Promise<boolean> {
+  if ("outputs" in outcome) return intake.finish(claim, outcome);
   if (outcome.fault === "blob") return farm.reportLostBlob(claim, outcome);
   const { fault, error, usage } = outcome;
   return isBlameless(fault) ? farm.handBack(claim, error) : farm.fail(claim, { fault, error, usage, limits: claim });

@@ -51,8 +51,8 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   let stopped: Promise<void> | undefined;
   let wasDrained = false;
 
-  const run = (claim: Claim) =>
-    runAttempt(claim, { farm, pool, storage, log, abandon: abandoning.signal }).catch((error) => {
+  const run = (claim: Claim): Promise<boolean> =>
+    runAttempt(claim, { farm, intake, pool, storage, log, abandon: abandoning.signal }).catch((error) => {
       log.warn({ jobId: claim.jobId, reason: messageOf(error).trim() }, "job left to the reconciler");
       return true;
     });
@@ -72,7 +72,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const stopWatching = repeat(farm.timing.lookMs, () => storage.checkIfDue());
   const stopBeating = repeat(farm.timing.heartbeatMs, beat);
   const stopLooking = repeat(farm.timing.lookMs, () => intake.look());
-  const consumer = farm.queue.consume(tags, () => intake.lookWhenFree());
+  const consumer = farm.queue.consume(tags, (ticket) => intake.lookWhenFree(ticket));
   log.info({ slots, memoryMb, tags }, "worker started");
   void intake.look();
 

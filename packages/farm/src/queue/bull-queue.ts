@@ -2,7 +2,7 @@ import { InputError, messageOf } from "@crowdfarm/common";
 import * as bullmq from "bullmq";
 import { Redis } from "ioredis";
 import type { Logger } from "pino";
-import type { Consumer, Queue, Ticket } from "./queue.ts";
+import { type Consumer, MOST_WAITING, type Queue, type Ticket } from "./queue.ts";
 
 const PREFIX = "crowdfarm";
 
@@ -61,10 +61,13 @@ export class BullQueue implements Queue {
   async add(tickets: readonly Ticket[]): Promise<void> {
     if (this.redis.status !== "ready") throw new Error("Redis is not answering.");
     for (const tag of new Set(tickets.map((ticket) => ticket.tag))) {
+      const queue = this.#queueOf(tag);
+      const room = Math.max(0, MOST_WAITING - (await this.redis.llen(queue.toKey("wait"))));
       const jobs = tickets
         .filter((ticket) => ticket.tag === tag)
+        .slice(0, room)
         .map((data) => ({ name: "ticket", data, opts: { jobId: data.jobId } }));
-      await this.#queueOf(tag).addBulk(jobs);
+      if (jobs.length > 0) await queue.addBulk(jobs);
     }
   }
 

@@ -1,4 +1,4 @@
-import type { Consumer, Queue, Ticket } from "./queue.ts";
+import { type Consumer, MOST_WAITING, type Queue, type Ticket } from "./queue.ts";
 
 interface Taker {
   tag: string | null;
@@ -16,6 +16,7 @@ export class MemoryQueue implements Queue {
   async add(tickets: readonly Ticket[]): Promise<void> {
     for (const ticket of tickets) {
       if (this.#ids.has(ticket.jobId)) continue;
+      if (this.#waiting.filter(({ tag }) => tag === ticket.tag).length >= MOST_WAITING) continue;
       this.#ids.add(ticket.jobId);
       this.#waiting.push(ticket);
     }

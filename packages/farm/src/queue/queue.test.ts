@@ -5,6 +5,7 @@ import { startRedis } from "../../../../scripts/servers/redis.ts";
 import { scratchFolder, silent, until } from "../../../../tests/farm/testing/scratch.ts";
 import { describeWith } from "../../../../tests/support/needs.ts";
 import { openQueue } from "./open-queue.ts";
+import { MOST_WAITING } from "./queue.ts";
 
 const scratch = scratchFolder();
 const ticket = (jobId, rest) => ({ jobId, tag: null, ...rest });
@@ -33,6 +34,18 @@ function contract(redisUrl) {
     const { seen } = consume(queue);
     await until(() => seen.includes("last"));
     expect(seen).toEqual(["b", "a", "last"]);
+  });
+
+  it("lets only so many wait, and takes more once they have gone", async () => {
+    const queue = await open();
+    const ids = Array.from({ length: MOST_WAITING + 10 }, (_, n) => `job-${n}`);
+    await queue.add(ids.map((id) => ticket(id)));
+    await queue.add([ticket("surplus"), ticket("tagged", { tag: "gpu" })]);
+    const { seen } = consume(queue, ["gpu"]);
+    await until(() => seen.length > MOST_WAITING);
+    await queue.add([ticket("last")]);
+    await until(() => seen.includes("last"));
+    expect(new Set(seen)).toEqual(new Set([...ids.slice(0, MOST_WAITING), "tagged", "last"]));
   });
 
   it("keeps a tag, whatever its text, for the consumers that have it", async () => {

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { Database } from "@crowdfarm/database";
-import { claimJob } from "../transitions/claim-job.ts";
-import { withShowLock } from "../transitions/show-lock.ts";
+import { type Database, Prisma } from "@crowdfarm/database";
+import { type ClaimRow, claimJob, describeClaim } from "../transitions/claim-job.ts";
+import { underShowLock } from "../transitions/show-lock.ts";
 
 /** Claims the given job, whatever the scheduler would choose. */
-export function claimOne(db: Database, show: string, jobId: string, worker: string, leaseMs: number) {
-  const claimant = { worker, claimId: randomUUID() };
-  return withShowLock(db, show, (tx) => claimJob({ tx, show, tickets: [] }, jobId, claimant, leaseMs));
+export async function claimOne(db: Database, show: string, jobId: string, worker: string, leaseMs: number) {
+  const claiming = claimJob(Prisma.sql`${jobId}`, { worker, claimId: randomUUID() }, leaseMs);
+  const [[row]] = await underShowLock<[ClaimRow]>(db, show, [claiming]);
+  return describeClaim(row);
 }

@@ -1,4 +1,5 @@
 import { Prisma } from "@crowdfarm/database";
+import type { Ticket } from "../queue/queue.ts";
 import type { Change } from "./show-lock.ts";
 
 /** Of the table `jobs`: the state of one that is wanted and is not running. */
@@ -16,9 +17,12 @@ export interface Moved {
   canStart: boolean;
 }
 
-/** Wakes workers for those of the jobs that can start now. */
+/** For those of the jobs that can start now. */
+export function ticketsFor(jobs: readonly Moved[]): Ticket[] {
+  return jobs.flatMap(({ id, tags, canStart }) => (canStart ? { jobId: id, tag: tags[0] ?? null } : []));
+}
+
+/** Wakes workers for them, once the change has committed. */
 export function release({ tickets }: Change, jobs: readonly Moved[]): void {
-  for (const { id, tags, canStart } of jobs) {
-    if (canStart) tickets.push({ jobId: id, tag: tags[0] ?? null });
-  }
+  for (const ticket of ticketsFor(jobs)) tickets.push(ticket);
 }

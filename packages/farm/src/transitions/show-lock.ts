@@ -9,7 +9,7 @@
 // - A job is ready only if each of its edges is, and an edge while its input has succeeded. No count is kept, so none can go wrong.
 // - A worker's word counts only while its attempt is the job's latest and the job is running.
 
-import { type Database, Prisma, type Transaction } from "@crowdfarm/database";
+import { type Database, Prisma, type RowsOf, type Transaction } from "@crowdfarm/database";
 import type { Ticket } from "../queue/queue.ts";
 import { inLine } from "./in-line.ts";
 
@@ -37,13 +37,25 @@ export function liveLinksOf(jobId: Prisma.Sql): Prisma.Sql {
     ON link.job_id = ${jobId}`;
 }
 
+/** Keeps the planner from reading by a condition's index, as it would while the statistics say that few rows meet it. */
+export function onlyFilter(condition: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`(${condition}) IS TRUE`;
+}
+
 /** By the database's clock, which is the only one that all processes share. */
 export function fromNow(milliseconds: number): Prisma.Sql {
   return Prisma.sql`clock_timestamp() + ${milliseconds}::float8 * interval '1 millisecond'`;
 }
 
-export function withShowLock<T>(db: Database, show: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
-  return withShowLocks(db, [show], work);
+/** A whole transaction in one round trip, so that the lock is never held while the database waits for this process. */
+export async function underShowLock<Rows extends unknown[]>(
+  db: Database,
+  show: string,
+  statements: readonly Prisma.Sql[],
+): Promise<RowsOf<Rows>> {
+  const lock = Prisma.sql`SELECT pg_advisory_xact_lock(${SHOW_LOCKS}::int, hashtext(${show}))`;
+  const [, ...rows] = await inLine(db, show, () => db.$prepared<[unknown, ...Rows]>(lock, ...statements));
+  return rows as RowsOf<Rows>;
 }
 
 /** They are taken in one order, so that two transactions cannot each hold what the other waits for. */
