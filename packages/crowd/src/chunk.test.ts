@@ -32,3 +32,12 @@ it("gives each frame back with a row for every agent", () => {
   expect([...orientations.subarray(4, 8)]).toEqual([0, 0, 0, 1]);
   expect([...times]).toEqual([2, 0, 0, 0, 0, -2]);
 });
+
+it("packs the same into the arrays of a spent chunk", () => {
+  const spent = packChunk(agents, 1, 3, solver());
+  const { positions } = spent.frames[0];
+  for (const frame of spent.frames) for (const column of Object.values(frame)) column.fill(7);
+  const chunk = packChunk(agents, 1, 3, solver(), spent);
+  expect(chunk).toEqual(packChunk(agents, 1, 3, solver()));
+  expect(chunk.frames[0].positions).toBe(positions);
+});

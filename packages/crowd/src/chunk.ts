@@ -10,25 +10,36 @@ export interface CrowdChunk {
   frames: Partial<CrowdFrame>[];
 }
 
-/** Packs the frames from `first` to `last`, asking for each in turn. */
-export function packChunk(agents: Agents, first: number, last: number, frameAt: (frame: number) => CrowdFrame) {
+/** Packs the frames from `first` to `last`, asking for each in turn. It takes over the arrays of a `spent` chunk. */
+export function packChunk(
+  agents: Agents,
+  first: number,
+  last: number,
+  frameAt: (frame: number) => CrowdFrame,
+  spent?: CrowdChunk,
+) {
   const everyone = Uint32Array.from(agents.ids.keys());
   const rows = everyone.filter((agent) => agents.born[agent] - 1 <= last && agents.dies[agent] + 1 >= first);
   const chunk: CrowdChunk = { rows, frames: [] };
-  const packed = (column: CrowdFrame[(typeof FRAME_COLUMNS)[number]]) =>
-    rows.length === everyone.length ? column.slice() : selectRows(column, rows, everyone.length);
+  const isEveryone = rows.length === everyone.length;
   const latest: Partial<CrowdFrame> = {};
   for (let frame = first; frame <= last; frame++) {
     const state = frameAt(frame);
-    const changed = FRAME_COLUMNS.map((name) => [name, packed(state[name])] as const).filter(
-      ([name, column]) =>
-        latest[name]?.length !== column.length || latest[name].some((value, i) => value !== column[i]),
-    );
+    const changed = FRAME_COLUMNS.flatMap((name) => {
+      const column = isEveryone ? state[name] : selectRows(state[name], rows, everyone.length);
+      if (latest[name] && bytesOf(latest[name]).equals(bytesOf(column))) return [];
+      const spare = spent?.frames[frame - first]?.[name];
+      if (spare?.length !== column.length) return [[name, isEveryone ? column.slice() : column] as const];
+      spare.set(column);
+      return [[name, spare] as const];
+    });
     Object.assign(latest, Object.fromEntries(changed));
     chunk.frames.push({ ...Object.fromEntries(changed), ...(state.offsets && { offsets: state.offsets }) });
   }
   return chunk;
 }
+
+const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) => Buffer.from(buffer, byteOffset, byteLength);
 
 /** The chunk's frame number `index`, with a row for every agent. */
 export function unpackFrame(agents: Agents, { rows, frames }: CrowdChunk, index: number): CrowdFrame {

@@ -19,6 +19,18 @@ export function writeData(context: JobContext, value: unknown): Promise<BlobRef>
   return context.write(new Uint8Array(packr.pack([FORMAT, value])));
 }
 
+/** As `writeData`, for large values in turn. Told about how many bytes each takes, it encodes them all in one buffer. */
+export function largeDataWriter(context: JobContext): (value: unknown, bytes: number) => Promise<BlobRef> {
+  let buffer = Buffer.alloc(0);
+  return (value, bytes) => {
+    if (bytes > buffer.length) buffer = Buffer.allocUnsafeSlow(bytes);
+    packr.useBuffer(buffer);
+    const packed = packr.pack([FORMAT, value]);
+    packr.useBuffer(Buffer.allocUnsafeSlow(8192));
+    return context.write(packed);
+  };
+}
+
 /** Some jobs' outputs by role, in a job or outside one. */
 export type Source = Pick<JobContext, "inputs" | "read">;
 

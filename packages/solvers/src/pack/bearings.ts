@@ -1,56 +1,74 @@
-import { multiplyQuatsAt, normalizeQuat, rotateVector, shortestTurn } from "@crowdfarm/geometry";
+import type { CrowdFrame } from "@crowdfarm/crowd";
+import type { Spheres } from "./spheres.ts";
 
-const Y = [0, 1, 0];
-const Z = [0, 0, 1];
+/** By agent. */
+export interface Carriage {
+  /** The radians by which it aims to the left of the flow, and the metres that it goes in a frame. */
+  veers: Float32Array;
+  strides: Float32Array;
+  /** A quaternion: how it lies within its bearing. */
+  leans: Float32Array;
+  /** Four floats: from its origin to its sphere's centre, once it leans. */
+  middles: Float32Array;
+}
 
 /** Which way each agent is turned: +Y is its up, and +Z its aim. Both ease towards what they are given. */
 export class Bearings {
-  /** A quaternion for each agent. */
-  readonly turns: Float64Array;
-  /** Of the agent that was steered last. */
-  readonly aim = new Float64Array(3);
-  readonly #veers: Float32Array;
-  readonly #up = new Float64Array(3);
-  readonly #turn = new Float64Array(4);
+  readonly #spheres: Spheres;
+  readonly #count: number;
+  /** Addresses. */
+  readonly #turns: number;
+  readonly #veers: number;
+  readonly #strides: number;
+  readonly #leans: number;
+  readonly #middles: number;
+  readonly #placed: Pick<CrowdFrame, "positions" | "orientations">;
 
-  /** `veers` are the radians by which each aims to the left of the flow. */
-  constructor(veers: Float32Array) {
-    this.#veers = veers;
-    this.turns = new Float64Array(4 * veers.length).map((_, i) => Number(i % 4 === 3));
+  constructor(spheres: Spheres, { veers, strides, leans, middles }: Carriage) {
+    const { kernel } = spheres;
+    const count = veers.length;
+    const turns = kernel.make(Float32Array, 4 * (count + 3));
+    for (let at = 3; at < turns.length; at += 4) turns[at] = 1;
+    this.#spheres = spheres;
+    this.#count = count;
+    this.#turns = turns.byteOffset;
+    [this.#veers, this.#strides, this.#leans, this.#middles] = [veers, strides, leans, middles].map(
+      (column) => kernel.copy(column).byteOffset,
+    );
+    this.#placed = {
+      positions: kernel.make(Float32Array, 3 * count),
+      orientations: kernel.make(Float32Array, 4 * count),
+    };
   }
 
-  /** Goes a `share` of the way. Neither vector need be of unit length, and one of no length changes nothing. */
-  steer(agent: number, outward: Float64Array, flow: Float64Array, share: number): void {
-    const { turns, aim } = this;
-    const up = this.#up;
-    const at = 4 * agent;
-    rotateVector(turns, at, Y, 0, up, 0);
-    rotateVector(turns, at, Z, 0, aim, 0);
-    const x = up[1] * outward[2] - up[2] * outward[1];
-    const y = up[2] * outward[0] - up[0] * outward[2];
-    const z = up[0] * outward[1] - up[1] * outward[0];
-    const sine = Math.sqrt(x * x + y * y + z * z);
-    const tilt = Math.atan2(sine, up[0] * outward[0] + up[1] * outward[1] + up[2] * outward[2]);
-    if (sine > 0) this.#turnBy(at, x / sine, y / sine, z / sine, share * tilt);
-    // Upside down exactly, any axis across its up will do.
-    else if (tilt > 0) this.#turnBy(at, aim[0], aim[1], aim[2], share * tilt);
-
-    // The part of the flow that leads out of the surface, or into it, is left out.
-    rotateVector(turns, at, flow, 0, up, 0, -1);
-    const yaw = up[0] || up[2] ? shortestTurn(Math.atan2(up[0], up[2]) + this.#veers[agent]) : 0;
-    rotateVector(turns, at, Y, 0, up, 0);
-    this.#turnBy(at, up[0], up[1], up[2], share * yaw);
-    normalizeQuat(turns, at);
-    rotateVector(turns, at, Z, 0, aim, 0);
+  /** Turns each agent a `share` of the way to what `Currents` found, and takes it so many frames on. */
+  steer(found: Float32Array, share: number, frames: 0 | 1): void {
+    const { kernel, centres } = this.#spheres;
+    kernel.run.steer(
+      this.#count,
+      centres.byteOffset,
+      this.#turns,
+      found.byteOffset,
+      this.#veers,
+      this.#strides,
+      share,
+      frames,
+    );
   }
 
-  #turnBy(at: number, x: number, y: number, z: number, radians: number): void {
-    const turn = this.#turn;
-    const sine = Math.sin(radians / 2);
-    turn[0] = sine * x;
-    turn[1] = sine * y;
-    turn[2] = sine * z;
-    turn[3] = Math.cos(radians / 2);
-    multiplyQuatsAt(turn, 0, this.turns, at, this.turns, at);
+  place(state: Pick<CrowdFrame, "positions" | "orientations">): void {
+    const { kernel, centres } = this.#spheres;
+    const { positions, orientations } = this.#placed;
+    kernel.run.place(
+      this.#count,
+      centres.byteOffset,
+      this.#turns,
+      this.#leans,
+      this.#middles,
+      positions.byteOffset,
+      orientations.byteOffset,
+    );
+    state.positions.set(positions);
+    state.orientations.set(orientations);
   }
 }

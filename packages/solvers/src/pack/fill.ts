@@ -88,7 +88,10 @@ function evenly(solid: Solid, count: number, deepest: number, random: Stream): F
     ({ points } = scatter(solid, cells, tries, deepest, random));
     found = points.length / 3;
   }
-  return new Float64Array(3 * count).map(
-    (_, i) => points[3 * Math.floor((Math.floor(i / 3) * found) / count) + (i % 3)],
-  );
+  const centres = new Float64Array(3 * count);
+  for (let agent = 0; agent < count; agent++) {
+    const at = 3 * Math.floor((agent * found) / count);
+    for (let axis = 0; axis < 3; axis++) centres[3 * agent + axis] = points[at + axis];
+  }
+  return centres;
 }

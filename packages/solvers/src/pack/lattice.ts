@@ -1,6 +1,6 @@
 import { addPointsToBounds, emptyBounds, type Floats } from "@crowdfarm/geometry";
 
-const MOST_NODES = 4_000_000;
+export const MOST_NODES = 4_000_000;
 /** Cells left free on each side. */
 const BORDER = 4;
 /** Shares of a cell that keep the nodes off the round coordinates at which modellers put faces and edges. */

@@ -30,7 +30,7 @@ const fields = {
 export type PackParams = z.infer<z.ZodObject<typeof fields>>;
 
 export const packPlan: SolverPlan<typeof fields> = {
-  version: 1,
+  version: 2,
   fields,
   defaultClips: [/crawl/i, /climb/i, /walk/i],
   fault: ({ fill, thickness }) =>

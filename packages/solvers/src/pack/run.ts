@@ -50,20 +50,21 @@ export const pack: Solver<PackParams> = async (input) => {
   const postureAt = Array.from(agents.character, (character, agent) => postures[character](state.clips[agent]));
   const [speedOf, rollOf, facingOf] = ["speed", "roll", "facing"].map(random);
   const veers = Float32Array.from(agents.ids, (id) => (2 * facingOf(id) - 1) * params.facingJitter * DEGREES);
-  const speeds = Float32Array.from(
+  const strides = Float32Array.from(
     agents.ids,
     (id, agent) =>
-      params.flow.drift + postureAt[agent].speed * drawFrom(params.speed, speedOf(id)) * agents.scale[agent],
+      (params.flow.drift + postureAt[agent].speed * drawFrom(params.speed, speedOf(id)) * agents.scale[agent]) / fps,
   );
-  const leans = new Float32Array(4 * params.count);
+  const [leans, middles] = [0, 1].map(() => new Float32Array(4 * params.count));
   agents.ids.forEach((id, agent) => {
     const lean = turnAbout(2, (2 * rollOf(id) - 1) * params.roll * DEGREES, leans.subarray(4 * agent, 4 * agent + 4));
     if (params.lie && postureAt[agent].isUpright) multiplyQuatsAt(lean, 0, LYING, 0, lean, 0);
+    rotateVector(lean, 0, postureAt[agent].middle, 0, middles, 4 * agent);
+    for (let axis = 0; axis < 3; axis++) middles[4 * agent + axis] *= agents.scale[agent];
   });
 
-  const mass = new Mass({ ...setup, start: first - 1, home: first, fps, speeds, veers });
+  const mass = new Mass({ ...setup, start: first - 1, home: first, fps, strides, veers, leans, middles });
   tintByMaterial(input, agents, mass);
-  const middle = [0, 0, 0];
   let isCrushed = false;
   return {
     agents,
@@ -75,13 +76,7 @@ export const pack: Solver<PackParams> = async (input) => {
           `from frame ${frame} the guide ${quote(params.guide)} has too little room, so agents overlap. Lower the count`,
         );
       }
-      const { positions, orientations } = played.frameAt(frame);
-      for (let agent = 0; agent < params.count; agent++) {
-        multiplyQuatsAt(mass.bearings.turns, 4 * agent, leans, 4 * agent, orientations, 4 * agent);
-        rotateVector(orientations, 4 * agent, postureAt[agent].middle, 0, middle, 0);
-        for (let axis = 0; axis < 3; axis++)
-          positions[3 * agent + axis] = mass.centres[3 * agent + axis] - agents.scale[agent] * middle[axis];
-      }
+      mass.bearings.place(played.frameAt(frame));
       return state;
     },
   };

@@ -29,11 +29,14 @@ export class Solid {
   readonly outward = new Float64Array(3);
   /** An agent's up there. */
   readonly up: Float64Array = this.outward;
+  /** Whether `depthAt` asks the mesh, and not the lattice. */
+  readonly isSlab: boolean;
   readonly #corners: Uint32Array;
   readonly #within = new Float64Array(3);
 
   constructor(guide: Guide, frame: number, { cell, reach, slab }: SolidShape) {
     this.points = guide.pointsAt(frame);
+    this.isSlab = slab !== undefined;
     this.#corners = guide.triangles;
     const skin = (slab ?? 0) / 2;
     this.lattice = new Lattice(this.points, cell, skin);
@@ -45,34 +48,52 @@ export class Solid {
     if (slab !== undefined) inside.fill(0);
 
     // Each node hands its triangle on to the next, outwards from the surface, while that brings any of them nearer.
+    // The queue has a node, and then its number along each axis.
     const queue: number[] = [];
     const nearest = makeNearest();
     const spare = SPARE_CELLS * lattice.cell;
-    const offer = (node: number, triangle: number) => {
-      if (triangles[node] === triangle) return;
+    const [left, bottom, back] = lattice.origin;
+    const offer = (node: number, triangle: number, column: number, row: number, file: number) => {
       const limit = triangles[node] < 0 ? spare + (inside[node] ? reach : skin) : depths[node] - 1e-3 * lattice.cell;
       if (limit <= 0) return;
       nearest.triangle = -1;
       nearest.squared = limit * limit;
-      const [x, y, z] = [lattice.coordinateOf(node, 0), lattice.coordinateOf(node, 1), lattice.coordinateOf(node, 2)];
-      improveNearest(points, guide.triangles, triangle, x, y, z, nearest);
+      const x = left + lattice.cell * column;
+      improveNearest(
+        points,
+        guide.triangles,
+        triangle,
+        x,
+        bottom + lattice.cell * row,
+        back + lattice.cell * file,
+        nearest,
+      );
       if (nearest.triangle < 0) return;
       if (triangles[node] < 0) nodes.push(node);
       triangles[node] = triangle;
       depths[node] = Math.sqrt(nearest.squared);
-      queue.push(node);
+      queue.push(node, column, row, file);
     };
     for (let at = 0; at < crossings.length; at += 3) {
       if (slab === undefined && inside[crossings[at]] === inside[crossings[at + 1]]) continue;
-      offer(crossings[at], crossings[at + 2]);
-      offer(crossings[at + 1], crossings[at + 2]);
-    }
-    for (const node of queue) {
-      for (let axis = 0; axis < 3; axis++) {
-        const index = lattice.indexOf(node, axis);
-        if (index > 0) offer(node - strides[axis], triangles[node]);
-        if (index < size[axis] - 1) offer(node + strides[axis], triangles[node]);
+      for (const node of [crossings[at], crossings[at + 1]]) {
+        if (triangles[node] === crossings[at + 2]) continue;
+        offer(node, crossings[at + 2], lattice.indexOf(node, 0), lattice.indexOf(node, 1), lattice.indexOf(node, 2));
       }
+    }
+    const [, above, behind] = strides;
+    for (let at = 0; at < queue.length; at += 4) {
+      const node = queue[at];
+      const column = queue[at + 1];
+      const row = queue[at + 2];
+      const file = queue[at + 3];
+      const own = triangles[node];
+      if (column > 0 && triangles[node - 1] !== own) offer(node - 1, own, column - 1, row, file);
+      if (column < size[0] - 1 && triangles[node + 1] !== own) offer(node + 1, own, column + 1, row, file);
+      if (row > 0 && triangles[node - above] !== own) offer(node - above, own, column, row - 1, file);
+      if (row < size[1] - 1 && triangles[node + above] !== own) offer(node + above, own, column, row + 1, file);
+      if (file > 0 && triangles[node - behind] !== own) offer(node - behind, own, column, row, file - 1);
+      if (file < size[2] - 1 && triangles[node + behind] !== own) offer(node + behind, own, column, row, file + 1);
     }
     for (const node of nodes) depths[node] = inside[node] ? depths[node] : skin - depths[node];
     this.triangles = triangles;

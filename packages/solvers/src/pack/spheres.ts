@@ -1,108 +1,136 @@
 // Position-based dynamics (Müller et al. 2007) with two constraints: spheres keep apart, and centres keep to the solid.
+import { Kernel } from "@crowdfarm/kernels";
+import { code, type Exports } from "@crowdfarm/kernels/pack";
 import type { Guide } from "../guide/guide.ts";
-import { makeNearest } from "../guide/nearest.ts";
-import { Neighbours } from "../neighbours.ts";
+import { makeNearest, type Nearest } from "../guide/nearest.ts";
+import { MOST_NODES } from "./lattice.ts";
 import type { Solid } from "./solid.ts";
 
 /** Pairs are found once for a step's iterations, so they include those that are this much too far apart to touch. */
-const SKIN = 1.15;
-const ITERATIONS = 6;
+export const SKIN = 1.15;
+export const ITERATIONS = 6;
 /** Over-relaxation carries pressure through a pack in fewer iterations. */
-const RELAXATION = 1.4;
+export const RELAXATION = 1.4;
+/** At first. A pack has about 4. */
+const PAIRS_A_SPHERE = 8;
 
 export class Spheres {
+  /** Between steps, it has the lattice of the solid that they last settled in. */
+  readonly kernel: Kernel<Exports> = new Kernel(code);
   readonly centres: Float64Array;
   readonly #radii: Float32Array;
-  readonly #reach: number;
-  readonly #neighbours: Neighbours;
-  #pairs = new Uint32Array(1024);
-  #pairCount = 0;
+  readonly #largest: number;
+  readonly #depths = this.kernel.make(Float32Array, MOST_NODES);
+  readonly #buckets: number;
+  readonly #byBucket: number;
+  readonly #byAxis: number;
+  readonly #order: number;
+  /** In the order of the cells: a centre from the lattice's origin, and a radius. */
+  readonly #balls: Float32Array;
+  readonly #lost: Int32Array;
+  #pairs: { address: number; room: number };
   readonly #nearest = makeNearest();
 
   constructor(centres: Float64Array, radii: Float32Array) {
-    this.centres = centres;
-    this.#radii = radii;
-    this.#reach = 2 * SKIN * radii.reduce((a, b) => Math.max(a, b), 0);
-    this.#neighbours = new Neighbours(centres, this.#reach);
+    const { kernel } = this;
+    const count = radii.length;
+    this.centres = kernel.make(Float64Array, 3 * (count + 3)).subarray(0, 3 * count);
+    this.centres.set(centres);
+    this.#radii = kernel.copy(radii);
+    this.#largest = radii.reduce((a, b) => Math.max(a, b), 0);
+    this.#buckets = 2 ** Math.ceil(Math.log2(2 * count + 64));
+    this.#byBucket = kernel.reserve(4 * (this.#buckets + 1));
+    this.#byAxis = kernel.reserve(12 * count);
+    this.#order = kernel.reserve(4 * count);
+    this.#balls = kernel.make(Float32Array, 4 * (count + 2));
+    this.#lost = kernel.make(Int32Array, count);
+    this.#pairs = this.#roomFor(PAIRS_A_SPHERE * (count + 1));
   }
 
   /** Returns the mean overlap of those that touched, as a share of their two radii. */
   settle(guide: Guide, frame: number, solid: Solid, thickness: number): number {
-    this.#findPairs();
+    const { run } = this.kernel;
+    const count = this.#radii.length;
+    const { origin, cell, size } = solid.lattice;
+    this.#depths.set(solid.depths);
+    run.useLattice(origin[0], origin[1], origin[2], cell, size[0], size[1], size[2], this.#depths.byteOffset);
+    const pairs = this.#findPairs(size[0] * cell, size[1] * cell);
     let overlap = 0;
     for (let iteration = 1; iteration <= ITERATIONS; iteration++) {
-      overlap = this.#separate();
+      overlap = run.separate(this.#pairs.address, pairs, RELAXATION);
       if (iteration % 2 === 0) this.#confine(guide, frame, solid, thickness);
     }
+    run.unsortSpheres(count, this.centres.byteOffset, this.#order);
     return overlap;
   }
 
-  #findPairs(): void {
-    const neighbours = this.#neighbours;
-    const { found } = neighbours;
-    neighbours.update();
-    let at = 0;
-    for (let sphere = 0; sphere < this.#radii.length; sphere++) {
-      const count = neighbours.near(sphere, SKIN * this.#radii[sphere] + this.#reach / 2);
-      if (at + 2 * count > this.#pairs.length) {
-        const more = new Uint32Array(2 * (at + 2 * count));
-        more.set(this.#pairs);
-        this.#pairs = more;
-      }
-      for (let i = 0; i < count; i++) {
-        if (found[i] < sphere) continue;
-        this.#pairs[at++] = sphere;
-        this.#pairs[at++] = found[i];
-      }
-    }
-    this.#pairCount = at / 2;
+  #roomFor(pairs: number) {
+    return { address: this.kernel.reserve(8 * pairs), room: pairs };
   }
 
-  #separate(): number {
-    const { centres } = this;
-    const pairs = this.#pairs;
-    const radii = this.#radii;
-    let sum = 0;
-    let touching = 0;
-    for (let at = 0; at < 2 * this.#pairCount; at += 2) {
-      const a = 3 * pairs[at];
-      const b = 3 * pairs[at + 1];
-      const apart = radii[pairs[at]] + radii[pairs[at + 1]];
-      // Two in one place need some direction to part in.
-      const x = centres[b] - centres[a] || 1e-9;
-      const y = centres[b + 1] - centres[a + 1];
-      const z = centres[b + 2] - centres[a + 2];
-      const squared = x * x + y * y + z * z;
-      if (squared >= apart * apart) continue;
-      const distance = Math.sqrt(squared);
-      const push = (RELAXATION * (apart - distance)) / (2 * distance);
-      centres[a] -= push * x;
-      centres[a + 1] -= push * y;
-      centres[a + 2] -= push * z;
-      centres[b] += push * x;
-      centres[b + 1] += push * y;
-      centres[b + 2] += push * z;
-      sum += 1 - distance / apart;
-      touching++;
+  /** In a space so many metres wide and high. Where that has more cells than there are buckets, they wrap round. */
+  #findPairs(width: number, height: number): number {
+    const { run } = this.kernel;
+    const count = this.#radii.length;
+    const cell = 2 * SKIN * this.#largest;
+    const cellsIn = (metres: number, most: number) => Math.max(3, Math.floor(Math.min(metres / cell, most)));
+    const columns = cellsIn(width, Math.sqrt(this.#buckets / 4));
+    run.sortSpheres(
+      count,
+      this.centres.byteOffset,
+      this.#radii.byteOffset,
+      cell,
+      columns,
+      cellsIn(height, this.#buckets / 4 / columns),
+      this.#buckets,
+      this.#byBucket,
+      this.#byAxis,
+      this.#balls.byteOffset,
+      this.#order,
+    );
+    for (;;) {
+      const pairs = run.findPairs(count, SKIN, this.#largest, this.#pairs.address, this.#pairs.room);
+      if (pairs >= 0) return pairs;
+      this.#pairs = this.#roomFor(2 * this.#pairs.room);
     }
-    return sum / (touching || 1);
   }
 
+  /** The kernel takes those that the lattice can speak for. */
   #confine(guide: Guide, frame: number, solid: Solid, thickness: number): void {
-    const { centres } = this;
-    const { outward } = solid;
-    for (let at = 0; at < centres.length; at += 3) {
-      const depth = solid.depthAt(centres, at);
-      if (depth >= 0 && depth <= thickness) continue;
-      const length = Math.sqrt(outward[0] ** 2 + outward[1] ** 2 + outward[2] ** 2);
-      if (Number.isNaN(depth) || length === 0) {
-        // It was left behind, or its part has grown too thin for the lattice.
-        const { x, y, z } = guide.nearest(frame, centres[at], centres[at + 1], centres[at + 2], this.#nearest);
-        centres.set([x, y, z], at);
-        continue;
-      }
-      const metres = depth < 0 ? depth : depth - thickness;
-      for (let axis = 0; axis < 3; axis++) centres[at + axis] += (metres * outward[axis]) / length;
+    const balls = this.#balls;
+    const count = this.#radii.length;
+    const { origin } = solid.lattice;
+    const left = solid.isSlab ? count : this.kernel.run.confine(count, thickness, this.#lost.byteOffset);
+    const centre = new Float64Array(3);
+    for (let i = 0; i < left; i++) {
+      const at = 4 * (solid.isSlab ? i : this.#lost[i]);
+      for (let axis = 0; axis < 3; axis++) centre[axis] = origin[axis] + balls[at + axis];
+      confine(centre, 0, guide, frame, solid, thickness, this.#nearest);
+      for (let axis = 0; axis < 3; axis++) balls[at + axis] = centre[axis] - origin[axis];
     }
   }
+}
+
+/** Moves a centre to between the solid's surface and a depth. */
+export function confine(
+  centres: Float64Array,
+  at: number,
+  guide: Guide,
+  frame: number,
+  solid: Solid,
+  thickness: number,
+  nearest: Nearest,
+): void {
+  const { outward } = solid;
+  const depth = solid.depthAt(centres, at);
+  if (depth >= 0 && depth <= thickness) return;
+  const length = Math.sqrt(outward[0] ** 2 + outward[1] ** 2 + outward[2] ** 2);
+  if (Number.isNaN(depth) || length === 0) {
+    // It was left behind, or its part has grown too thin for the lattice.
+    const { x, y, z } = guide.nearest(frame, centres[at], centres[at + 1], centres[at + 2], nearest);
+    centres.set([x, y, z], at);
+    return;
+  }
+  const metres = depth < 0 ? depth : depth - thickness;
+  for (let axis = 0; axis < 3; axis++) centres[at + axis] += (metres * outward[axis]) / length;
 }

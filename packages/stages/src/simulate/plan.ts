@@ -26,7 +26,7 @@ import { type Inputs, numbered, role } from "../roles.ts";
 import { BYTES_PER_TRACK_FRAME, crowdMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { clipsOf, type NamedClips, namedClips } from "./clips.ts";
 
-const SIMULATE_VERSION = 3;
+const SIMULATE_VERSION = 4;
 
 /** Frames to a stored chunk of the crowd cache. It is no shot's own, since shots share a simulation. */
 export const CACHE_CHUNK = 16;
@@ -73,10 +73,11 @@ function versionFor(solver: SolverName): string {
 
 export const SIMULATE_VERSIONS = Object.keys(solverPlans).filter(isSolverName).map(versionFor);
 
-/** For each agent, beyond its cache: a flood's fluid, and twice over its frames and a chunk of offsets for ten chains. */
+/** For each agent, beyond its cache: a pack's spheres, a flood's fluid, and twice over its frames and a chunk of offsets for ten chains. */
 function workingBytes({ solver, params, contacts }: SimulatedLayer, frames: number): number {
   const flood = solver === "flood" ? 4000 * Number(params.simulations) + 2 * BYTES_PER_TRACK_FRAME * frames : 0;
-  return flood + (contacts ? 2 * CACHE_CHUNK * 10 * 34 * contacts.joints : 0);
+  const pack = solver === "pack" ? 700 : 0;
+  return pack + flood + (contacts ? 2 * CACHE_CHUNK * 10 * 34 * contacts.joints : 0);
 }
 
 interface Simulated {
