@@ -1,6 +1,7 @@
-import { type Clip, loopTime, type Model, type Pose, PoseBlend, samplePose } from "@crowdfarm/character";
+import { type Clip, loopTime, type Model, type Pose } from "@crowdfarm/character";
 import { affineFromTransform, type Floats, mixTransforms, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
 import type { Agents, CrowdFrame } from "./cache.ts";
+import { type Mixer, PlainMixer } from "./mixer.ts";
 import type { Modifiers, Moment } from "./modifiers.ts";
 import { applyOffsets } from "./offsets.ts";
 import { mainEntry, stackDepthOf } from "./stack.ts";
@@ -18,7 +19,7 @@ export class Crowd {
   readonly models: Model[];
   readonly #frames: ReadonlyMap<number, CrowdFrame>;
   readonly #timeOffset: number;
-  readonly #scratch: { blend: PoseBlend; neighbour: Pose }[];
+  readonly #scratch: { mixer: Mixer; neighbour: Pose }[];
   readonly #modifiers: Modifiers[] | undefined;
   readonly #moment = {} as Moment;
   readonly #transform = new Float64Array(TRANSFORM);
@@ -38,9 +39,9 @@ export class Crowd {
     this.models = models;
     this.#frames = frames;
     this.#timeOffset = timeOffset;
-    this.#scratch = models.map(({ skeleton }, character) => ({
-      blend: new PoseBlend(skeleton, modifiers?.[character].blend ?? "local"),
-      neighbour: skeleton.restPose.slice(),
+    this.#scratch = models.map((model, character) => ({
+      mixer: new PlainMixer(model, this.blendSpace(character)),
+      neighbour: model.skeleton.restPose.slice(),
     }));
   }
 
@@ -54,21 +55,25 @@ export class Crowd {
     return this.models[this.agents.character[agent]];
   }
 
+  blendSpace(character: number): Modifiers["blend"] {
+    return this.#modifiers?.[character].blend ?? "local";
+  }
+
   isAlive(agent: number, frame: number): boolean {
     const simulated = frame + this.#timeOffset;
     return this.agents.born[agent] <= simulated && simulated <= this.agents.dies[agent];
   }
 
   pose(agent: number, frame: number, offset: number, out: Pose): void {
-    this.#blendStack(agent, frame, out);
+    this.framePose(agent, frame, this.#scratch[this.agents.character[agent]].mixer, out);
     this.advancePose(agent, frame, offset, out);
   }
 
   /** Takes an agent's pose on a frame to its pose at an offset from it. */
   advancePose(agent: number, frame: number, offset: number, pose: Pose): void {
     if (offset === 0) return;
-    const { neighbour } = this.#scratch[this.agents.character[agent]];
-    this.#blendStack(agent, frame + Math.sign(offset), neighbour);
+    const { mixer, neighbour } = this.#scratch[this.agents.character[agent]];
+    this.framePose(agent, frame + Math.sign(offset), mixer, neighbour);
     mixTransforms(pose, 0, neighbour, 0, Math.abs(offset), pose);
   }
 
@@ -114,11 +119,11 @@ export class Crowd {
     for (let i = 0; i < 3; i++) out[SCALE + i] = this.agents.scale[agent];
   }
 
-  #blendStack(agent: number, frame: number, out: Pose): void {
+  /** An agent's pose on a whole frame, by a mixer of its character's clips. */
+  framePose(agent: number, frame: number, mixer: Mixer, out: Pose): void {
     const state = this.frame(frame);
     const { clips, times, weights } = state;
     const character = this.agents.character[agent];
-    const { blend } = this.#scratch[character];
     const modifiers = this.#modifiers?.[character];
     const moment = this.#moment;
     moment.agent = agent;
@@ -132,10 +137,10 @@ export class Crowd {
     for (let at = agent * depth; at < (agent + 1) * depth; at++) {
       if (weights[at] <= 0) continue;
       const clip = this.models[character].clips[clips[at]];
-      samplePose(clip, loopTime(clip, times[at] + (modifiers?.timeShift(moment, clips[at]) ?? 0)), out);
-      if (playing > 1) blend.add(out, weights[at]);
+      mixer.sample(clips[at], loopTime(clip, times[at] + (modifiers?.timeShift(moment, clips[at]) ?? 0)), out);
+      if (playing > 1) mixer.add(out, weights[at]);
     }
-    if (playing !== 1) blend.finish(out);
+    if (playing !== 1) mixer.finish(out);
     if (state.offsets) applyOffsets(state.offsets, agent, out);
     modifiers?.apply(moment, out);
     if (state.offsets) applyOffsets(state.offsets, agent, out, true);

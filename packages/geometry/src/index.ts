@@ -6,7 +6,5 @@ export * from "./keys.ts";
 export * from "./matrix.ts";
 export * from "./point-grid.ts";
 export * from "./quaternion.ts";
-export * from "./raster.ts";
-export * from "./screen-mesh.ts";
 export * from "./transform.ts";
 export * from "./vector.ts";

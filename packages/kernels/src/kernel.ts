@@ -36,6 +36,8 @@ export class Kernel<Exports> {
   #buffer = this.#memory.buffer;
   /** The first page holds the code's own constants and scratch. */
   #used = PAGE;
+  /** V8 counts no shared memory when it decides to collect garbage. It counts these, which are never touched. */
+  readonly #ballast: ArrayBuffer[] = [];
 
   constructor(code: KernelCode<Exports>) {
     const module = modules.get(code) ?? new WebAssembly.Module(Buffer.from(code.base64, "base64"));
@@ -60,6 +62,7 @@ export class Kernel<Exports> {
     const at = this.#used;
     const end = at + VECTOR * (Math.ceil(bytes / VECTOR) + 1);
     if (end > this.#buffer.byteLength) this.#grow(Math.ceil(end / PAGE));
+    if (bytes >= 4 * PAGE) this.#ballast.push(new ArrayBuffer(bytes));
     this.#used = end;
     return at;
   }

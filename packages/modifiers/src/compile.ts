@@ -1,6 +1,6 @@
 // The rig prims of Yen et al. (2018): a few small nodes in place of a full rig, run only when a pose is asked for.
 import { type Model, whichLoop } from "@crowdfarm/character";
-import { InputError, makeRandom, quote, suggest } from "@crowdfarm/common";
+import { InputError, makeRandom, quote, remembering, suggest } from "@crowdfarm/common";
 import { type Agents, type Modifiers, type Moment, stackDepthOf } from "@crowdfarm/crowd";
 import { clamp, lerp } from "@crowdfarm/geometry";
 import { findHumanoid } from "@crowdfarm/motion/humanoid";
@@ -49,6 +49,11 @@ function isProp({ lods, skeleton }: Model): boolean {
  */
 export function compileModifiers(stack: ModifierStack, agents: Agents, models: Model[]): Modifiers[] {
   const random = makeRandom(stack.seed, stack.layer);
+  /** Each agent's number, which is drawn once. */
+  const drawsFor = remembering((purpose: string) => {
+    const draw = random(purpose);
+    return agents.ids.map((id) => draw(id));
+  });
   const clipNames = new Map(stack.clips);
   const misfits = stack.modifiers.map(() => 0);
   return models.map((model, character) => {
@@ -59,11 +64,12 @@ export function compileModifiers(stack: ModifierStack, agents: Agents, models: M
       return index < 0 ? undefined : index;
     };
     const compiled = stack.modifiers.map((modifier, place) => {
-      const input = (value: Value, purpose: string) => inputOf(value, agents, random(`modifier ${place} ${purpose}`));
+      const input = (value: Value, purpose: string) =>
+        inputOf(value, agents, () => drawsFor(`modifier ${place} ${purpose}`));
       try {
         const [weight, only] = [input(modifier.weight, "weight"), modifier.with?.map(clip)];
         if (modifier.type === "timeWarp") return { weight, only, seconds: input(modifier.seconds, "seconds") };
-        return { weight: gated(weight, only), node: nodeOf(modifier, { model, fps: stack.fps, input, clip }) };
+        return { weight: gated(weight, only, model), node: nodeOf(modifier, { model, fps: stack.fps, input, clip }) };
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         if (isProp(model) && ++misfits[place] < models.length) return { weight: () => 0 };
@@ -94,9 +100,12 @@ export function compileModifiers(stack: ModifierStack, agents: Agents, models: M
   });
 }
 
-function inputOf(value: Value, agents: Agents, draw: (id: number) => number): Input {
+function inputOf(value: Value, agents: Agents, drawAll: () => Float64Array): Input {
   if (typeof value === "number") return () => value;
-  if (Array.isArray(value)) return ({ agent }) => lerp(value[0], value[1], draw(agents.ids[agent]));
+  if (Array.isArray(value)) {
+    const [draws, [low, high]] = [drawAll(), value];
+    return ({ agent }) => lerp(low, high, draws[agent]);
+  }
   const { attribute, times, plus, limits: [low, high] = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY] } = value;
   const read = attributeOf(agents, attribute);
   return (moment) => clamp(read(moment) * times + plus, low, high);
@@ -113,14 +122,15 @@ function attributeOf({ attributes, frameAttributes }: Agents, name: string): Inp
 }
 
 /** Times the share of the pose that some clips have. */
-function gated(weight: Input, clips: (number | undefined)[] | undefined): Input {
+function gated(weight: Input, clips: (number | undefined)[] | undefined, { clips: all }: Model): Input {
   if (!clips) return weight;
+  const isNamed = Uint8Array.from(all, (_, clip) => Number(clips.includes(clip)));
   return (moment: Moment) => {
     const { state, agent } = moment;
     const depth = stackDepthOf(state);
     let share = 0;
     for (let at = agent * depth; at < (agent + 1) * depth; at++)
-      if (clips.includes(state.clips[at])) share += state.weights[at];
+      if (isNamed[state.clips[at]]) share += state.weights[at];
     return share === 0 ? 0 : share * weight(moment);
   };
 }

@@ -1,14 +1,5 @@
-import {
-  clamp,
-  DEGREES,
-  lastAtOrBefore,
-  lerp,
-  multiplyQuatsAt,
-  rotateVector,
-  smoothstep,
-  turnAbout,
-} from "@crowdfarm/geometry";
-import { Chain } from "./chain.ts";
+import { clamp, DEGREES, lastAtOrBefore, lerp, ROTATION, rotateVector, smoothstep } from "@crowdfarm/geometry";
+import { Chain, PLACE } from "./chain.ts";
 import { jointsOf, type Node, type Setting } from "./node.ts";
 import type { ModifierOf } from "./plan.ts";
 
@@ -25,13 +16,14 @@ export function lookAt(
   const { model } = setting;
   const joints = jointsOf(model, names, ({ spine, neck, head }) => [...spine, neck, head]);
   const head = joints[joints.length - 1];
-  const chain = new Chain(model.skeleton, [head]);
-  const accumulated = chain.accumulated(sharesOf(joints, spine));
+  const chain = new Chain(model.skeleton, [head], sharesOf(joints, spine));
+  const headAt = PLACE * (1 + head);
   const lag = setting.input(lagValue, "lag");
-  const frames = target.map(({ frame }) => frame);
+  const frames = Float64Array.from(target, ({ frame }) => frame);
+  const points = Float64Array.from(target.flatMap(({ position }) => position));
   const [gaze, towards, face] = [3, 3, 3].map((length) => new Float64Array(length));
-  const [turn, step] = [4, 4].map((length) => new Float64Array(length));
-  rotateVector(chain.pose(model.skeleton.restPose).rotations, 4 * head, FORWARDS, 0, face, 0, -1);
+  const turn = new Float64Array(4);
+  rotateVector(chain.pose(model.skeleton.restPose).places, headAt + ROTATION, FORWARDS, 0, face, 0, -1);
 
   return (moment, weight, pose) => {
     const { agent, state, scale } = moment;
@@ -41,23 +33,26 @@ export function lookAt(
     const t = frames[next] > frames[key] ? clamp((frame - frames[key]) / (frames[next] - frames[key]), 0, 1) : 0;
     for (let axis = 0; axis < 3; axis++) {
       towards[axis] =
-        (lerp(target[key].position[axis], target[next].position[axis], t) - state.positions[3 * agent + axis]) / scale;
+        (lerp(points[3 * key + axis], points[3 * next + axis], t) - state.positions[3 * agent + axis]) / scale;
     }
     rotateVector(state.orientations, 4 * agent, towards, 0, towards, 0, -1);
-    const { rotations, positions } = chain.pose(pose);
-    for (let axis = 0; axis < 3; axis++) towards[axis] -= positions[3 * head + axis];
-    rotateVector(rotations, 4 * head, face, 0, gaze, 0);
+    const { places } = chain.pose(pose);
+    for (let axis = 0; axis < 3; axis++) towards[axis] -= places[headAt + axis];
+    rotateVector(places, headAt + ROTATION, face, 0, gaze, 0);
 
     const yaw = yawOf(gaze);
     const wantedYaw = yawOf(towards);
     const interest = weight * (1 - smoothstep(GIVES_UP[0], GIVES_UP[1], Math.abs(wantedYaw)));
     const newYaw = lerp(yaw, clamp(wantedYaw, -limits.yaw * DEGREES, limits.yaw * DEGREES), interest);
     const rise = interest * (clamp(pitchOf(towards), -limits.pitch * DEGREES, limits.pitch * DEGREES) - pitchOf(gaze));
-    // Face forwards, tip up, and turn to the new side, which leaves the head's tilt as it was.
-    turnAbout(1, -yaw, turn);
-    multiplyQuatsAt(turnAbout(0, -rise, step), 0, turn, 0, turn, 0);
-    multiplyQuatsAt(turnAbout(1, newYaw, step), 0, turn, 0, turn, 0);
-    chain.turn(turn, accumulated, pose);
+    // Face forwards, tip up, and turn to the new side, which leaves the head's tilt as it was. This is their product.
+    const tipped = Math.sin(rise / 2);
+    const level = Math.cos(rise / 2);
+    turn[0] = -tipped * Math.cos((newYaw + yaw) / 2);
+    turn[1] = level * Math.sin((newYaw - yaw) / 2);
+    turn[2] = tipped * Math.sin((newYaw + yaw) / 2);
+    turn[3] = level * Math.cos((newYaw - yaw) / 2);
+    chain.turn(turn, pose);
   };
 }
 

@@ -1,54 +1,51 @@
-import { type Footprint, makeFootprint } from "@crowdfarm/geometry";
+import type { Footprint } from "@crowdfarm/geometry";
+import { FOOTPRINT, type OptimiserKernel } from "./kernel/optimiser-kernel.ts";
+import type { PosedLayer } from "./posed-layer.ts";
 
-/** Where some of many agents are on the picture plane, at one moment. */
+/** As many as the kernel's sort has. */
+const DEPTH_STEPS = 2 ** 14;
+
+/** Where the agents of some layers are on the picture plane, at one moment. They are numbered in one run. */
 export class Footprints {
-  readonly #values: Float64Array;
-  /** For each that is added, its id and then the bits of its depth. Read as one number, they sort by depth. */
-  readonly #keys: BigUint64Array;
-  readonly #ids: Uint32Array;
-  readonly #depths: Float32Array;
-  readonly #footprint = makeFootprint();
-  #count = 0;
+  readonly #kernel: OptimiserKernel;
+  readonly #layers: PosedLayer[];
+  readonly #rows: Float32Array;
+  readonly #rowsAt: number;
+  readonly #idsAt: number;
+  readonly #countsAt: number;
+  readonly #order: Uint32Array;
 
-  /** Ids are below `most`. */
-  constructor(most: number) {
-    this.#values = new Float64Array(5 * most);
-    this.#keys = new BigUint64Array(most);
-    this.#ids = new Uint32Array(this.#keys.buffer);
-    this.#depths = new Float32Array(this.#keys.buffer);
+  constructor(kernel: OptimiserKernel, layers: PosedLayer[]) {
+    const count = layers.reduce((sum, { crowd }) => sum + crowd.count, 0);
+    this.#kernel = kernel;
+    this.#layers = layers;
+    this.#rows = kernel.make(Float32Array, (FOOTPRINT / 4) * count);
+    this.#rowsAt = this.#rows.byteOffset;
+    this.#idsAt = kernel.reserve(4 * count);
+    this.#countsAt = kernel.reserve(4 * DEPTH_STEPS);
+    this.#order = kernel.make(Uint32Array, count);
   }
 
-  clear(): void {
-    this.#count = 0;
+  /** Places the agents, and lists those that come into a rectangle, to within 1% of depth. Good until the next call. */
+  nearToFar(rectAt: number): Uint32Array {
+    const { run } = this.#kernel;
+    let [firstId, listed] = [0, 0];
+    for (const { crowd, placingAt, shapes, boundsAt } of this.#layers) {
+      const [shapesAt, idsAt] = [shapes.of.byteOffset, this.#idsAt + 4 * listed];
+      listed += run.placeAgents(placingAt, crowd.count, shapesAt, boundsAt, rectAt, firstId, this.#rowsAt, idsAt);
+      firstId += crowd.count;
+    }
+    run.sortNearToFar(this.#idsAt, listed, this.#rowsAt, this.#countsAt, this.#order.byteOffset);
+    return this.#order.subarray(0, listed);
   }
 
-  add(id: number, { left, top, right, bottom, nearest }: Footprint): void {
-    const values = this.#values;
-    values[5 * id] = left;
-    values[5 * id + 1] = top;
-    values[5 * id + 2] = right;
-    values[5 * id + 3] = bottom;
-    values[5 * id + 4] = nearest;
-    this.#ids[2 * this.#count] = id;
-    this.#depths[2 * this.#count++ + 1] = Math.max(0, nearest);
+  /** For one that was listed: its address in the kernel. */
+  at(id: number): number {
+    return this.#rowsAt + FOOTPRINT * id;
   }
 
-  /** The result is good until the next call. */
   of(id: number): Footprint {
-    const values = this.#values;
-    const footprint = this.#footprint;
-    footprint.left = values[5 * id];
-    footprint.top = values[5 * id + 1];
-    footprint.right = values[5 * id + 2];
-    footprint.bottom = values[5 * id + 3];
-    footprint.nearest = values[5 * id + 4];
-    return footprint;
-  }
-
-  nearToFar(): Uint32Array {
-    this.#keys.subarray(0, this.#count).sort();
-    const order = new Uint32Array(this.#count);
-    for (let i = 0; i < order.length; i++) order[i] = this.#ids[2 * i];
-    return order;
+    const [rows, at] = [this.#rows, (FOOTPRINT / 4) * id];
+    return { left: rows[at], top: rows[at + 1], right: rows[at + 2], bottom: rows[at + 3], nearest: rows[at + 4] };
   }
 }

@@ -1,4 +1,6 @@
-import { jointMatrices, type Model, type Pose, type Skeleton, vertexCount, weightAt } from "@crowdfarm/character";
+// For each joint, a box around every vertex that it moves. A skinned vertex is a weighted mean of points in these
+// boxes, so they bound a posed body without skinning it.
+import { jointMatrices, type Model, type Pose, type Skeleton, vertexCount } from "@crowdfarm/character";
 import { canonicalJson } from "@crowdfarm/common";
 import {
   AFFINE,
@@ -6,74 +8,75 @@ import {
   boxFromBounds,
   clearBounds,
   emptyBounds,
+  identityAffine,
   multiplyAffines,
-  vec3At,
 } from "@crowdfarm/geometry";
 import { offsetRanges } from "./shape-bounds.ts";
 
-const NOWHERE = [0, 0, 0];
-
 /**
- * For each joint, a box around every vertex that it moves. A skinned vertex is a weighted mean of points in these
- * boxes, so they bound a posed body without skinning it.
+ * In each joint's space, for models that share one skeleton. Children come before parents: hands and feet tell two
+ * poses apart soonest.
  */
-export class JointBoxes {
-  /** Floats that one pose takes: its boxes, and from `weightsAt` on the weights of its blend shapes. */
-  readonly size: number;
-  readonly weightsAt: number;
-  /** Of the boxes that were posed last. */
-  readonly bounds = emptyBounds();
-  readonly #skeleton: Skeleton;
-  /** Children before parents: hands and feet tell two poses apart soonest. */
-  readonly #joints: number[];
-  readonly #boxes: Float64Array;
-  readonly #matrices: Float64Array;
-  readonly #posed: Float32Array;
-
-  /** For models that share one skeleton. */
-  constructor(models: Model[]) {
-    this.#skeleton = models[0].skeleton;
-    const { inverseBinds, joints } = this.#skeleton;
-    const bounds = joints.map(emptyBounds);
-    /** The box that a vertex keeps to, in the mesh's space and in a joint's. */
-    const [reach, bound] = [new Float64Array(AFFINE), new Float64Array(AFFINE)];
-    for (const model of models) {
-      const rangeOf = offsetRanges(model);
-      for (const mesh of model.lods.flat()) {
-        for (let vertex = 0; vertex < vertexCount(mesh); vertex++) {
-          const point = vec3At(mesh.positions, 3 * vertex);
-          const [low, high] = mesh.shapes?.length ? rangeOf(mesh, vertex) : [NOWHERE, NOWHERE];
-          for (let axis = 0; axis < 3; axis++) {
-            reach[4 * axis] = (high[axis] - low[axis]) / 2;
-            reach[9 + axis] = point[axis] + (high[axis] + low[axis]) / 2;
-          }
-          for (let slot = vertex * mesh.influences; slot < (vertex + 1) * mesh.influences; slot++) {
-            if (mesh.weights[slot] === 0) continue;
-            multiplyAffines(inverseBinds, mesh.joints[slot] * AFFINE, reach, 0, bound, 0);
-            addBoxToBounds(bound, 0, bounds[mesh.joints[slot]]);
+export function jointBounds(models: Model[]): { joint: number; bounds: Float64Array }[] {
+  const { inverseBinds: m, joints: names } = models[0].skeleton;
+  const all = names.map(emptyBounds);
+  /** The least and the most that blend shapes add to a vertex. */
+  const range = new Float64Array(6);
+  for (const model of models) {
+    const writeRange = offsetRanges(model);
+    for (const mesh of model.lods.flat()) {
+      const { positions, influences, joints, weights, shapes } = mesh;
+      range.fill(0);
+      for (let vertex = 0; vertex < vertexCount(mesh); vertex++) {
+        if (shapes?.length) writeRange(mesh, vertex, range);
+        const x = positions[3 * vertex] + (range[3] + range[0]) / 2;
+        const y = positions[3 * vertex + 1] + (range[4] + range[1]) / 2;
+        const z = positions[3 * vertex + 2] + (range[5] + range[2]) / 2;
+        for (let slot = vertex * influences; slot < (vertex + 1) * influences; slot++) {
+          if (weights[slot] === 0) continue;
+          const bounds = all[joints[slot]];
+          for (let axis = 0, at = joints[slot] * AFFINE; axis < 3; axis++, at++) {
+            const centre = m[at] * x + m[at + 3] * y + m[at + 6] * z + m[at + 9];
+            const width =
+              Math.abs(m[at]) * (range[3] - range[0]) +
+              Math.abs(m[at + 3]) * (range[4] - range[1]) +
+              Math.abs(m[at + 6]) * (range[5] - range[2]);
+            if (centre - width / 2 < bounds[axis]) bounds[axis] = centre - width / 2;
+            if (centre + width / 2 > bounds[3 + axis]) bounds[3 + axis] = centre + width / 2;
           }
         }
       }
     }
-    this.#joints = [...joints.keys()].filter((joint) => Number.isFinite(bounds[joint][0])).reverse();
-    this.weightsAt = this.#joints.length * AFFINE;
-    this.size = this.weightsAt + (this.#skeleton.shapes?.length ?? 0);
-    this.#boxes = new Float64Array(this.weightsAt);
-    for (const [i, joint] of this.#joints.entries()) boxFromBounds(bounds[joint], this.#boxes, i * AFFINE);
-    this.#matrices = new Float64Array(inverseBinds.length);
-    this.#posed = new Float32Array(this.size);
+  }
+  return all.flatMap((bounds, joint) => (Number.isFinite(bounds[0]) ? { joint, bounds } : [])).reverse();
+}
+
+/** Bounds one pose after another. The kernel's `PosedBoxes` does the same for whole crowds. */
+export class JointBoxes {
+  /** Of the boxes that were posed last, in the model's space. */
+  readonly bounds = emptyBounds();
+  readonly #skeleton: Skeleton;
+  readonly #boxes: { joint: number; box: Float64Array }[];
+  readonly #matrices: Float64Array;
+  readonly #posed = new Float32Array(AFFINE);
+
+  constructor(models: Model[]) {
+    this.#skeleton = models[0].skeleton;
+    this.#boxes = jointBounds(models).map(({ joint, bounds }) => {
+      const box = identityAffine();
+      boxFromBounds(bounds, box, 0);
+      return { joint, box };
+    });
+    this.#matrices = new Float64Array(this.#skeleton.inverseBinds.length);
   }
 
-  /** Sets `bounds`, and writes the boxes in the model's space. */
-  pose(pose: Pose, out: Float32Array = this.#posed, from = 0): void {
+  pose(pose: Pose): void {
     jointMatrices(this.#skeleton, pose, this.#matrices);
     clearBounds(this.bounds);
-    for (let i = 0; i < this.#joints.length; i++) {
-      multiplyAffines(this.#matrices, this.#joints[i] * AFFINE, this.#boxes, i * AFFINE, out, from + i * AFFINE);
-      addBoxToBounds(out, from + i * AFFINE, this.bounds);
+    for (const { joint, box } of this.#boxes) {
+      multiplyAffines(this.#matrices, joint * AFFINE, box, 0, this.#posed, 0);
+      addBoxToBounds(this.#posed, 0, this.bounds);
     }
-    for (let at = this.weightsAt; at < this.size; at++)
-      out[from + at] = pose[weightAt(this.#skeleton, at - this.weightsAt)];
   }
 }
 

@@ -1,93 +1,86 @@
-import { AFFINE, lastAtOrBefore } from "@crowdfarm/geometry";
-import type { JointBoxes } from "./joint-boxes.ts";
-import type { PoseError } from "./pose-error.ts";
-import type { ShapeGap } from "./shape-bounds.ts";
+import type { Mesh } from "@crowdfarm/character";
+import type { OptimiserKernel } from "./kernel/optimiser-kernel.ts";
+import type { PosedBoxes } from "./kernel/posed-boxes.ts";
+import { shapeGaps } from "./shape-bounds.ts";
 
 export const NO_LEADER = -1;
 
-/** How many leaders an agent tries before it leads. They are the nearest in clip and phase, so few are missed. */
-const MOST_TRIES = 256;
+/** Where the fields of the kernel's `Pool` are, in words. */
+const [COUNT, PHASES, LEADERS] = [4, 5, 6];
 
 /** The agents whose poses others may take on one frame, among those with one skeleton and level of detail. */
 export class LeaderPool {
-  /** The bound, in pixels, on taking the leader that `find` returned last. */
-  errorPx = 0;
-  /** Floats that one moment's boxes take. */
-  readonly #size: number;
-  readonly #weightsAt: number;
-  readonly #shapeGap: ShapeGap;
-  readonly #moments: number;
-  #boxes = new Float32Array(0);
+  readonly #kernel: OptimiserKernel;
+  readonly #fields: Uint32Array;
+  readonly #at: number;
+  readonly #slotBytes: number;
+  /** Room for each leader's boxes, at every moment in turn. The slot after the last is for the agent in hand. */
+  readonly #slotsAt: number[] = [];
+  /** The leaders by ascending phase, from index 1 on, with an infinite phase at each end. */
+  #phases: Float32Array;
+  #boxesAt: Uint32Array;
+  #leaders = new Int32Array(0);
+  #count = 0;
   readonly #boxesOf = new Map<number, number>();
-  /** The leaders, by ascending phase. */
-  #leaders: number[] = [];
-  #phases: number[] = [];
-  /** The box that ruled out the last leader, and will most likely rule out the next. */
-  #telling = 0;
 
-  constructor({ size, weightsAt }: JointBoxes, moments: number, shapeGap: ShapeGap) {
-    this.#size = size;
-    this.#weightsAt = weightsAt;
-    this.#shapeGap = shapeGap;
-    this.#moments = moments;
+  /** `meshes` are those that its agents are drawn with. */
+  constructor(kernel: OptimiserKernel, boxes: PosedBoxes, moments: number, meshes: Mesh[], shapeCount: number) {
+    const gapsAt = kernel.copy(shapeGaps(meshes, shapeCount)).byteOffset;
+    this.#kernel = kernel;
+    this.#fields = kernel.copy(Uint32Array.of(boxes.at, moments, boxes.bytes, gapsAt, 0, 0, 0, 0));
+    this.#at = this.#fields.byteOffset;
+    this.#slotBytes = moments * boxes.bytes;
+    this.#phases = Float32Array.of(-Infinity, Infinity);
+    this.#boxesAt = new Uint32Array(0);
+    this.#grow();
   }
 
   clear(): void {
     this.#boxesOf.clear();
-    this.#leaders = [];
-    this.#phases = [];
+    this.#count = this.#fields[COUNT] = 0;
+    this.#phases[1] = Infinity;
   }
 
-  /** `boxes` are the agent's at each moment in turn. */
-  add(agent: number, phase: number, boxes: Float32Array): void {
-    const at = this.#leaders.length * this.#size * this.#moments;
-    if (at + boxes.length > this.#boxes.length) {
-      const grown = new Float32Array(2 * (at + boxes.length));
-      grown.set(this.#boxes);
-      this.#boxes = grown;
+  /** Where to pose the boxes of the agent in hand. */
+  get inHandAt(): number {
+    if (this.#count === this.#slotsAt.length) this.#slotsAt.push(this.#kernel.reserve(this.#slotBytes));
+    return this.#slotsAt[this.#count];
+  }
+
+  /**
+   * A leader within tolerance of the agent in hand at every moment: `previous` if it still is, so that poses change
+   * leader seldom. With none, or with a tolerance of 0, the agent becomes one.
+   */
+  join(agent: number, previous: number, phase: number, tolerancePx: number): number {
+    const { run } = this.#kernel;
+    const ownAt = this.inHandAt;
+    const previousAt = tolerancePx > 0 ? this.#boxesOf.get(previous) : undefined;
+    if (previousAt !== undefined && run.fitsLeader(this.#at, ownAt, previousAt, tolerancePx)) return previous;
+    const found = run.findLeader(this.#at, ownAt, phase, tolerancePx);
+    if (found >= 0) return this.#leaders[1 + found];
+
+    if (this.#count + 3 > this.#phases.length) this.#grow();
+    for (const [column, value] of [
+      [this.#phases, phase],
+      [this.#boxesAt, ownAt],
+      [this.#leaders, agent],
+    ] as const) {
+      column.copyWithin(1 - found, -found, this.#count + 2)[-found] = value;
     }
-    this.#boxes.set(boxes, at);
-    this.#boxesOf.set(agent, at);
-    const place = this.#placeOf(phase);
-    this.#leaders.splice(place, 0, agent);
-    this.#phases.splice(place, 0, phase);
+    this.#boxesOf.set(agent, ownAt);
+    this.#fields[COUNT] = ++this.#count;
+    return agent;
   }
 
-  /** A leader within tolerance at every moment: `previous` if it still is, so that poses change leader seldom. */
-  find(previous: number, phase: number, boxes: Float32Array, errors: PoseError[], tolerancePx: number): number {
-    if (this.#fits(previous, boxes, errors, tolerancePx)) return previous;
-    const phases = this.#phases;
-    let after = this.#placeOf(phase);
-    let before = after - 1;
-    for (let tries = Math.min(MOST_TRIES, phases.length); tries > 0; tries--) {
-      const isBeforeNearer = after === phases.length || (before >= 0 && phase - phases[before] < phases[after] - phase);
-      const leader = this.#leaders[isBeforeNearer ? before-- : after++];
-      if (this.#fits(leader, boxes, errors, tolerancePx)) return leader;
-    }
-    return NO_LEADER;
-  }
-
-  #placeOf(phase: number): number {
-    const index = lastAtOrBefore(this.#phases, phase);
-    return this.#phases[index] <= phase ? index + 1 : index;
-  }
-
-  #fits(leader: number, own: Float32Array, errors: PoseError[], tolerancePx: number): boolean {
-    const from = this.#boxesOf.get(leader);
-    if (from === undefined) return false;
-    if (errors[0].between(own, this.#telling, this.#boxes, from + this.#telling, 0) > tolerancePx) return false;
-    this.errorPx = 0;
-    for (let moment = 0; moment < this.#moments; moment++) {
-      const weights = moment * this.#size + this.#weightsAt;
-      const slack = this.#shapeGap.between(own, weights, this.#boxes, from + weights);
-      for (let box = 0; box < this.#weightsAt; box += AFFINE) {
-        const at = moment * this.#size + box;
-        this.errorPx = Math.max(this.errorPx, errors[moment].between(own, at, this.#boxes, from + at, slack));
-        if (this.errorPx <= tolerancePx) continue;
-        this.#telling = box;
-        return false;
-      }
-    }
-    return true;
+  #grow(): void {
+    const length = 4 * this.#phases.length;
+    const [phases, boxesAt] = [this.#kernel.make(Float32Array, length), this.#kernel.make(Uint32Array, length)];
+    const leaders = new Int32Array(length);
+    phases.set(this.#phases);
+    boxesAt.set(this.#boxesAt);
+    leaders.set(this.#leaders);
+    [this.#phases, this.#boxesAt, this.#leaders] = [phases, boxesAt, leaders];
+    this.#fields[PHASES] = phases.byteOffset + 4;
+    this.#fields[LEADERS] = boxesAt.byteOffset + 4;
   }
 }

@@ -1,13 +1,12 @@
 import type { SetPiece } from "@crowdfarm/crowd";
-import { NOTHING, type Raster, ScreenMesh, type View } from "@crowdfarm/geometry";
-
-const screenMesh = new ScreenMesh();
+import { NOTHING, type Raster } from "./kernel/raster.ts";
 
 /** What is see-through hides nothing, and nor does a back face that a renderer may leave out. */
-export function drawOccluder(raster: Raster, piece: SetPiece, frame: number, offset: number, view: View): void {
-  for (const { mesh, positions } of piece.meshes(frame, offset)) {
-    const { alphaMode, doubleSided } = piece.model.materials[mesh.material];
-    if (alphaMode !== "opaque") continue;
-    raster.draw(screenMesh.project(view.toScreen, 0, positions, mesh.indices, view.near), NOTHING, doubleSided);
+export function drawOccluder(raster: Raster, piece: SetPiece, frame: number, offset: number): void {
+  const { skeleton, lods, materials } = piece.model;
+  const skinning = raster.skinningOf(piece.skinning(frame, offset), skeleton.joints.length);
+  for (const mesh of lods[0]) {
+    const { alphaMode, doubleSided } = materials[mesh.material];
+    if (alphaMode === "opaque") raster.draw(mesh, skinning, NOTHING, doubleSided);
   }
 }

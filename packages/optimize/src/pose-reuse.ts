@@ -1,21 +1,20 @@
-import type { Pose } from "@crowdfarm/character";
+import type { Model } from "@crowdfarm/character";
 import type { Crowd } from "@crowdfarm/crowd";
 import {
-  addPointsToBounds,
   type Camera,
   emptyBounds,
   growRect,
   pictureRect,
-  type Rect,
   shutterOffsets,
   type View,
   viewAt,
 } from "@crowdfarm/geometry";
-import { AgentOnScreen } from "./agent-on-screen.ts";
-import { JointBoxes, skeletonFamilies } from "./joint-boxes.ts";
+import { skeletonFamilies } from "./joint-boxes.ts";
+import { BOUNDS, OptimiserKernel } from "./kernel/optimiser-kernel.ts";
+import { Placings } from "./kernel/placings.ts";
+import { PosedBoxes } from "./kernel/posed-boxes.ts";
+import { Poser } from "./kernel/poser.ts";
 import { LeaderPool, NO_LEADER } from "./leader-pool.ts";
-import { PoseError } from "./pose-error.ts";
-import { ShapeGap } from "./shape-bounds.ts";
 
 /** An agent that fills this share of the picture's height keeps its own pose, whatever the tolerance. */
 const UNIQUE_ABOVE = 1 / 3;
@@ -34,14 +33,12 @@ export interface PoseSharing {
 
 /** What the characters on one skeleton have in common. */
 interface Family {
-  boxes: JointBoxes;
+  models: Model[];
+  bounds: Float64Array;
+  /** Made when an agent needs them. */
+  boxes?: PosedBoxes;
   /** One for each level of detail, since a posed body is one prototype for each level that uses it. */
   pools: LeaderPool[];
-  bounds: Float64Array;
-  framePose: Pose;
-  pose: Pose;
-  /** The boxes of the agent in hand, at each moment in turn. */
-  posedBoxes: Float32Array;
 }
 
 /**
@@ -69,10 +66,15 @@ class PoseSharer {
   readonly #camera: Camera;
   readonly #tolerancePx: number;
   readonly #offsets: number[];
-  readonly #errors: PoseError[];
+  readonly #kernel = new OptimiserKernel();
+  readonly #poser: Poser;
+  readonly #placings: Placings;
   /** The picture, and all that could be moved into it. */
-  readonly #rect: Rect;
-  readonly #onScreen = new AgentOnScreen();
+  readonly #rectAt: number;
+  readonly #surroundingsAt: number;
+  /** Of the agent in hand, at one moment. */
+  readonly #bounds = this.#kernel.make(Float32Array, BOUNDS / 4);
+  readonly #pointAt = this.#kernel.reserve(BOUNDS);
 
   constructor(crowd: Crowd, lods: Uint8Array, camera: Camera, tolerancePx: number) {
     this.#crowd = crowd;
@@ -80,60 +82,47 @@ class PoseSharer {
     this.#camera = camera;
     this.#tolerancePx = tolerancePx;
     this.#offsets = shutterOffsets(camera.shutter);
-    this.#errors = this.#offsets.map(() => new PoseError());
-    this.#rect = growRect(pictureRect(camera), 2 * tolerancePx);
-    const familyOf = skeletonFamilies(crowd.models);
-    for (const first of familyOf) {
-      this.families.push(this.families.at(first) ?? this.#makeFamily((character) => familyOf[character] === first));
-    }
-  }
-
-  #makeFamily(isMember: (character: number) => boolean): Family {
-    const models = this.#crowd.models.filter((_, character) => isMember(character));
-    const boxes = new JointBoxes(models);
-    const moments = this.#offsets.length;
-    const levels = Math.max(...models.map(({ lods }) => lods.length));
-    return {
-      boxes,
-      pools: Array.from({ length: levels }, (_, level) => {
-        const meshes = models.flatMap(({ lods }) => lods[level] ?? []);
-        return new LeaderPool(boxes, moments, new ShapeGap(meshes, boxes.size - boxes.weightsAt));
-      }),
-      bounds: emptyBounds(),
-      framePose: models[0].skeleton.restPose.slice(),
-      pose: models[0].skeleton.restPose.slice(),
-      posedBoxes: new Float32Array(moments * boxes.size),
-    };
+    this.#poser = new Poser(this.#kernel, crowd);
+    this.#placings = new Placings(this.#kernel, crowd.agents);
+    this.#rectAt = this.#kernel.rect(growRect(pictureRect(camera), 2 * tolerancePx));
+    this.#surroundingsAt = this.#kernel.rect(pictureRect(camera, 0.25));
+    skeletonFamilies(crowd.models).forEach((first, character) => {
+      this.families.push(this.families.at(first) ?? { models: [], bounds: emptyBounds(), pools: [] });
+      this.families[character].models.push(crowd.models[character]);
+    });
   }
 
   share(frame: number, previous: Int32Array | undefined): Int32Array {
     const crowd = this.#crowd;
     const views = this.#offsets.map((offset) => viewAt(this.#camera, frame + offset));
+    const placingsAt = views.map((view, i) => this.#placings.aim(i, crowd, frame, this.#offsets[i], view));
     const leaders = new Int32Array(crowd.count).fill(NO_LEADER);
-    for (const { pools } of this.families) for (const pool of pools) pool.clear();
+    for (const { pools } of this.families) for (const pool of pools) pool?.clear();
 
-    const { order, distances } = this.#nearToFar(frame, views[0], this.#leadTwins(frame, leaders));
+    const { order, distances } = this.#nearToFar(frame, views[0], placingsAt[0], this.#leadTwins(frame, leaders));
     for (const agent of order) {
-      const { pools, posedBoxes } = this.families[crowd.agents.character[agent]];
-      const pool = pools[this.#lods[agent]];
-      const size = this.#poseBoxes(agent, frame, views, distances[agent]);
-      const leadsTwins = leaders[agent] === agent;
+      const family = this.families[crowd.agents.character[agent]];
+      family.boxes ??= new PosedBoxes(this.#kernel, family.models);
+      const pool = family.pools[this.#lods[agent]] ?? this.#makePool(family, family.boxes, this.#lods[agent]);
+      const size = this.#poseBoxes(agent, frame, placingsAt, distances[agent], family.boxes, pool.inHandAt);
+      const mustLead =
+        leaders[agent] === agent || crowd.agents.promoted?.[agent] || size > UNIQUE_ABOVE * this.#camera.resolution[1];
       leaders[agent] = agent;
       if (this.#tolerancePx === 0) continue;
 
       const phase = crowd.mainClipPhase(agent, frame);
-      const leader =
-        leadsTwins || crowd.agents.promoted?.[agent] || size > UNIQUE_ABOVE * this.#camera.resolution[1]
-          ? NO_LEADER
-          : pool.find(previous?.[agent] ?? NO_LEADER, phase, posedBoxes, this.#errors, this.#tolerancePx);
-      if (leader === NO_LEADER) {
-        pool.add(agent, phase, posedBoxes);
-      } else {
-        leaders[agent] = leader;
-        if (size > 0) this.maxErrorPx = Math.max(this.maxErrorPx, pool.errorPx);
-      }
+      leaders[agent] = pool.join(agent, previous?.[agent] ?? NO_LEADER, phase, mustLead ? 0 : this.#tolerancePx);
+      if (leaders[agent] === agent || size === 0) continue;
+      this.maxErrorPx = Math.max(this.maxErrorPx, this.#kernel.run.errorBound());
     }
     return leaders;
+  }
+
+  #makePool({ models, pools }: Family, boxes: PosedBoxes, level: number): LeaderPool {
+    const meshes = models.flatMap(({ lods }) => lods[level] ?? []);
+    const shapeCount = models[0].skeleton.shapes?.length ?? 0;
+    pools[level] = new LeaderPool(this.#kernel, boxes, this.#offsets.length, meshes, shapeCount);
+    return pools[level];
   }
 
   /** Has each large set of twins follow its first. Returns the living agents that follow none of those. */
@@ -157,42 +146,45 @@ class PoseSharer {
   }
 
   /** Sorts some agents. Those that stand outside the picture come last: most will be culled, and should not lead. */
-  #nearToFar(frame: number, view: View, order: Uint32Array): { order: Uint32Array; distances: Float64Array } {
-    const crowd = this.#crowd;
-    const { positions } = crowd.frame(frame);
+  #nearToFar(frame: number, view: View, placingAt: number, order: Uint32Array) {
+    const { positions } = this.#crowd.frame(frame);
     const [x, y, z] = view.position;
-    const surroundings = pictureRect(this.#camera, 0.25);
-    const root = new Float64Array(6);
-    const distances = new Float64Array(crowd.count);
-    const outside = new Uint8Array(crowd.count);
-    for (const agent of order) {
+    const distances = new Float32Array(this.#crowd.count);
+    const bits = new Uint32Array(distances.buffer);
+    // An agent, and above it the bits of its distance under a bit for being outside. Each pair sorts as one number.
+    const keys = new Uint32Array(2 * order.length);
+    order.forEach((agent, i) => {
       const at = 3 * agent;
-      distances[agent] = Math.hypot(positions[at] - x, positions[at + 1] - y, positions[at + 2] - z);
-      outside[agent] = this.#onScreen.place(crowd, agent, frame, 0, root, view).isIn(view, surroundings) ? 0 : 1;
-    }
-    order.sort((a, b) => outside[a] - outside[b] || distances[a] - distances[b] || a - b);
-    return { order, distances };
+      distances[agent] = Math.sqrt(
+        (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2 + (positions[at + 2] - z) ** 2,
+      );
+      const isInside = this.#kernel.run.placeAgent(placingAt, agent, this.#pointAt, this.#surroundingsAt);
+      keys[2 * i] = agent;
+      keys[2 * i + 1] = bits[agent] | (isInside ? 0 : 1 << 31);
+    });
+    new BigUint64Array(keys.buffer).sort();
+    return { order: order.map((_, i) => keys[2 * i]), distances };
   }
 
   /** Poses an agent's boxes and aims the errors at it, for each moment. Returns its size in the picture, or 0. */
-  #poseBoxes(agent: number, frame: number, views: View[], distance: number): number {
+  #poseBoxes(agent: number, frame: number, placingsAt: number[], distance: number, boxes: PosedBoxes, outAt: number) {
     const crowd = this.#crowd;
-    const { boxes, bounds, framePose, pose, posedBoxes } = this.families[crowd.agents.character[agent]];
+    const { bounds } = this.families[crowd.agents.character[agent]];
+    const rig = this.#poser.rigOf(crowd, agent);
+    const own = this.#bounds;
     let size = 0;
-    crowd.pose(agent, frame, 0, framePose);
-    for (let moment = 0; moment < views.length; moment++) {
-      const view = views[moment];
-      const offset = this.#offsets[moment];
-      pose.set(framePose);
-      crowd.advancePose(agent, frame, offset, pose);
-      boxes.pose(pose, posedBoxes, moment * boxes.size);
-      addPointsToBounds(boxes.bounds, bounds);
-      if (this.#onScreen.place(crowd, agent, frame, offset, boxes.bounds, view).isIn(view, this.#rect)) {
-        this.#errors[moment].aimAt(this.#onScreen, this.#rect);
-        size = Math.max(size, this.#onScreen.size);
-      } else {
-        this.#errors[moment].aimOutside(view, distance, crowd.agents.scale[agent]);
+    for (let moment = 0; moment < placingsAt.length; moment++) {
+      const poseAt = this.#poser.at(crowd, agent, frame, this.#offsets[moment]);
+      boxes.pose(rig, poseAt, outAt + moment * boxes.bytes, own.byteOffset);
+      for (let axis = 0; axis < 3; axis++) {
+        if (own[axis] < bounds[axis]) bounds[axis] = own[axis];
+        if (own[4 + axis] > bounds[3 + axis]) bounds[3 + axis] = own[4 + axis];
       }
+      const placingAt = placingsAt[moment];
+      size = Math.max(
+        size,
+        this.#kernel.run.aimError(moment, placingAt, agent, own.byteOffset, this.#rectAt, distance),
+      );
     }
     return size;
   }

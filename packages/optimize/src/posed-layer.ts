@@ -1,9 +1,19 @@
-import { type Mesh, type Pose, skinningMatrices, skinPositions } from "@crowdfarm/character";
+import { joinMeshes, type Mesh, type Model, triangleCount } from "@crowdfarm/character";
 import type { Crowd } from "@crowdfarm/crowd";
-import type { View } from "@crowdfarm/geometry";
-import { AgentOnScreen } from "./agent-on-screen.ts";
-import type { Frustum } from "./frustum.ts";
-import { JointBoxes } from "./joint-boxes.ts";
+import { identityAffine, type View } from "@crowdfarm/geometry";
+import {
+  BOUNDS,
+  FOOTPRINT,
+  type KernelMesh,
+  type OptimiserKernel,
+  Scratch,
+  VECTOR,
+} from "./kernel/optimiser-kernel.ts";
+import { Placings } from "./kernel/placings.ts";
+import { Poser } from "./kernel/poser.ts";
+import type { Raster } from "./kernel/raster.ts";
+import type { Skinning } from "./kernel/rig.ts";
+import { Shapes } from "./shapes.ts";
 
 /** A layer as it will be delivered. */
 export interface SharedLayer {
@@ -13,83 +23,118 @@ export interface SharedLayer {
   leaders: ReadonlyMap<number, Int32Array>;
 }
 
-export interface PosedMesh {
-  mesh: Mesh;
-  positions: Float32Array;
+/** A level of detail as one mesh, and the part of that which hides what is behind it. They have the same vertices. */
+export interface Body {
+  whole: KernelMesh;
+  opaque: KernelMesh;
 }
 
-/** One character in one leader's pose. */
-interface Shape {
-  pose: Pose;
-  bounds: Float64Array;
-  /** How often it has been skinned. From the second time on, the result is kept. */
-  uses: number;
-  meshes?: PosedMesh[];
-}
+/** Of skinned points that are kept for one moment. */
+const MOST_SKINNED_BYTES = 64 * 2 ** 20;
 
 /** The bodies of a layer at one moment after another. A body is skinned only when it is asked for. */
 export class PosedLayer {
   readonly crowd: Crowd;
+  readonly shapes: Shapes;
+  /** Each shape's, in the model's space. */
+  readonly boundsAt: number;
+  placingAt = 0;
+  readonly #kernel: OptimiserKernel;
   readonly #layer: SharedLayer;
-  readonly #boxes: JointBoxes[];
-  readonly #shapes = new Map<number, Shape>();
-  readonly #onScreen = new AgentOnScreen();
-  #leaders: Int32Array = new Int32Array(0);
-  #frame = 0;
+  readonly #poser: Poser;
+  readonly #placings: Placings;
+  /** By character and level. */
+  readonly #bodies: Body[][];
+  /** Where each shape's points are kept, or 0. */
+  readonly #skinnedAt: Uint32Array;
+  readonly #storeAt: number;
+  #storedBytes = 0;
+  readonly #points: Scratch;
+  readonly #toScreenAt: number;
+  readonly #toWorld = identityAffine();
+  #frame = Number.NaN;
   #offset = 0;
 
-  constructor(layer: SharedLayer) {
-    this.crowd = layer.crowd;
+  constructor(kernel: OptimiserKernel, layer: SharedLayer) {
+    const { crowd } = layer;
+    this.crowd = crowd;
+    this.shapes = new Shapes(kernel, crowd);
+    this.boundsAt = kernel.reserve(BOUNDS * crowd.count);
+    this.#kernel = kernel;
     this.#layer = layer;
-    this.#boxes = layer.crowd.models.map((model) => new JointBoxes([model]));
+    this.#poser = new Poser(kernel, crowd);
+    this.#placings = new Placings(kernel, crowd.agents);
+    this.#bodies = crowd.models.map(() => []);
+    this.#skinnedAt = new Uint32Array(crowd.count);
+    this.#storeAt = kernel.reserve(MOST_SKINNED_BYTES);
+    this.#points = new Scratch(kernel);
+    this.#toScreenAt = kernel.run.placedAt() + FOOTPRINT;
   }
 
-  moveTo(frame: number, offset: number): void {
+  moveTo(frame: number, offset: number, view: View): void {
+    const { crowd, shapes } = this;
     const leaders = this.#layer.leaders.get(frame);
     if (!leaders) throw new Error(`the leaders of frame ${frame} are not loaded`);
-    this.#leaders = leaders;
+    if (frame !== this.#frame) shapes.sort(frame, leaders);
     this.#frame = frame;
     this.#offset = offset;
-    this.#shapes.clear();
-  }
-
-  /** For a living agent. */
-  mayBeIn(agent: number, frustum: Frustum): boolean {
-    return frustum.mayHold(this.crowd, agent, this.#frame, this.#offset, this.#shape(agent).bounds);
-  }
-
-  /** For a living agent. The result is good until the next call. */
-  place(agent: number, view: View): AgentOnScreen {
-    return this.#onScreen.place(this.crowd, agent, this.#frame, this.#offset, this.#shape(agent).bounds, view);
-  }
-
-  /** The pose that an agent is delivered in, and its meshes in the bind pose. */
-  body(agent: number): { pose: Pose; meshes: Mesh[] } {
-    return { pose: this.#shape(agent).pose, meshes: this.crowd.modelOf(agent).lods[this.#layer.lods[agent]] };
-  }
-
-  /** In the model's space. */
-  meshes(agent: number): PosedMesh[] {
-    const shape = this.#shape(agent);
-    if (shape.meshes) return shape.meshes;
-    const skinning = skinningMatrices(this.crowd.modelOf(agent).skeleton, shape.pose);
-    const meshes = this.body(agent).meshes.map((mesh) => ({ mesh, positions: skinPositions(mesh, skinning) }));
-    if (++shape.uses > 1) shape.meshes = meshes;
-    return meshes;
-  }
-
-  #shape(agent: number): Shape {
-    const { crowd } = this;
-    const character = crowd.agents.character[agent];
-    const key = character + crowd.models.length * this.#leaders[agent];
-    let shape = this.#shapes.get(key);
-    if (!shape) {
-      const pose = crowd.models[character].skeleton.restPose.slice();
-      crowd.pose(this.#leaders[agent], this.#frame, this.#offset, pose);
-      this.#boxes[character].pose(pose);
-      shape = { pose, bounds: this.#boxes[character].bounds.slice(), uses: 0 };
-      this.#shapes.set(key, shape);
+    this.placingAt = this.#placings.aim(0, crowd, frame, offset, view);
+    this.#skinnedAt.fill(0, 0, shapes.count);
+    this.#storedBytes = 0;
+    for (let shape = 0; shape < shapes.count; shape++) {
+      this.#poser.bound(crowd, shapes.firsts[shape], this.#poseAt(shape), this.boundsAt + BOUNDS * shape);
     }
-    return shape;
   }
+
+  /** In the bind pose. */
+  meshes(agent: number): Mesh[] {
+    return this.crowd.modelOf(agent).lods[this.#layer.lods[agent]];
+  }
+
+  /** For a living agent: to the world's axes, at the camera. The result is good until the next call. */
+  skinningBefore({ position }: View, agent: number): Skinning {
+    const { crowd } = this;
+    crowd.matrix(agent, this.#frame, this.#offset, this.#toWorld, 0);
+    return this.#poser.rigOf(crowd, agent).skinning(this.#poseAt(this.shapes.of[agent]), this.#toWorld, position);
+  }
+
+  /** Has a raster take a living agent's body in hand. */
+  project(agent: number, raster: Raster): Body {
+    const bodies = this.#bodies[this.crowd.agents.character[agent]];
+    const level = this.#layer.lods[agent];
+    bodies[level] ??= makeBody(this.#kernel, this.crowd.modelOf(agent), level);
+    const { whole } = bodies[level];
+    const pointsAt = this.#skinnedAt[this.shapes.of[agent]] || this.#skin(agent, whole);
+    this.#kernel.run.placeMatrix(this.placingAt, agent);
+    raster.project(whole, pointsAt, this.#toScreenAt);
+    return bodies[level];
+  }
+
+  #poseAt(shape: number): number {
+    return this.#poser.at(this.crowd, this.shapes.leaders[shape], this.#frame, this.#offset);
+  }
+
+  /** In the model's space. The points are kept when another agent may want them. */
+  #skin(agent: number, { at, vertices }: KernelMesh): number {
+    const shape = this.shapes.of[agent];
+    const bytes = VECTOR * vertices;
+    if (this.shapes.isShared[shape] && this.#storedBytes + bytes <= MOST_SKINNED_BYTES) {
+      this.#skinnedAt[shape] = this.#storeAt + this.#storedBytes;
+      this.#storedBytes += bytes;
+    }
+    const pointsAt = this.#skinnedAt[shape] || this.#points.holding(bytes).byteOffset;
+    const skinning = this.#poser.rigOf(this.crowd, agent).skinning(this.#poseAt(shape));
+    this.#kernel.run.skinMesh(at, skinning.at, skinning.joints, false, pointsAt);
+    return pointsAt;
+  }
+}
+
+function makeBody(kernel: OptimiserKernel, { lods, materials }: Model, level: number): Body {
+  const [opaque, clear] = [true, false].map((isOpaque) =>
+    lods[level].filter(({ material }) => (materials[material].alphaMode === "opaque") === isOpaque),
+  );
+  const joined = joinMeshes([...opaque, ...clear]);
+  const hiding =
+    clear.length > 0 ? { ...joined, indices: joined.indices.subarray(0, 3 * triangleCount(opaque)) } : joined;
+  return { whole: kernel.mesh(joined), opaque: kernel.mesh(hiding) };
 }

@@ -11,14 +11,16 @@ import {
   multiplyAffines,
   pictureRect,
   projectBox,
-  Raster,
   type Rect,
   SCALE,
   shutterOffsets,
   type View,
   viewAt,
 } from "@crowdfarm/geometry";
-import type { CullLayer } from "./cull.ts";
+import { CoarseDepth } from "./coarse-depth.ts";
+import type { CullLayer } from "./culler.ts";
+import { OptimiserKernel } from "./kernel/optimiser-kernel.ts";
+import { Raster, TILE } from "./kernel/raster.ts";
 import { drawOccluder } from "./occluders.ts";
 
 /** Still pieces that stand together, with their bounds before `transform`. */
@@ -30,12 +32,10 @@ export interface Block {
 
 interface Glance {
   view: View;
-  /** For each tile of the view, the farthest that can be seen in it. */
-  depth?: Raster;
+  depth?: CoarseDepth;
 }
 
-/** Pixels on a side. A long shot takes larger tiles, so that all its moments together have at most `MOST_TILES`. */
-const LEAST_TILE = 8;
+/** A long shot takes larger tiles, so that all its moments together have at most this many. */
 const MOST_TILES = 16_000_000;
 
 /**
@@ -45,7 +45,6 @@ const MOST_TILES = 16_000_000;
 export class Sight {
   readonly #cull: CullLayer["cull"];
   readonly #rect: Rect;
-  readonly #tile: number;
   readonly #views: View[];
   readonly #glances: Glance[] = [];
   readonly #inWorld = identityAffine();
@@ -58,21 +57,21 @@ export class Sight {
     const pixels = (rect.right - rect.left) * (rect.bottom - rect.top) * frames.length * offsets.length;
     this.#cull = cull;
     this.#rect = rect;
-    this.#tile = Math.max(LEAST_TILE, Math.ceil(Math.sqrt(pixels / MOST_TILES)));
+    const tilesASide = Math.ceil(Math.sqrt(pixels / MOST_TILES) / TILE);
     this.#views = frames.map((frame) => viewAt(camera, frame));
     if (!cull) return;
 
-    const raster = set.length + blocks.length > 0 ? new Raster(rect) : undefined;
+    const raster = set.length + blocks.length > 0 ? new Raster(new OptimiserKernel(), rect) : undefined;
     const isStill = set.every((piece) => piece.isStill);
     for (const frame of frames) {
       for (const offset of offsets) {
         const view = viewAt(camera, frame + offset);
         const before = this.#glances.at(-1)?.view.toScreen;
         if (isStill && before?.every((value, i) => value === view.toScreen[i])) continue;
-        raster?.clear(view.far);
-        if (raster) for (const piece of set) drawOccluder(raster, piece, frame, offset, view);
+        raster?.clear(view);
+        if (raster) for (const piece of set) drawOccluder(raster, piece, frame, offset);
         if (raster) this.#drawBlocks(raster, blocks, view);
-        this.#glances.push({ view, depth: raster && this.#coarse(raster) });
+        this.#glances.push({ view, depth: raster && new CoarseDepth(raster, tilesASide) });
       }
     }
   }
@@ -82,13 +81,9 @@ export class Sight {
     if (!this.#cull) return true;
     if (!Number.isFinite(bounds[0])) return false;
     this.#aim(bounds, transform, this.#cull.keepNear);
-    const tile = this.#tile;
-    return this.#glances.some(({ view, depth }) => {
-      if (!this.#project(view)) return false;
-      const { left, top, right, bottom, nearest } = this.#footprint;
-      const nearness = 1 / Math.max(nearest, view.near);
-      return depth?.couldShow(left / tile, top / tile, right / tile, bottom / tile, nearness, depth.rect) ?? true;
-    });
+    return this.#glances.some(
+      ({ view, depth }) => this.#project(view) && (depth?.couldShow(this.#footprint, view.near) ?? true),
+    );
   }
 
   /**
@@ -129,29 +124,8 @@ export class Sight {
       this.#aim(bounds, transform, 0);
       return this.#project(view) ? { pieces, ...this.#footprint } : [];
     });
-    for (const { pieces, left, top, right, bottom, nearest } of inView.sort((a, b) => a.nearest - b.nearest)) {
-      if (!raster.couldShow(left, top, right, bottom, 1 / Math.max(nearest, view.near), raster.rect)) continue;
-      for (const piece of pieces) drawOccluder(raster, piece, 0, 0, view);
+    for (const block of inView.sort((a, b) => a.nearest - b.nearest)) {
+      if (raster.couldShow(block)) for (const piece of block.pieces) drawOccluder(raster, piece, 0, 0);
     }
-  }
-
-  #coarse({ rect, nearness, width, height }: Raster): Raster {
-    const tile = this.#tile;
-    const [left, top] = [Math.floor(rect.left / tile), Math.floor(rect.top / tile)];
-    const coarse = new Raster({
-      left,
-      top,
-      right: Math.ceil(rect.right / tile),
-      bottom: Math.ceil(rect.bottom / tile),
-    });
-    const farthest = coarse.nearness.fill(Number.POSITIVE_INFINITY);
-    const columns = Int32Array.from({ length: width }, (_, x) => Math.floor((rect.left + x) / tile) - left);
-    for (let y = 0; y < height; y++) {
-      const row = (Math.floor((rect.top + y) / tile) - top) * coarse.width;
-      for (let x = 0, pixel = y * width; x < width; x++, pixel++) {
-        if (nearness[pixel] < farthest[row + columns[x]]) farthest[row + columns[x]] = nearness[pixel];
-      }
-    }
-    return coarse;
   }
 }

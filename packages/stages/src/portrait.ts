@@ -3,9 +3,7 @@ import {
   buildHuman,
   type Model,
   samplePose,
-  skinNormals,
   skinningMatrices,
-  skinPositions,
   weightAt,
   withSecondaryMotion,
 } from "@crowdfarm/character";
@@ -18,7 +16,6 @@ import {
   lookAtRotation,
   makeTransform,
   matrixOf,
-  NOTHING,
   quatFromEuler,
   transformPoint,
   type Vec3,
@@ -27,6 +24,7 @@ import {
   viewAt,
 } from "@crowdfarm/geometry";
 import { vary } from "@crowdfarm/importers";
+import { NOTHING } from "@crowdfarm/optimize";
 import type { Portrait, RecipeGltf } from "@crowdfarm/spec/api";
 import sharp from "sharp";
 import { Canvas } from "./preview/canvas.ts";
@@ -73,13 +71,13 @@ export function drawPortrait(portrait: Portrait): Promise<Uint8Array> {
       ? viewOf(transformPoint(skinning, head, boundHead), FACE_FRAME * settleRecipe(recipe).height, resolution)
       : viewOf([0, BODY_FRAME.middle, 0], BODY_FRAME.height, resolution);
   const canvas = new Canvas(resolution, 2, view);
+  const atCamera = canvas.raster.skinningOf(skinning, skeleton.joints.length);
   for (const mesh of lods[lod]) {
-    const [positions, normals] = [skinPositions(mesh, skinning), skinNormals(mesh, skinning)];
     const material = materials[mesh.material];
-    canvas.paint({ mesh, positions, normals, material, colorMap: undefined, color: material.color, owner: NOTHING });
+    canvas.paint({ mesh, skinning: atCamera, material, colorMap: undefined, color: material.color, owner: NOTHING });
   }
   const [width, height] = resolution;
-  return sharp(canvas.picture(), { raw: { width, height, channels: 3 } })
+  return sharp(canvas.finish().picture, { raw: { width, height, channels: 3 } })
     .png()
     .toBuffer();
 }

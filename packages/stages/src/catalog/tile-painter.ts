@@ -5,21 +5,12 @@ import {
   restSize,
   samplePose,
   skinningMatrices,
-  skinPositions,
   triangleCount,
+  vertexCount,
 } from "@crowdfarm/character";
-import {
-  linearToSrgb,
-  lookAtRotation,
-  NOTHING,
-  normalize,
-  Raster,
-  ScreenMesh,
-  type Vec3,
-  type View,
-  viewAt,
-} from "@crowdfarm/geometry";
-import { type ColorMap, loadColorMaps } from "../preview/textures.ts";
+import { linearToSrgb, lookAtRotation, normalize, type Vec3, type View, viewAt } from "@crowdfarm/geometry";
+import { NOTHING, OptimiserKernel, Raster } from "@crowdfarm/optimize";
+import { applyColorMap, type ColorMap, loadColorMaps } from "../preview/textures.ts";
 import { BACKDROP } from "./layout.ts";
 
 /** Bodies of these heights, in metres, are all drawn to one scale. Any other is fitted to its tile. */
@@ -46,7 +37,6 @@ export class TilePainter {
   readonly #colors: Float32Array[];
   readonly #view: View;
   readonly #raster: Raster;
-  readonly #screenMesh = new ScreenMesh();
 
   static async open(model: Model, size: [width: number, height: number]): Promise<TilePainter> {
     return new TilePainter(model, size, await loadColorMaps(model));
@@ -59,13 +49,17 @@ export class TilePainter {
       lods.find((lod) => PIXELS_PER_TRIANGLE * triangleCount(lod) <= width * height) ?? lods[lods.length - 1];
     this.#colors = this.#meshes.map((mesh) => triangleColors(model, mesh, colorMaps[mesh.material]));
     this.#view = viewOf(model, width, height);
-    this.#raster = new Raster({ left: 0, top: 0, right: width, bottom: height }, { triangles: true });
+    this.#raster = new Raster(
+      new OptimiserKernel(),
+      { left: 0, top: 0, right: width, bottom: height },
+      { triangles: true },
+    );
   }
 
   /** Frames evenly through the clip, one below another, a pixel to three bytes. */
   paint(clip: Clip, frames: number): Uint8Array {
     const { skeleton } = this.#model;
-    const frameBytes = 3 * this.#raster.ids.length;
+    const frameBytes = 3 * this.#raster.pixels.width * this.#raster.pixels.height;
     const pixels = new Uint8Array(frames * frameBytes);
     const pose = new Float32Array(skeleton.restPose.length);
     for (let frame = 0; frame < frames; frame++) {
@@ -75,25 +69,24 @@ export class TilePainter {
     return pixels;
   }
 
-  #draw(skinning: Float64Array, out: Uint8Array): void {
-    const { toScreen, near, far } = this.#view;
-    const { ids, triangles = [] } = this.#raster;
-    this.#raster.clear(far);
-    const posed = this.#meshes.map((mesh, id) => {
-      const positions = skinPositions(mesh, skinning);
-      this.#raster.draw(this.#screenMesh.project(toScreen, 0, positions, mesh.indices, near), id, true);
-      return positions;
-    });
-    for (let pixel = 0; pixel < ids.length; pixel++) {
-      const id = ids[pixel];
-      if (id === NOTHING) {
-        for (let channel = 0; channel < 3; channel++) out[3 * pixel + channel] = BACKDROP[channel];
-        continue;
+  #draw(matrices: Float64Array, out: Uint8Array): void {
+    const raster = this.#raster;
+    const { ids, triangles = [] } = raster;
+    const { width, height, stride } = raster.pixels;
+    raster.clear(this.#view);
+    const skinning = raster.skinningOf(matrices, this.#model.skeleton.joints.length);
+    const posed = this.#meshes.map((mesh, id) => raster.draw(mesh, skinning, id, true).slice(0, 4 * vertexCount(mesh)));
+    for (let y = 0, at = 0; y < height; y++) {
+      for (let pixel = y * stride; pixel < y * stride + width; pixel++, at += 3) {
+        const id = ids[pixel];
+        if (id === NOTHING) {
+          for (let channel = 0; channel < 3; channel++) out[at + channel] = BACKDROP[channel];
+          continue;
+        }
+        const first = 3 * triangles[pixel];
+        const light = lightOn(posed[id], this.#meshes[id].indices, first);
+        for (let channel = 0; channel < 3; channel++) out[at + channel] = light * this.#colors[id][first + channel];
       }
-      const first = 3 * triangles[pixel];
-      const light = lightOn(posed[id], this.#meshes[id].indices, first);
-      for (let channel = 0; channel < 3; channel++)
-        out[3 * pixel + channel] = light * this.#colors[id][first + channel];
     }
   }
 }
@@ -124,13 +117,13 @@ function viewOf(model: Model, width: number, height: number): View {
 function triangleColors({ materials }: Model, mesh: Mesh, colorMap: ColorMap | undefined): Float32Array {
   const { indices, uvs, colors } = mesh;
   const out = new Float32Array(indices.length);
-  const color = new Float32Array(4);
+  const color = new Float32Array(3);
   for (let first = 0; first < indices.length; first += 3) {
     const corners = indices.subarray(first, first + 3);
     const mean = (values: Float32Array, width: number, part: number) =>
       corners.reduce((sum, vertex) => sum + values[width * vertex + part], 0) / 3;
     color.set(materials[mesh.material].color);
-    if (colorMap && uvs) colorMap(mean(uvs, 2, 0), mean(uvs, 2, 1), color);
+    if (colorMap && uvs) applyColorMap(colorMap, mean(uvs, 2, 0), mean(uvs, 2, 1), color);
     else if (colors) for (let channel = 0; channel < 3; channel++) color[channel] *= mean(colors, 3, channel);
     for (let channel = 0; channel < 3; channel++)
       out[first + channel] = 255 * linearToSrgb(Math.min(1, color[channel]));
@@ -140,9 +133,9 @@ function triangleColors({ materials }: Model, mesh: Mesh, colorMap: ColorMap | u
 
 /** From `AMBIENT` to 1, on either side of the triangle. */
 function lightOn(points: Float32Array, indices: Uint32Array, first: number): number {
-  const a = 3 * indices[first];
-  const b = 3 * indices[first + 1];
-  const c = 3 * indices[first + 2];
+  const a = 4 * indices[first];
+  const b = 4 * indices[first + 1];
+  const c = 4 * indices[first + 2];
   let squared = 0;
   let lit = 0;
   for (let axis = 0; axis < 3; axis++) {

@@ -6,7 +6,7 @@ import { crowdInputs, type Inputs, numbered, role, wholeSet } from "../roles.ts"
 import { crowdMemoryMb, type PlannedLayer, ragdollMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { CACHE_CHUNK } from "../simulate/plan.ts";
 
-export const COLLIDE_VERSION = "1";
+export const COLLIDE_VERSION = "2";
 
 /** Colours, which is what tiles in a grid in space need. */
 export const PHASES = 8;

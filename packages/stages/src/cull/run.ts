@@ -1,5 +1,5 @@
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
-import { countSightings, type Sightings } from "@crowdfarm/optimize";
+import { Culler, countSightings, type Sightings } from "@crowdfarm/optimize";
 import { parseFrames } from "@crowdfarm/spec";
 import { readData, writeData } from "../data.ts";
 import { loadSharedLayer } from "../edit/load.ts";
@@ -21,12 +21,8 @@ async function count(context: JobContext, params: CullChunkParams): Promise<Sigh
     ...(await loadSharedLayer(context, layer, { chunk: params.chunk, frames, timeOffset })),
     cull,
   }));
-  return countSightings(
-    await Promise.all(layers),
-    await loadSet(context, params.set),
-    await loadCamera(context),
-    frames,
-  );
+  const culler = new Culler(await Promise.all(layers), await loadSet(context, params.set), await loadCamera(context));
+  return countSightings(culler, frames);
 }
 
 async function merge(context: JobContext, { chunks }: CullMergeParams): Promise<Sightings[]> {

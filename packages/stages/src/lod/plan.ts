@@ -1,18 +1,21 @@
 import type { FarBodies } from "@crowdfarm/crowd";
 import type { ModifierStack } from "@crowdfarm/modifiers";
 import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
-import type { ScreenSizes } from "@crowdfarm/optimize";
-import { formatFrames, type LayerSpec } from "@crowdfarm/spec";
+import type { Sizes } from "@crowdfarm/optimize";
+import { chunkFrames, formatFrames, type LayerSpec } from "@crowdfarm/spec";
 import type { Prepared } from "../prepare/plan.ts";
-import { crowdInputs, role } from "../roles.ts";
-import { crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
+import { crowdInputs, numbered, role } from "../roles.ts";
+import { chunkLabel, crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
 import { namedClips } from "../simulate/clips.ts";
 import { CACHE_CHUNK } from "../simulate/plan.ts";
 
-export const LOD_VERSION = "6";
+export const LOD_VERSION = "7";
 
 /** Whatever the cull keeps, those this near the picture get the detail that they would have in it. */
 const LEAST_MARGIN = 0.1;
+
+/** A few seconds' work, which is worth loading the characters for. */
+const PART_AGENT_FRAMES = 1_000_000;
 
 /**
  * What every later stage must add to the simulation. It travels with the levels of detail, which they all read, so
@@ -31,8 +34,23 @@ export interface LodParams extends Pick<Finish, "modifiers"> {
   margin: number;
 }
 
+/** Some of a long shot's frames, with the output `sizes`. */
+export interface LodPartParams extends Pick<LodParams, "frames" | "timeOffset" | "margin" | "modifiers"> {
+  part: "frames";
+}
+
+/** Its inputs are the parts, under `partRole`. */
+export interface LodMergeParams extends LodParams {
+  part: "merge";
+  parts: number;
+}
+
+export type LodJobParams = (LodParams & { part?: undefined }) | LodPartParams | LodMergeParams;
+
+export const partRole = (part: number) => `part${part}`;
+
 /** The output `lod`. Each array has an entry for every agent. */
-export type LodResult = Finish & { levels: Uint8Array } & Pick<ScreenSizes, "lives" | "inCamera" | "tallest">;
+export type LodResult = Finish & { levels: Uint8Array } & Omit<Sizes, "largest">;
 
 /** Undefined for a layer that only plays its clips. */
 export function modifierStack(plan: ShotPlan, spec: LayerSpec, characters: string[]): ModifierStack | undefined {
@@ -64,11 +82,26 @@ export function lodParams(
 }
 
 export function planLod(plan: ShotPlan, layer: PlannedLayer, { camera }: Prepared): string {
-  return plan.add<LodParams>(layer.spec.name, {
-    stage: "lod",
-    version: LOD_VERSION,
-    params: lodParams(plan, layer, layer.cast),
-    inputs: { ...crowdInputs(layer), [role.camera]: camera },
-    memoryMb: crowdMemoryMb([layer], CACHE_CHUNK),
+  const { name } = layer.spec;
+  const params = lodParams(plan, layer, layer.cast);
+  const { timeOffset, margin, modifiers } = params;
+  const inputs = { ...crowdInputs(layer), [role.camera]: camera };
+  const job = { stage: "lod", version: LOD_VERSION, inputs, memoryMb: crowdMemoryMb([layer], CACHE_CHUNK) } as const;
+  const { frames: all, chunkSize } = plan.shot;
+  const wanted = Math.max(1, Math.ceil((layer.agentCount * all.length) / PART_AGENT_FRAMES));
+  const spans = chunkFrames(all, Math.max(chunkSize, Math.ceil(all.length / wanted)));
+  if (spans.length === 1) return plan.add<LodParams>(name, { ...job, params });
+
+  const parts = spans.map((frames) =>
+    plan.add<LodPartParams>(`${name}/${chunkLabel(frames)}`, {
+      ...job,
+      params: { part: "frames", frames: formatFrames(frames), timeOffset, margin, modifiers },
+    }),
+  );
+  return plan.add<LodMergeParams>(name, {
+    ...job,
+    params: { ...params, part: "merge", parts: parts.length },
+    inputs: { ...numbered(parts, partRole), [role.crowd(0)]: layer.crowd },
+    memoryMb: crowdMemoryMb([{ agentCount: layer.agentCount }], 0),
   });
 }

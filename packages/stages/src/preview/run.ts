@@ -1,8 +1,7 @@
-import { skinNormals, skinPositions } from "@crowdfarm/character";
 import { remembering } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
-import { NOTHING, pictureRect, viewAt } from "@crowdfarm/geometry";
-import { PosedLayer } from "@crowdfarm/optimize";
+import { pictureRect, viewAt } from "@crowdfarm/geometry";
+import { Footprints, NOTHING, PosedLayer } from "@crowdfarm/optimize";
 import sharp from "sharp";
 import { writeData, writeFiles } from "../data.ts";
 import { loadSharedLayer } from "../edit/load.ts";
@@ -16,24 +15,28 @@ export async function preview(context: JobContext<PreviewParams>): Promise<Outpu
   const { frame, chunk, isShaded, layers, set } = context.params;
   const camera = await loadCamera(context);
   const view = viewAt(camera, frame);
+  const canvas = new Canvas(camera.resolution, isShaded ? samplesPerSide(camera.resolution) : 1, view);
   const pieceLook = remembering(lookOf);
+  const pictureAt = canvas.kernel.rect(pictureRect(camera));
   const groups = await Promise.all([
     ...(await loadSet(context, set)).map(async (piece) =>
-      pieceSubject(piece, await pieceLook(piece.model), frame, view),
+      pieceSubject(piece, await pieceLook(piece.model), frame, view, canvas.raster),
     ),
     ...layers.map(async ({ timeOffset, showCapsules }, index) => {
-      const layer = new PosedLayer(await loadSharedLayer(context, index, { chunk, frames: [frame], timeOffset }));
-      return agentSubjects({ index, layer, frame, view }, pictureRect(camera), showCapsules);
+      const shared = await loadSharedLayer(context, index, { chunk, frames: [frame], timeOffset });
+      const layer = new PosedLayer(canvas.kernel, shared);
+      const footprints = new Footprints(canvas.kernel, [layer]);
+      return agentSubjects({ index, layer, footprints, frame, view }, pictureAt, showCapsules);
     }),
   ]);
   const subjects = groups.flat().sort((a, b) => a.depth - b.depth);
 
-  const canvas = new Canvas(camera.resolution, isShaded ? samplesPerSide(camera.resolution) : 1, view);
   const nearToFar = [...subjects.keys()];
   for (const index of nearToFar) paint(canvas, subjects[index], index, true);
   for (const index of nearToFar.reverse()) paint(canvas, subjects[index], index, false);
 
-  const { image, agents } = idImage(canvas.owners(), subjects);
+  const { picture, owners } = canvas.finish();
+  const { image, agents } = idImage(owners, subjects);
   const [width, height] = camera.resolution;
   const png = (pixels: Uint8Array) =>
     sharp(pixels, { raw: { width, height, channels: 3 } })
@@ -45,7 +48,7 @@ export async function preview(context: JobContext<PreviewParams>): Promise<Outpu
     [idsFile(frame), await png(image)],
     [`preview/ids/${frame}.json`, new TextEncoder().encode(`${JSON.stringify({ agents: names })}\n`)],
   ]);
-  if (isShaded) files.set(previewFile(frame), await png(canvas.picture()));
+  if (isShaded) files.set(previewFile(frame), await png(picture));
   return { ...(await writeFiles(context, files)), shown: await writeData(context, agents satisfies Shown) };
 }
 
@@ -53,13 +56,12 @@ function paint(canvas: Canvas, subject: Subject, index: number, opaque: boolean)
   const { look, meshes } = subject;
   const chosen = meshes.filter((mesh) => (look.materials[mesh.material].alphaMode === "opaque") === opaque);
   if (chosen.length === 0 || (subject.footprint && !canvas.couldShow(subject.footprint()))) return;
-  const matrices = subject.skinning();
+  const skinning = subject.skinning();
   for (const mesh of chosen) {
     const material = look.materials[mesh.material];
     canvas.paint({
       mesh,
-      positions: skinPositions(mesh, matrices),
-      normals: skinNormals(mesh, matrices),
+      skinning,
       material,
       colorMap: look.colorMaps[mesh.material],
       color: (look.tinted.includes(material) && subject.colorOf?.(mesh.material)) || material.color,
@@ -70,13 +72,14 @@ function paint(canvas: Canvas, subject: Subject, index: number, opaque: boolean)
 
 /** A pixel's red, green and blue spell a 24-bit number n: 0 for no agent, and else `agents[n - 1]`. */
 function idImage(owners: Int32Array, subjects: Subject[]) {
-  const numbers = new Map<number, number>();
-  const image = Buffer.alloc(3 * owners.length);
-  owners.forEach((owner, pixel) => {
-    if (owner === NOTHING) return;
-    const number = numbers.get(owner) ?? numbers.size + 1;
-    numbers.set(owner, number);
-    image.writeUIntBE(number, 3 * pixel, 3);
-  });
-  return { image, agents: [...numbers.keys()].flatMap((owner) => subjects[owner].describe?.() ?? []) };
+  const numbers = new Int32Array(subjects.length);
+  const shown: Subject[] = [];
+  const image = new Uint8Array(3 * owners.length);
+  for (let pixel = 0; pixel < owners.length; pixel++) {
+    const owner = owners[pixel];
+    if (owner === NOTHING) continue;
+    numbers[owner] ||= shown.push(subjects[owner]);
+    for (let byte = 0; byte < 3; byte++) image[3 * pixel + byte] = numbers[owner] >> (16 - 8 * byte);
+  }
+  return { image, agents: shown.flatMap((subject) => subject.describe?.() ?? []) };
 }

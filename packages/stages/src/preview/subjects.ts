@@ -1,16 +1,8 @@
-import { type Material, type Mesh, type Model, makeMaterial, skinningMatrices } from "@crowdfarm/character";
+import { type Material, type Mesh, type Model, makeMaterial } from "@crowdfarm/character";
 import { makeRandom, remembering } from "@crowdfarm/common";
 import type { SetPiece } from "@crowdfarm/crowd";
-import {
-  type Footprint,
-  identityAffine,
-  type Rect,
-  transformPoint,
-  type Vec3,
-  type View,
-  vec3At,
-} from "@crowdfarm/geometry";
-import type { PosedLayer } from "@crowdfarm/optimize";
+import { type Footprint, transformPoint, type Vec3, type View, vec3At } from "@crowdfarm/geometry";
+import type { Footprints, PosedLayer, Raster, Skinning } from "@crowdfarm/optimize";
 import { agentColor, tintedMaterials } from "@crowdfarm/usd";
 import { PHYSICS } from "../simulate/cache.ts";
 import { capsuleMesh } from "./capsules.ts";
@@ -22,8 +14,8 @@ export interface Subject {
   depth: number;
   look: Look;
   meshes: Mesh[];
-  /** From the bind pose to the world. */
-  skinning(): Float64Array;
+  /** To the world's axes, at the camera. */
+  skinning(): Skinning;
   footprint?(): Footprint;
   /** Of a material that takes its colour from the agent, by its index. */
   colorOf?(material: number): Vec3;
@@ -41,16 +33,18 @@ export async function lookOf(model: Model): Promise<Look> {
   return { materials: model.materials, colorMaps: await loadColorMaps(model), tinted: tintedMaterials(model) };
 }
 
-export function pieceSubject(piece: SetPiece, look: Look, frame: number, view: View): Subject {
+export function pieceSubject(piece: SetPiece, look: Look, frame: number, view: View, raster: Raster): Subject {
   const skinning = piece.skinning(frame, 0);
   const [, , depth] = transformPoint(view.toScreen, 0, transformPoint(skinning, 0, [0, 0, 0]));
-  return { depth, look, meshes: piece.model.lods[0], skinning: () => skinning };
+  const { lods, skeleton } = piece.model;
+  return { depth, look, meshes: lods[0], skinning: () => raster.skinningOf(skinning, skeleton.joints.length) };
 }
 
 /** A layer on a frame, and its number in the shot. */
 interface Scene {
   index: number;
   layer: PosedLayer;
+  footprints: Footprints;
   frame: number;
   view: View;
 }
@@ -64,15 +58,12 @@ class AgentSubject implements Subject {
     readonly meshes: Mesh[],
   ) {}
 
-  skinning(): Float64Array {
-    const { layer, frame } = this.scene;
-    const toWorld = identityAffine();
-    layer.crowd.matrix(this.row, frame, 0, toWorld, 0);
-    return skinningMatrices(layer.crowd.modelOf(this.row).skeleton, layer.body(this.row).pose, toWorld);
+  skinning(): Skinning {
+    return this.scene.layer.skinningBefore(this.scene.view, this.row);
   }
 
   footprint(): Footprint {
-    return this.scene.layer.place(this.row, this.scene.view).footprint;
+    return this.scene.footprints.of(this.row);
   }
 
   colorOf(material: number): Vec3 {
@@ -107,24 +98,21 @@ class RagdollSubject extends AgentSubject {
   }
 }
 
-/** Those that come into `rect`. */
-export async function agentSubjects(scene: Scene, rect: Rect, showsCapsules = false): Promise<Subject[]> {
-  const { layer, frame, view } = scene;
+/** Those that come into a rectangle of the kernel's. */
+export async function agentSubjects(scene: Scene, rectAt: number, showsCapsules = false): Promise<Subject[]> {
+  const { layer, footprints, frame, view } = scene;
   const { crowd } = layer;
   const looks = await Promise.all(crowd.models.map(lookOf));
   const physics = showsCapsules ? crowd.agents.attributes.find(({ name }) => name === PHYSICS)?.values : undefined;
   const capsulesOf = remembering((model: Model) => [capsuleMesh(model)]);
   const subjects: Subject[] = [];
-  layer.moveTo(frame, 0);
-  for (let row = 0; row < crowd.count; row++) {
-    if (!crowd.isAlive(row, frame)) continue;
-    const onScreen = layer.place(row, view);
-    if (!onScreen.isIn(view, rect)) continue;
-    const depth = onScreen.footprint.nearest;
+  layer.moveTo(frame, 0, view);
+  for (const row of footprints.nearToFar(rectAt)) {
+    const depth = footprints.of(row).nearest;
     subjects.push(
       physics?.[row]
         ? new RagdollSubject(scene, row, depth, PROXY_LOOK, capsulesOf(crowd.modelOf(row)))
-        : new AgentSubject(scene, row, depth, looks[crowd.agents.character[row]], layer.body(row).meshes),
+        : new AgentSubject(scene, row, depth, looks[crowd.agents.character[row]], layer.meshes(row)),
     );
   }
   return subjects;

@@ -4,10 +4,15 @@ import { clamp, srgbToLinear } from "@crowdfarm/geometry";
 import sharp from "sharp";
 
 const LARGEST_SIDE = 1024;
-const LINEAR = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
+/** The linear value of each sRGB byte. */
+export const LINEAR = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
 
-/** Multiplies linear RGBA by the texel at a texture coordinate. */
-export type ColorMap = (u: number, v: number, color: Float32Array) => void;
+export interface ColorMap extends Pick<TextureMap, "wrapS" | "wrapT"> {
+  width: number;
+  height: number;
+  /** sRGB and alpha, from the top row down. */
+  texels: Uint8Array;
+}
 
 /** One for each material that has a colour map. */
 export function loadColorMaps(model: Model): Promise<(ColorMap | undefined)[]> {
@@ -24,11 +29,18 @@ async function loadColorMap({ textures }: Model, { texture, wrapS, wrapT }: Text
     .ensureAlpha()
     .raw({ depth: "uchar" })
     .toBuffer({ resolveWithObject: true });
-  return (u, v, color) => {
-    const at = 4 * (texel(1 - v, wrapT, info.height) * info.width + texel(u, wrapS, info.width));
-    for (let channel = 0; channel < 3; channel++) color[channel] *= LINEAR[data[at + channel]];
-    color[3] *= data[at + 3] / 255;
-  };
+  return { width: info.width, height: info.height, wrapS, wrapT, texels: new Uint8Array(data) };
+}
+
+/** Multiplies linear RGB by the texel at a texture coordinate. */
+export function applyColorMap(
+  { width, height, wrapS, wrapT, texels }: ColorMap,
+  u: number,
+  v: number,
+  color: Float32Array,
+) {
+  const at = 4 * (texel(1 - v, wrapT, height) * width + texel(u, wrapS, width));
+  for (let channel = 0; channel < 3; channel++) color[channel] *= LINEAR[texels[at + channel]];
 }
 
 function texel(coordinate: number, wrap: Wrap, size: number): number {

@@ -11,7 +11,7 @@ import {
   type ShotPlan,
 } from "../shot-plan.ts";
 
-export const UNROLL_VERSION = "7";
+export const UNROLL_VERSION = "8";
 
 /** Characters to a job. One takes less time to write than a job takes to schedule. */
 const CAST_BATCH = 64;

@@ -1,0 +1,11 @@
+// One module, since each step reads what the one before it left in memory.
+export { poseBoxes } from "./optimiser/joint-boxes";
+export { aimError, errorBound, findLeader, fitsLeader } from "./optimiser/leaders";
+export { measureSizes, placeAgent, placeAgents, placedAt, placeMatrix, sortNearToFar } from "./optimiser/placing";
+export { addPose, copyPose, jointMatrices, mixPoses, normalizeRotations } from "./optimiser/poses";
+export { projectMesh } from "./optimiser/projection";
+export { clearRaster, couldShow, markOwners, refreshTiles, useRaster } from "./optimiser/raster";
+export { paintSky, resolveSamples, shadeMesh } from "./optimiser/shade";
+export { skinMesh, skinningMatrices } from "./optimiser/skin";
+export { couldShowMesh, drawMesh } from "./optimiser/triangles";
+export { isWanted, want } from "./optimiser/wanted";
