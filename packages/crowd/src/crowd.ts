@@ -77,9 +77,9 @@ export class Crowd {
     mixTransforms(pose, 0, neighbour, 0, Math.abs(offset), pose);
   }
 
-  /** Of the living, through a frame's exposure. Modifiers may pose each agent in its own way. */
-  twins(frame: number): Twins {
-    const states = this.#modifiers ? [] : [frame - 1, frame, frame + 1].map((near) => this.frame(near));
+  /** Of the living, through a frame's exposure or on other `frames`. Modifiers may pose each agent in its own way. */
+  twins(frame: number, frames = [frame - 1, frame, frame + 1]): Twins {
+    const states = this.#modifiers ? [] : frames.map((near) => this.frame(near));
     return findTwins(this.agents.character, states, (agent) => !this.#modifiers && this.isAlive(agent, frame));
   }
 

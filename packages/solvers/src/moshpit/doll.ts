@@ -1,8 +1,11 @@
-import { lerpVec3, normalizeQuat, ROTATION, rotateVector, SCALE, subtract } from "@crowdfarm/geometry";
+import { addPointsToBounds, emptyBounds, ROTATION, SCALE } from "@crowdfarm/geometry";
+import { Capsules } from "./capsules.ts";
 import type { Joints, Step } from "./joints.ts";
-import type { Jolt } from "./jolt.ts";
-import { type Part, PLACE, pointOfPart, type Ragdoll, turnBetween } from "./ragdoll.ts";
-import type { Group, World } from "./world.ts";
+import { PLACE, placesBetween, pointOfPart, turnBetween, turned } from "./places.ts";
+import type { Part, Ragdoll } from "./ragdoll.ts";
+import { grownBounds } from "./scenery.ts";
+import { shapeOf, volumeOf } from "./shapes.ts";
+import type { Body, Group, World } from "./world.ts";
 
 /** The share of its distance from the animation that a part is driven back in a step. At 1, contacts chatter. */
 const GAIN = 0.25;
@@ -15,99 +18,134 @@ const FLOOR = 0.7;
 /** Of a capsule's radius. */
 const ROLL = 0.5;
 
-const [from, to, now, error, turn] = Array.from({ length: 5 }, () => new Float64Array(4));
+/** Steps for which a kinematic part keeps its body after it last touched, since making one costs more than moving it. */
+const LINGER = 4;
 
-/** One agent's bodies in a world. A kinematic one keeps to its animation, and a dynamic one is driven towards it. */
+const UP = Float64Array.of(0, 1, 0);
+const [from, to, now, error, turn] = Array.from({ length: 5 }, () => new Float64Array(4));
+const velocities = new Float64Array(6);
+
+/**
+ * One agent in a world. A dynamic one is driven towards its animation. A kinematic one keeps to it, and has bodies only
+ * for the parts that are touched.
+ */
 export class Doll implements Group {
-  /** Where its parts are. */
+  /** Where its parts are as a step begins. */
   readonly places: Float64Array;
+  readonly capsules: Capsules;
   touchedOn: number;
   readonly #world: World;
   readonly #parts: Part[];
+  readonly #scale: number;
   readonly #isDynamic: boolean;
-  readonly #bodies: Jolt.Body[];
-  /** Each part's centre of mass in its own space, in the world's units. */
-  readonly #centres: Float64Array[] = [];
+  readonly #step: Step;
+  #begunOn = -1;
+  /** By part: its body if it has one, and the last step that needed that. */
+  readonly #bodies: (Body | undefined)[];
+  readonly #neededOn: number[];
+  #bodyCount = 0;
+  /** Each part's centre of mass in its own space, in metres. */
+  readonly #centres: Float64Array;
 
   /** For each part, the furthest that its animation has taken its capsules below the agent's own floor, in metres. */
-  readonly #sinks: Float64Array;
+  readonly #sinks: number[];
   readonly #up = new Float64Array(3);
 
-  constructor(world: World, { parts }: Ragdoll, scale: number, id: number, places: Float64Array, isDynamic: boolean) {
+  constructor(world: World, { parts }: Ragdoll, scale: number, places: Float64Array, isDynamic: boolean) {
     this.#world = world;
     this.#parts = parts;
-    this.#sinks = new Float64Array(parts.length);
+    this.#scale = scale;
     this.#isDynamic = isDynamic;
     this.places = places.slice();
+    this.capsules = new Capsules(parts, scale);
+    this.#step = { before: isDynamic ? places.slice() : this.places, after: places.slice() };
+    this.#bodies = parts.map(() => undefined);
+    this.#neededOn = parts.map(() => 0);
+    this.#sinks = parts.map(() => 0);
+    this.#centres = new Float64Array(isDynamic ? 3 * parts.length : 0);
     // It may begin inside another.
     this.touchedOn = world.steps;
+    if (!isDynamic) return;
     const volumes = parts.map(volumeOf);
     const least = LIGHTEST * Math.max(...volumes);
-    const size = scale / world.unit;
-    this.#bodies = parts.map((part, index) => {
-      const shape = shapeOf(world, part, size);
-      const centre = shape.GetCenterOfMass();
-      this.#centres.push(Float64Array.of(centre.GetX(), centre.GetY(), centre.GetZ()));
-      world.aim(places, index * PLACE);
-      return world.add(
-        shape,
-        isDynamic,
-        id,
-        { group: this, part: index },
-        1000 * Math.max(least, volumes[index]) * size ** 3,
-      );
-    });
+    for (const part of parts.keys())
+      this.#make(part, 1000 * Math.max(least, volumes[part]) * (scale / world.unit) ** 3);
+  }
+
+  /** Begins a step between two shares of its animation's way from one frame to the next, unless it already has. */
+  begin(early: Float64Array, late: Float64Array, start: number, end: number): this {
+    if (this.#begunOn === this.#world.steps) return this;
+    this.#begunOn = this.#world.steps;
+    placesBetween(early, late, start, this.#step.before);
+    placesBetween(early, late, end, this.#step.after);
+    this.capsules.moveTo(this.places);
+    return this;
+  }
+
+  /** In a step that it has begun. */
+  bodyOf(part: number): Body {
+    this.#neededOn[part] = this.#world.steps;
+    return this.#bodies[part] ?? this.#make(part);
   }
 
   /**
    * Gives each part the animation's velocity, and a share of the way back to it. Joints are needed only once something
    * has touched it, and without them it follows the animation exactly.
    */
-  drive(step: Step, joints: Joints): void {
-    const { before, after, seconds } = step;
+  drive(seconds: number, joints: Joints): void {
+    if (!this.#isDynamic) {
+      this.#carry(seconds);
+      return;
+    }
+    const { before, after } = this.#step;
     const world = this.#world;
-    const { vector, unit } = world;
-    this.#bodies.forEach((body, part) => {
-      if (!this.#isDynamic) {
-        world.aim(after, part * PLACE);
-        body.MoveKinematic(world.position, world.rotation, seconds);
-        return;
-      }
-      const centre = this.#centres[part];
-      pointOfPart(before, part, centre, unit, from, 0);
-      pointOfPart(after, part, centre, unit, to, 0);
-      pointOfPart(this.places, part, centre, unit, now, 0);
+    const { unit } = world;
+    const bodies = this.#bodies as Body[];
+    const centres = this.#centres;
+    for (let part = 0; part < bodies.length; part++) {
+      pointOfPart(before, part, centres, 3 * part, from, 0);
+      pointOfPart(after, part, centres, 3 * part, to, 0);
+      pointOfPart(this.places, part, centres, 3 * part, now, 0);
       const away = Math.sqrt((from[0] - now[0]) ** 2 + (from[1] - now[1]) ** 2 + (from[2] - now[2]) ** 2);
       const gain = Math.min(GAIN, (FASTEST_RETURN * unit * seconds) / away);
-      for (let axis = 0; axis < 3; axis++)
-        to[axis] = (to[axis] - from[axis] + gain * (from[axis] - now[axis])) / (unit * seconds);
-      vector.Set(to[0], to[1], to[2]);
-      body.SetLinearVelocity(vector);
-
       turnBetween(before, after, part * PLACE + ROTATION, turn, 0);
       turnBetween(this.places, before, part * PLACE + ROTATION, error, 0);
-      const [ahead, back] = [radiansPerSine(turn) / seconds, (GAIN * radiansPerSine(error)) / seconds];
-      vector.Set(
-        ahead * turn[0] + back * error[0],
-        ahead * turn[1] + back * error[1],
-        ahead * turn[2] + back * error[2],
-      );
-      body.SetAngularVelocity(vector);
-
+      const ahead = radiansPerSine(turn);
+      const back = GAIN * radiansPerSine(error);
+      for (let axis = 0; axis < 3; axis++) {
+        velocities[axis] = (to[axis] - from[axis] + gain * (from[axis] - now[axis])) / (unit * seconds);
+        velocities[3 + axis] = (ahead * turn[axis] + back * error[axis]) / seconds;
+      }
+      world.setVelocities(bodies[part], velocities);
       const { parent } = this.#parts[part];
-      if (parent >= 0 && this.touchedOn === world.steps) joints.add(this.#bodies, this.#centres, parent, part, step);
+      if (parent >= 0 && this.touchedOn === world.steps) joints.add(bodies, centres, parent, part, this.#step, seconds);
+    }
+  }
+
+  /** What it keeps to, with a margin, while its animation goes from one frame's places to the next's. */
+  boundsOnWay(early: Float64Array, late: Float64Array, margin: number): Float64Array {
+    const bounds = emptyBounds();
+    let largest = 0;
+    this.#parts.forEach(({ middle, radius }, part) => {
+      this.#locate(early, part, middle, from);
+      this.#locate(late, part, middle, to);
+      this.#locate(this.places, part, middle, now);
+      const end = [0, 1, 2].map((axis) => now[axis] + to[axis] - from[axis]);
+      addPointsToBounds([now[0], now[1], now[2], ...end], bounds);
+      largest = Math.max(largest, radius * this.#scale);
     });
+    return grownBounds(bounds, largest + 1.5 * margin);
   }
 
   /** A capsule is rounder than a sole or a tyre, and the ground must not lift an agent that only stands on it. */
   stand(places: Float64Array, transform: Float64Array): void {
     const up = this.#up;
     const scale = transform[SCALE];
-    rotateVector(transform, ROTATION, [0, 1, 0], 0, up, 0);
+    turned(transform, ROTATION, UP, 0, up, 0, 1);
     this.#parts.forEach(({ capsules }, part) => {
       for (const { from, to, radius } of capsules) {
         for (const end of [from, to]) {
-          pointOfPart(places, part, end, scale, now, 0);
+          this.#locate(places, part, end, now);
           const height =
             (now[0] - transform[0]) * up[0] + (now[1] - transform[1]) * up[1] + (now[2] - transform[2]) * up[2];
           const depth = scale * radius - Math.max(0, height);
@@ -122,14 +160,52 @@ export class Doll implements Group {
     return x * this.#up[0] + y * this.#up[1] + z * this.#up[2] > FLOOR ? this.#sinks[part] : 0;
   }
 
-  /** After a step. */
-  read({ after }: Step): void {
-    if (!this.#isDynamic) this.places.set(after);
-    else for (const [part, body] of this.#bodies.entries()) this.#world.read(body, this.places, part * PLACE);
+  /** After a step, of a dynamic one. */
+  read(): void {
+    const bodies = this.#bodies as Body[];
+    for (let part = 0; part < bodies.length; part++) this.#world.read(bodies[part], this.places, part * PLACE);
   }
 
   remove(): void {
-    for (const body of this.#bodies) this.#world.remove(body);
+    for (const body of this.#bodies) if (body) this.#world.remove(body);
+  }
+
+  #locate(places: Float64Array, part: number, point: number[], out: Float64Array): void {
+    for (let axis = 0; axis < 3; axis++) out[axis] = this.#scale * point[axis];
+    pointOfPart(places, part, out, 0, out, 0);
+  }
+
+  #make(part: number, mass?: number): Body {
+    const world = this.#world;
+    const shape = shapeOf(world, this.#parts[part], this.#scale / world.unit);
+    if (this.#isDynamic) {
+      const centre = shape.GetCenterOfMass();
+      this.#centres.set(
+        [centre.GetX(), centre.GetY(), centre.GetZ()].map((units) => units * world.unit),
+        3 * part,
+      );
+    }
+    world.aim(this.places, part * PLACE);
+    const body = world.add(shape, this.#isDynamic, { group: this, part }, mass);
+    this.#bodies[part] = body;
+    this.#bodyCount++;
+    return body;
+  }
+
+  #carry(seconds: number): void {
+    const world = this.#world;
+    for (let part = 0; this.#bodyCount > 0 && part < this.#bodies.length; part++) {
+      const body = this.#bodies[part];
+      if (!body) continue;
+      if (this.#begunOn === world.steps && world.steps - this.#neededOn[part] <= LINGER) {
+        world.aim(this.#step.after, part * PLACE);
+        world.carry(body, seconds);
+        continue;
+      }
+      world.remove(body);
+      this.#bodies[part] = undefined;
+      this.#bodyCount--;
+    }
   }
 }
 
@@ -137,43 +213,4 @@ export class Doll implements Group {
 function radiansPerSine(q: Float64Array): number {
   const sine = Math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2]);
   return sine > 0 ? (2 * Math.atan2(sine, q[3])) / sine : 0;
-}
-
-function volumeOf({ capsules }: Part): number {
-  return capsules.reduce(
-    (sum, { from, to, radius }) => sum + Math.PI * radius ** 2 * (Math.hypot(...subtract(to, from)) + (4 / 3) * radius),
-    0,
-  );
-}
-
-function shapeOf({ jolt, vector, rotation }: World, { capsules }: Part, size: number): Jolt.Shape {
-  const compound = new jolt.StaticCompoundShapeSettings();
-  for (const { from, to, radius } of capsules) {
-    const [x, y, z] = subtract(to, from).map((metres) => metres * (to[1] < from[1] ? -1 : 1));
-    const length = Math.hypot(x, y, z);
-    // The shortest turn from +Y, along which Jolt's capsules lie.
-    const lying = [z, 0, -x, length + y];
-    normalizeQuat(lying, 0);
-    const middle = lerpVec3(from, to, 0.5);
-    vector.Set(size * middle[0], size * middle[1], size * middle[2]);
-    rotation.Set(lying[0], lying[1], lying[2], lying[3]);
-    compound.AddShapeShapeSettings(
-      vector,
-      rotation,
-      new jolt.CapsuleShapeSettings((size * length) / 2, size * radius),
-      0,
-    );
-  }
-  return shapeFrom({ jolt }, compound);
-}
-
-/** Frees the settings. The shape has one reference, for `World.add` to take over. */
-export function shapeFrom({ jolt }: Pick<World, "jolt">, settings: Jolt.ShapeSettings): Jolt.Shape {
-  const result = settings.Create();
-  if (result.HasError()) throw new Error(`Jolt cannot make a shape: ${result.GetError().c_str()}`);
-  const shape = result.Get();
-  shape.AddRef();
-  result.Clear();
-  jolt.destroy(settings);
-  return shape;
 }

@@ -1,7 +1,6 @@
-import { DEGREES, multiplyQuatsAt, ROTATION, rotateVector } from "@crowdfarm/geometry";
-import type { Jolt } from "./jolt.ts";
-import { PLACE, turnBetween } from "./ragdoll.ts";
-import type { World } from "./world.ts";
+import { DEGREES, ROTATION } from "@crowdfarm/geometry";
+import { compose, PLACE, turnBetween, turned } from "./places.ts";
+import type { Body, World } from "./world.ts";
 
 export interface Jointing {
   drive: "limits" | "motors";
@@ -11,8 +10,8 @@ export interface Jointing {
 
 /** Hertz, critically damped. */
 const MOTOR_FREQUENCY = 4;
-const X = [1, 0, 0];
-const Y = [0, 1, 0];
+const X = Float64Array.of(1, 0, 0);
+const Y = Float64Array.of(0, 1, 0);
 
 /**
  * Makes cone-twist joints that are centred on the animation, for one step. Jolt cannot aim a joint again, and neither
@@ -21,9 +20,9 @@ const Y = [0, 1, 0];
 export class Joints {
   readonly #world: World;
   readonly #hasMotors: boolean;
-  readonly #settings: Jolt.SwingTwistConstraintSettings;
-  readonly #fields: Record<"onParent" | "onChild" | "twist" | "plane", Jolt.Vec3 | Jolt.RVec3>;
-  readonly #made: Jolt.Constraint[] = [];
+  /** Of the system, the settings, and the settings' fields. */
+  readonly #addresses: Record<"system" | "settings" | "onParent" | "onChild" | "twist" | "plane", number>;
+  readonly #made: number[] = [];
   readonly #turn = new Float64Array(4);
   readonly #vector = new Float64Array(3);
 
@@ -39,43 +38,58 @@ export class Joints {
       spring.mFrequency = MOTOR_FREQUENCY;
       spring.mDamping = 1;
     }
-    this.#settings = settings;
-    const { mPosition1, mPosition2, mTwistAxis1, mPlaneAxis1 } = settings;
-    this.#fields = { onParent: mPosition1, onChild: mPosition2, twist: mTwistAxis1, plane: mPlaneAxis1 };
+    this.#addresses = {
+      system: jolt.getPointer(world.system),
+      settings: jolt.getPointer(settings),
+      onParent: jolt.getPointer(settings.mPosition1),
+      onChild: jolt.getPointer(settings.mPosition2),
+      twist: jolt.getPointer(settings.mTwistAxis1),
+      plane: jolt.getPointer(settings.mPlaneAxis1),
+    };
   }
 
-  /** Joins two of an agent's parts as its animation has them at the end of a step, which began at `before`. */
-  add(bodies: Jolt.Body[], centres: Float64Array[], parent: number, child: number, step: Step): void {
-    const { jolt, system, unit } = this.#world;
-    const { onParent, onChild, twist, plane } = this.#fields;
-    const { before, after, seconds } = step;
+  /**
+   * Joins two of an agent's parts as its animation has them at the end of a step. `centres` are its parts' centres of mass,
+   * in metres in their own spaces.
+   */
+  add(bodies: Body[], centres: Float64Array, parent: number, child: number, step: Step, seconds: number): void {
+    const world = this.#world;
+    const { jolt, unit } = world;
+    const { system, settings, onParent, onChild, twist, plane } = this.#addresses;
+    const { before, after } = step;
     const v = this.#vector;
     const turn = this.#turn;
     const parentTurn = parent * PLACE + ROTATION;
     const childTurn = child * PLACE + ROTATION;
-    for (let axis = 0; axis < 3; axis++) v[axis] = (after[child * PLACE + axis] - after[parent * PLACE + axis]) / unit;
-    rotateVector(after, parentTurn, v, 0, v, 0, -1);
-    onParent.Set(v[0] - centres[parent][0], v[1] - centres[parent][1], v[2] - centres[parent][2]);
-    onChild.Set(-centres[child][0], -centres[child][1], -centres[child][2]);
+    for (let axis = 0; axis < 3; axis++) v[axis] = after[child * PLACE + axis] - after[parent * PLACE + axis];
+    turned(after, parentTurn, v, 0, v, 0, -1);
+    for (let axis = 0; axis < 3; axis++) v[axis] = (v[axis] - centres[3 * parent + axis]) / unit;
+    world.write(onParent, v, 0);
+    for (let axis = 0; axis < 3; axis++) v[axis] = -centres[3 * child + axis] / unit;
+    world.write(onChild, v, 0);
     // The child's axes are its own X and Y, and the parent's are where the animation has those.
-    multiplyQuatsAt(after, parentTurn, after, childTurn, turn, 0, -1);
-    rotateVector(turn, 0, X, 0, v, 0);
-    twist.Set(v[0], v[1], v[2]);
-    rotateVector(turn, 0, Y, 0, v, 0);
-    plane.Set(v[0], v[1], v[2]);
+    compose(after, parentTurn, after, childTurn, turn, 0, -1);
+    turned(turn, 0, X, 0, v, 0, 1);
+    world.write(twist, v, 0);
+    turned(turn, 0, Y, 0, v, 0, 1);
+    world.write(plane, v, 0);
 
-    const made = this.#settings.Create(bodies[parent], bodies[child]);
-    system.AddConstraint(made);
+    const made = jolt._emscripten_bind_SwingTwistConstraintSettings_Create_2(
+      settings,
+      bodies[parent].address,
+      bodies[child].address,
+    );
+    jolt._emscripten_bind_PhysicsSystem_AddConstraint_1(system, made);
     this.#made.push(made);
     if (!this.#hasMotors) return;
-    const motor = jolt.castObject(made, jolt.SwingTwistConstraint);
+    const motor = jolt.wrapPointer(made, jolt.SwingTwistConstraint);
     motor.SetSwingMotorState(jolt.EMotorState_PositionAndVelocity);
     motor.SetTwistMotorState(jolt.EMotorState_PositionAndVelocity);
     turnBetween(before, after, childTurn, turn, 0);
     v.set(turn.subarray(0, 3));
     turnBetween(before, after, parentTurn, turn, 0);
     for (let axis = 0; axis < 3; axis++) v[axis] = (2 * (v[axis] - turn[axis])) / seconds;
-    rotateVector(after, childTurn, v, 0, v, 0, -1);
+    turned(after, childTurn, v, 0, v, 0, -1);
     // Jolt's constraint space is twist, normal and plane: X, -Z and Y of the child.
     this.#world.vector.Set(v[0], -v[2], v[1]);
     motor.SetTargetAngularVelocityCS(this.#world.vector);
@@ -83,7 +97,9 @@ export class Joints {
 
   /** Jolt frees each as it is removed. */
   clear(): void {
-    while (this.#made.length > 0) this.#world.system.RemoveConstraint(this.#made.pop() as Jolt.Constraint);
+    const { jolt } = this.#world;
+    while (this.#made.length > 0)
+      jolt._emscripten_bind_PhysicsSystem_RemoveConstraint_1(this.#addresses.system, this.#made.pop() as number);
   }
 }
 
@@ -91,5 +107,4 @@ export class Joints {
 export interface Step {
   before: Float64Array;
   after: Float64Array;
-  seconds: number;
 }

@@ -1,11 +1,8 @@
 import type { SetPiece } from "@crowdfarm/crowd";
 import { addPointsToBounds, clearBounds, emptyBounds } from "@crowdfarm/geometry";
-import { shapeFrom } from "./doll.ts";
 import type { Jolt } from "./jolt.ts";
-import { CAPACITY, Overflow, type World } from "./world.ts";
-
-/** No agent has this id. */
-const SET_GROUP = 0x7fffffff;
+import { shapeFrom } from "./shapes.ts";
+import { type Body, CAPACITY, Overflow, type World } from "./world.ts";
 
 type Meshes = { meshes: ReturnType<SetPiece["meshes"]>; bounds: Float64Array };
 
@@ -35,13 +32,17 @@ export function grownBounds(bounds: Float64Array, metres: number): Float64Array 
 export class Scenery {
   readonly #world: World;
   readonly #pieces: SetPiece[];
-  readonly #bodies = new Map<SetPiece, { body: Jolt.Body; triangles: number }>();
+  readonly #bodies = new Map<SetPiece, { body: Body; triangles: number }>();
   /** By row. Within these, the still pieces' bodies have every triangle. */
   #covered = new Map<number, Float64Array>();
 
   constructor(world: World, pieces: SetPiece[]) {
     this.#world = world;
     this.#pieces = pieces;
+  }
+
+  get isEmpty(): boolean {
+    return this.#pieces.length === 0;
   }
 
   /** For a step between two times, in frames, that takes so many seconds. `boxes` bound the agents, by row. */
@@ -84,11 +85,10 @@ export class Scenery {
     });
     const shape = meshShape(world, corners);
     if (!shape) return;
-    world.aim([origin[0], origin[1], origin[2], 0, 0, 0, 1], 0);
-    const body = world.add(shape, false, SET_GROUP);
-    const [x, y, z] = travel.map((sum) => (3 * sum) / (corners.length * unit * seconds));
-    world.vector.Set(x, y, z);
-    body.SetLinearVelocity(world.vector);
+    world.aim(Float64Array.of(...origin, 0, 0, 0, 1), 0);
+    const body = world.add(shape, false);
+    const velocity = travel.map((sum) => (3 * sum) / (corners.length * unit * seconds));
+    world.setVelocities(body, Float64Array.of(...velocity, 0, 0, 0));
     this.#bodies.set(piece, { body, triangles: corners.length / 9 });
   }
 }

@@ -8,14 +8,18 @@ import { Overflow } from "./world.ts";
 /** Some ragdolls' offsets by simulated frame, with the layer's rows. */
 export type Pushes = Map<number, JointOffsets | undefined>;
 
-export interface Tile {
+/** Offsets are stored a stretch at a time, so that none holds them for the whole shot. `Kept` is where some then are. */
+export interface Tile<Kept> {
   rows: Uint32Array;
   /** Each comes with the offsets of the neighbours that have been solved. */
   stretches(): AsyncIterable<[Stretch, finished: Pushes]>;
+  keep(pushes: Pushes): Promise<Kept>;
+  recall(kept: Kept): Promise<Pushes>;
 }
 
-export interface Solved {
-  pushes: Pushes;
+export interface Solved<Kept> {
+  /** By stretch. */
+  pushes: Kept[];
   strays: Stray[];
   mostContacts: number;
   /** How often it had to be halved to fit. */
@@ -23,15 +27,20 @@ export interface Solved {
 }
 
 /** A tile with more than Jolt can hold is halved and begun again, so no contact is ever dropped. */
-export async function solveTile({ rows, stretches }: Tile, physics: Physics, halves: Pushes[] = []): Promise<Solved> {
+export async function solveTile<Kept>(
+  tile: Tile<Kept>,
+  physics: Physics,
+  halves: Kept[][] = [],
+): Promise<Solved<Kept>> {
+  const { rows, stretches, keep, recall } = tile;
   const run = new TileRun(await loadJolt(), rows, physics);
   try {
-    const pushes: Pushes = new Map();
+    const pushes: Kept[] = [];
     for await (const [stretch, finished] of stretches()) {
-      for (const frame of stretch.frames) {
-        const before = mergeOffsets([finished, ...halves].map((own) => own.get(frame)));
-        pushes.set(frame, run.solve(stretch, frame, before));
-      }
+      const before = joinPushes([finished, ...(await Promise.all(halves.map((half) => recall(half[pushes.length]))))]);
+      pushes.push(
+        await keep(new Map(stretch.frames.map((frame) => [frame, run.solve(stretch, frame, before.get(frame))]))),
+      );
     }
     return { pushes, strays: [...run.strays.values()], mostContacts: run.end(), splits: 0 };
   } catch (error) {
@@ -45,14 +54,23 @@ export async function solveTile({ rows, stretches }: Tile, physics: Physics, hal
     }
   }
   const [first, second] = splitIntoTiles(Uint32Array.from(rows.keys()), run.places, Math.ceil(rows.length / 2)).map(
-    (half) => ({ rows: half.map((index) => rows[index]), stretches }),
+    (half) => ({ ...tile, rows: half.map((index) => rows[index]) }),
   );
   const a = await solveTile(first, physics, halves);
   const b = await solveTile(second, physics, [...halves, a.pushes]);
+  const pushes: Kept[] = [];
+  for (const [i, kept] of a.pushes.entries())
+    pushes.push(await keep(joinPushes([await recall(kept), await recall(b.pushes[i])])));
   return {
-    pushes: new Map([...a.pushes].map(([frame, own]) => [frame, mergeOffsets([own, b.pushes.get(frame)])])),
+    pushes,
     strays: [...a.strays, ...b.strays],
     mostContacts: Math.max(a.mostContacts, b.mostContacts),
     splits: 1 + a.splits + b.splits,
   };
+}
+
+/** Of different ragdolls. */
+export function joinPushes(all: Pushes[]): Pushes {
+  const frames = new Set(all.flatMap((pushes) => [...pushes.keys()]));
+  return new Map([...frames].map((frame) => [frame, mergeOffsets(all.map((pushes) => pushes.get(frame)))]));
 }

@@ -5,8 +5,10 @@ import { type Floats, SCALE, subtract, vec3At } from "@crowdfarm/geometry";
 import { hasState, SLACK } from "./balls.ts";
 import type { Jointing } from "./joints.ts";
 import type { JoltModule } from "./jolt.ts";
-import { Pit, type Player } from "./pit.ts";
-import { PLACE, pointOfPart, Ragdoll } from "./ragdoll.ts";
+import { Pit } from "./pit.ts";
+import { PLACE, pointOfPart } from "./places.ts";
+import { Player } from "./player.ts";
+import { Ragdoll, type Stance } from "./ragdoll.ts";
 import { Scenery } from "./scenery.ts";
 import { World } from "./world.ts";
 
@@ -72,40 +74,45 @@ export class TileRun {
 
   /** Each frame in turn. `finished` are the offsets of its neighbours. */
   solve({ crowd, rows, mounts }: Stretch, frame: number, finished: JointOffsets | undefined): JointOffsets | undefined {
-    const posed = (agent: number) => {
-      const pose = this.#poseOf(crowd.modelOf(agent));
-      crowd.pose(agent, frame, 0, pose);
-      if (finished) applyOffsets(finished, rows[agent], pose, true);
-      return [pose, crowd.transform(agent, frame, 0).slice()] as const;
+    const { first } = crowd.twins(frame, [frame]);
+    const pushed = new Set(finished?.rows.filter((row, i) => row !== finished.rows[i - 1]));
+    const shared: Stance[] = new Array(rows.length);
+    const playerOf = (agent: number) => {
+      const [row, model] = [rows[agent], crowd.modelOf(agent)];
+      const ragdoll = ragdollOf(model);
+      let stance = pushed.has(row) ? undefined : shared[first[agent]];
+      if (!stance) {
+        const pose = this.#poseOf(model);
+        crowd.pose(agent, frame, 0, pose);
+        if (finished) applyOffsets(finished, row, pose, true);
+        stance = ragdoll.stanceOf(pose);
+        if (!pushed.has(row)) shared[first[agent]] = stance;
+      }
+      return new Player(row, this.#own.has(row), ragdoll, stance, crowd.transform(agent, frame, 0).slice());
     };
     const living = [...rows.keys()].filter((agent) => hasState(crowd.agents, agent, frame));
-    const players = living
-      .filter((agent) => mounts[agent] < 0)
-      .map((agent) => {
-        const [row, ragdoll, [pose, transform]] = [rows[agent], ragdollOf(crowd.modelOf(agent)), posed(agent)];
-        return { agent, row, isOwn: this.#own.has(row), ragdoll, transform, places: ragdoll.places(pose, transform) };
-      });
-    const solved = new Map(players.flatMap((player) => (player.isOwn ? [[player.row, player]] : [])));
-    for (const { row, places } of solved.values())
-      this.places.set(vec3At(places, 0), 3 * (this.#own.get(row) as number));
+    const standing = living.filter((agent) => mounts[agent] < 0);
+    const players = standing.map(playerOf);
+    const solved = new Map(players.filter(({ isOwn }) => isOwn).map((player) => [player.row, player]));
+    for (const { row, root } of solved.values()) this.places.set(root, 3 * (this.#own.get(row) as number));
     const pit = this.#advance(players, frame);
     if (!pit) return undefined;
 
     const list = new OffsetList();
-    for (const player of solved.values()) {
-      const { agent, row, ragdoll } = player;
-      ragdoll.addOffsets(...posed(agent), pit.placesOf(row), list, row);
-      this.#noteStray(player, pit.placesOf(row), crowd.agents.ids[agent], frame);
-    }
+    players.forEach((player, i) => {
+      if (!player.isOwn) return;
+      player.ragdoll.addOffsets(player, pit.placesOf(player.row), list);
+      this.#noteStray(player, pit.placesOf(player.row), crowd.agents.ids[standing[i]], frame);
+    });
     for (const agent of living) {
       const mount = solved.get(mounts[agent]);
       if (!mount) continue;
-      const [pose, transform] = posed(agent);
-      const part = this.#holds.get(rows[agent]) ?? holdingPart(mount, transform);
-      this.#holds.set(rows[agent], part);
+      const rider = playerOf(agent);
+      const part = this.#holds.get(rider.row) ?? holdingPart(mount, rider.transform);
+      this.#holds.set(rider.row, part);
       if (part < 0) continue;
       const [from, to] = [mount.places, pit.placesOf(mount.row)].map((all) => all.subarray(part * PLACE));
-      ragdollOf(crowd.modelOf(agent)).addCarried(pose, transform, from, to, list, rows[agent]);
+      rider.ragdoll.addCarried(rider, from, to, list);
     }
     return list.finish();
   }
@@ -125,7 +132,7 @@ export class TileRun {
     }
     const first = players.find(({ isOwn }) => isOwn);
     if (!first) return undefined;
-    const world = new World(this.#jolt, vec3At(first.places, 0), first.ragdoll.sizeAt(first.transform) / PERSON);
+    const world = new World(this.#jolt, first.root, first.ragdoll.sizeAt(first.transform) / PERSON);
     const pit = new Pit(world, new Scenery(world, physics.set), physics);
     this.#running = { world, pit };
     for (let held = 0; held <= physics.preRoll; held++) pit.advance(players, frame, frame, 1 / physics.fps);
@@ -144,8 +151,8 @@ export class TileRun {
 function holdingPart({ ragdoll, places, transform }: Player, rider: Floats): number {
   const scale = transform[SCALE];
   const distances = ragdoll.parts.map(({ middle, radius }, part) => {
-    const point = [0, 0, 0];
-    pointOfPart(places, part, middle, scale, point, 0);
+    const point = Float64Array.from(middle, (metres) => scale * metres);
+    pointOfPart(places, part, point, 0, point, 0);
     const distance = Math.hypot(...point.map((value, axis) => value - rider[axis]));
     return distance - scale * radius < HELD * ragdoll.sizeAt(transform) ? distance : Number.POSITIVE_INFINITY;
   });

@@ -1,6 +1,8 @@
-import type { Agents } from "@crowdfarm/crowd";
+import { type Agents, selectRows } from "@crowdfarm/crowd";
+import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
 import { Neighbours } from "../neighbours.ts";
 import { type Balls, ballsMeet } from "./balls.ts";
+import { grownBounds } from "./scenery.ts";
 
 /** Splits agents across their widest spread, again and again, into even tiles of at most `most`. Rows ascend. */
 export function splitIntoTiles(rows: Uint32Array, places: ArrayLike<number>, most: number): Uint32Array[] {
@@ -39,23 +41,52 @@ export class Surroundings {
     }
   }
 
-  see({ centres, radii }: Balls): void {
-    const largest = radii.reduce((a, b) => Math.max(a, b), 0);
+  see(balls: Balls): void {
+    let largest = 0;
+    for (let row = 0; row < balls.radii.length; row++) largest = Math.max(largest, balls.radii[row]);
     if (largest === 0 || this.#tiles.length === 0) return;
+    const rows = this.#around(balls, 2 * largest);
+    const [centres, radii] = [
+      selectRows(balls.centres, rows, balls.radii.length),
+      selectRows(balls.radii, rows, balls.radii.length),
+    ];
     const neighbours = new Neighbours(centres, 2 * largest);
-    const foundBy = new Int32Array(radii.length).fill(NO_TILE);
-    this.#tiles.forEach((rows, tile) => {
-      for (const row of rows) {
-        for (let i = radii[row] > 0 ? neighbours.near(row, radii[row] + largest) : 0; i-- > 0; ) {
-          const other = neighbours.found[i];
-          if (foundBy[other] === tile || radii[other] === 0 || !ballsMeet(centres, radii, row, other)) continue;
-          foundBy[other] = tile;
-          this.#near[tile].add(other);
-          if (this.#tileOf[other] !== NO_TILE && this.#tileOf[other] !== tile)
-            this.meets[tile].add(this.#tileOf[other]);
-        }
+    const foundBy = new Int32Array(rows.length).fill(NO_TILE);
+    const own = [...rows.keys()].filter((ball) => this.#tileOf[rows[ball]] !== NO_TILE);
+    for (const ball of own.sort((a, b) => this.#tileOf[rows[a]] - this.#tileOf[rows[b]])) {
+      const tile = this.#tileOf[rows[ball]];
+      for (let i = neighbours.near(ball, radii[ball] + largest); i-- > 0; ) {
+        const other = neighbours.found[i];
+        if (foundBy[other] === tile || !ballsMeet(centres, radii, ball, other)) continue;
+        foundBy[other] = tile;
+        this.#near[tile].add(rows[other]);
+        const otherTile = this.#tileOf[rows[other]];
+        if (otherTile !== NO_TILE && otherTile !== tile) this.meets[tile].add(otherTile);
       }
-    });
+    }
+  }
+
+  /** The rows that take part, within some metres of the box around the tiles. */
+  #around({ centres, radii }: Balls, metres: number): number[] {
+    const bounds = emptyBounds();
+    for (const rows of this.#tiles)
+      addPointsToBounds(
+        selectRows(
+          centres,
+          rows.filter((row) => radii[row] > 0),
+          radii.length,
+        ),
+        bounds,
+      );
+    const box = grownBounds(bounds, metres);
+    const rows: number[] = [];
+    for (let row = 0; row < radii.length; row++) {
+      let isWithin = radii[row] > 0;
+      for (let axis = 0; isWithin && axis < 3; axis++)
+        isWithin = centres[3 * row + axis] >= box[axis] && centres[3 * row + axis] <= box[3 + axis];
+      if (isWithin) rows.push(row);
+    }
+    return rows;
   }
 
   /** For each tile, ascending: its own agents, what rides on them, and all that came near since this was last asked. */

@@ -1,8 +1,9 @@
 // What the collide jobs hand to one another. Frames are the simulated ones, and chunks are the cache's own.
-import { type Agents, type CrowdFrame, type JointOffsets, mergeOffsets } from "@crowdfarm/crowd";
-import type { Pushes, Stretch, TileTurn } from "@crowdfarm/solvers/moshpit";
+import type { Agents, CrowdFrame } from "@crowdfarm/crowd";
+import { joinPushes, type Pushes, type Stretch, type TileTurn } from "@crowdfarm/solvers/moshpit";
 import type { Source } from "../data.ts";
 import { readData } from "../data.ts";
+import type { AddedOffsets } from "../simulate/cache.ts";
 import { collideRole } from "./plan.ts";
 
 /** The output `tiling`. */
@@ -19,9 +20,7 @@ export interface StoredStretch extends Omit<Stretch, "crowd" | "frames"> {
 
 export const stretchOutput = (tile: number, chunk: number) => `tile/${tile}/${chunk}`;
 
-/** A shard's output: an entry for each of the chunk's frames. */
-export type StoredPushes = (JointOffsets | undefined)[];
-
+/** A shard's output of `AddedOffsets`. */
 export const pushesOutput = (tile: number, chunk: number) => `pushes/${tile}/${chunk}`;
 
 /** A shard's output of `Stray`s. */
@@ -36,7 +35,8 @@ export async function readPushes(
   tiles: number[],
   chunk: Tiling["chunks"][number],
 ): Promise<Pushes> {
-  const all: StoredPushes[] = [];
-  for (const tile of tiles) all.push(await readData(source, shardOf(tiling, tile), pushesOutput(tile, chunk.number)));
-  return new Map(chunk.frames.map((frame, i) => [frame, mergeOffsets(all.map((stored) => stored[i]))]));
+  const all: Pushes[] = [];
+  for (const tile of tiles)
+    all.push(new Map(await readData<AddedOffsets>(source, shardOf(tiling, tile), pushesOutput(tile, chunk.number))));
+  return joinPushes(all);
 }

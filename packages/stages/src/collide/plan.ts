@@ -6,7 +6,7 @@ import { crowdInputs, type Inputs, numbered, role, wholeSet } from "../roles.ts"
 import { crowdMemoryMb, type PlannedLayer, ragdollMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { CACHE_CHUNK } from "../simulate/plan.ts";
 
-export const COLLIDE_VERSION = "2";
+export const COLLIDE_VERSION = "3";
 
 /** Colours, which is what tiles in a grid in space need. */
 export const PHASES = 8;
@@ -41,7 +41,7 @@ export type CollideParams = TilesPart | SolvePart | MergePart;
 export const collideRole = { tiles: "tiles", shard: (phase: number, shard: number) => `phase${phase}/shard${shard}` };
 
 /** Jolt's heap and code. */
-const JOLT_MB = 400;
+const JOLT_MB = 150;
 /** People at their densest. Those that pass through a region are not counted, and have the cap's room. */
 const MOST_A_CUBIC_METRE = 5;
 
@@ -51,7 +51,6 @@ export function planCollide(plan: ShotPlan, layer: PlannedLayer, prepared: Prepa
   if (!moshpit) return layer;
   const { nearest, region, tileSize, shards, drive, limit, substeps, preRoll } = moshpit;
   const { frames, fps } = plan.shot;
-  const span = frames[frames.length - 1] - frames[0] + 3;
   const add = (label: string, params: CollideParams, inputs: Inputs, memoryMb: number) =>
     plan.add(label, { stage: "collide", version: COLLIDE_VERSION, params, inputs, memoryMb });
   const inRegion = region?.size.reduce((count, side) => count * Math.max(1, side), MOST_A_CUBIC_METRE);
@@ -92,13 +91,13 @@ export function planCollide(plan: ShotPlan, layer: PlannedLayer, prepared: Prepa
     [collideRole.tiles]: tiles,
   };
   const solved: Inputs = {};
-  // A tile has about 20 times its own agents around it, and holds its own offsets to its last frame.
+  // A tile has about 20 times its own agents around it.
   const around = {
     ...layer,
     agentCount: Math.min(layer.agentCount, 20 * tileSize),
     ragdolls: Math.min(ragdolls, PHASES * tileSize),
   };
-  const solveMb = crowdMemoryMb([around], CACHE_CHUNK) + ragdollMemoryMb(Math.min(ragdolls, tileSize), span);
+  const solveMb = crowdMemoryMb([around], CACHE_CHUNK) + ragdollMemoryMb(Math.min(ragdolls, tileSize), CACHE_CHUNK);
   for (let phase = 0; phase < PHASES; phase++) {
     const inputs = { ...common, ...solved };
     for (let shard = 0; shard < shards; shard++) {

@@ -1,20 +1,13 @@
 import type { Model } from "@crowdfarm/character";
 import { Crowd } from "@crowdfarm/crowd";
-import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
+import type { BlobRef, JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { compileModifiers } from "@crowdfarm/modifiers";
 import { type Pushes, type Stretch, solveTile } from "@crowdfarm/solvers/moshpit";
 import { readData, writeData } from "../data.ts";
 import { loadSet } from "../prepare/load.ts";
+import type { AddedOffsets } from "../simulate/cache.ts";
 import { loadCast } from "../simulate/load.ts";
-import {
-  pushesOutput,
-  readPushes,
-  type StoredPushes,
-  type StoredStretch,
-  straysOutput,
-  stretchOutput,
-  type Tiling,
-} from "./data.ts";
+import { pushesOutput, readPushes, type StoredStretch, straysOutput, stretchOutput, type Tiling } from "./data.ts";
 import { collideRole, type SolvePart } from "./plan.ts";
 
 /** The tiles of one phase that were dealt to one shard, in order. */
@@ -46,16 +39,17 @@ export async function solveShard(context: JobContext, params: SolvePart): Promis
     }
   }
 
+  const keep = (pushes: Pushes) => writeData(context, [...pushes] satisfies AddedOffsets);
+  const recall = async (pushes: BlobRef): Promise<Pushes> =>
+    new Map(await readData<AddedOffsets>({ ...context, inputs: { own: { pushes } } }, "own", "pushes"));
+
   for (const [tile, { rows }] of own) {
     const { pushes, strays, mostContacts, splits } = await solveTile(
-      { rows, stretches: () => stretchesOf(tile) },
+      { rows, stretches: () => stretchesOf(tile), keep, recall },
       { ...params, set },
     );
     outputs[straysOutput(tile)] = await writeData(context, strays);
-    for (const { number, frames } of chunks) {
-      const stored: StoredPushes = frames.map((frame) => pushes.get(frame));
-      outputs[pushesOutput(tile, number)] = await writeData(context, stored);
-    }
+    for (const [i, { number }] of chunks.entries()) outputs[pushesOutput(tile, number)] = pushes[i];
     const halved = splits > 0 ? `. It was too much to hold, and was solved in ${splits + 1} parts` : "";
     context.log(`tile ${tile}: ${rows.length} ragdolls, with at most ${mostContacts} contacts at once${halved}`);
   }
