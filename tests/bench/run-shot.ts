@@ -5,6 +5,9 @@ import path from "node:path";
 import { assetFields, parseSpecText } from "@crowdfarm/spec";
 import { root } from "../support/needs.ts";
 
+/** The `optimize` that gives every agent its finest body and an animation of its own. */
+export const UNOPTIMISED = { lod: false, poseErrorPx: 0, cull: false };
+
 /** A spec that can be changed and written anywhere, since its paths are absolute. */
 export function readShot(file) {
   const spec = parseSpecText(readFileSync(file, "utf8"));

@@ -4,7 +4,7 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { onPath, root } from "../support/needs.ts";
 
-const tool = (name) => path.join(path.dirname(realpathSync(onPath("usdchecker"))), name);
+export const tool = (name) => path.join(path.dirname(realpathSync(onPath("usdchecker"))), name);
 
 /** With the Python that stands beside OpenUSD's tools. */
 async function python(script, args) {

@@ -18,11 +18,16 @@ function modelOf(geometry, uvs) {
   return { ...boxModel([1, 1, 1]), lods: [[mesh]] };
 }
 
-it("reaches its shares of a dense mesh, and keeps to its surface with no unused vertex", () => {
-  const { lods } = withLods(modelOf(new SphereGeometry(1, 96, 48)));
+it("reaches its shares of a mesh", () => {
+  const { lods } = withLods(modelOf(new SphereGeometry(1, 60, 30)));
   expect(lods.map((level) => triangleCount(level) / triangleCount(lods[0]))).toEqual(
     [1, 0.35, 0.12, 0.04].map((share) => expect.closeTo(share, 2)),
   );
+});
+
+it("goes below its shares of a dense mesh, and keeps to its surface with no unused vertex", () => {
+  const { lods } = withLods(modelOf(new SphereGeometry(1, 96, 48)));
+  expect(lods.slice(1).map(triangleCount)).toEqual([2000, 450, 200].map((most) => expect.closeTo(most, -1)));
   const [{ positions, indices }] = lods[3];
   expect(new Set(indices).size).toBe(positions.length / 3);
   for (let at = 0; at < positions.length; at += 3)

@@ -1,4 +1,13 @@
-import { AFFINE, dot, inverseOf, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
+import {
+  AFFINE,
+  addPointsToBounds,
+  dot,
+  emptyBounds,
+  inverseOf,
+  subtract,
+  type Vec3,
+  vec3At,
+} from "@crowdfarm/geometry";
 import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import { joinMeshes, pickRows, pickVertices, triangleCount, vertexCount } from "./mesh.ts";
 import type { Mesh, Model, Skeleton } from "./model.ts";
@@ -7,14 +16,17 @@ import { firstEqual, weld } from "./weld.ts";
 
 /**
  * The levels below the finest. Each stops at its `share` of the finest level's triangles, or sooner if its error, as a
- * part of the model's size, would pass `error`: so a mesh that is already coarse keeps its shape.
+ * part of the model's size, would pass `error`: so a mesh that is already coarse keeps its shape. A level is seen at the
+ * same size however dense the finest is, so it aims for no more than `most`: a triangle for every one to three pixels that
+ * a person covers at 200, 80 and 30 pixels tall.
  */
 const LEVELS = [
-  { share: 0.35, error: 0.015 },
-  { share: 0.12, error: 0.02 },
-  { share: 0.04, error: 0.04 },
+  { share: 0.35, most: 2000, error: 0.015 },
+  { share: 0.12, most: 450, error: 0.02 },
+  { share: 0.04, most: 200, error: 0.04 },
 ];
 
+const GROWTH = 1.2;
 const MOST_RETRIES = 4;
 
 /** What a change in each attribute costs, against moving the surface by the model's size. */
@@ -31,12 +43,30 @@ export function withLods(model: Model): Model {
   if (levels.length === 0) return model;
   const simplify = simplifierOf(source, model.skeleton);
   const sourceShare = LEVELS[lods.length - 2]?.share ?? 1;
-  for (const { share, error } of levels) {
+  for (const { share, most, error } of levels) {
     const finer = lods[lods.length - 1];
-    const coarser = simplify((triangleCount(source) * share) / sourceShare, error);
+    const allowed = (triangleCount(source) * share) / sourceShare;
+    let aim = Math.min(most, allowed);
+    let coarser = simplify(aim, error);
+    // Small pieces, such as fingers, go at little cost in error. A level is below its share only if it keeps its outline.
+    while (aim < allowed && outlineLoss(source, coarser) > 2 * error) {
+      aim = Math.min(Math.max(aim, triangleCount(coarser)) * GROWTH, allowed);
+      coarser = simplify(aim, error);
+    }
     lods.push(coarser.length > 0 && triangleCount(coarser) < triangleCount(finer) ? coarser : finer);
   }
   return { ...model, lods };
+}
+
+/** The furthest that a side of the box around some meshes has moved, as a part of its size. */
+function outlineLoss(fine: Mesh[], coarse: Mesh[]): number {
+  const [was, now] = [fine, coarse].map((meshes) => {
+    const bounds = emptyBounds();
+    for (const { positions } of meshes) addPointsToBounds(positions, bounds);
+    return bounds;
+  });
+  const size = Math.max(was[3] - was[0], was[4] - was[1], was[5] - was[2]);
+  return Math.max(...was.map((side, i) => Math.abs(side - now[i]))) / size;
 }
 
 /** All materials are simplified as one surface, so that they share the triangles fairly and do not crack apart. */

@@ -23,7 +23,7 @@ import {
 import type { GraphPlan } from "../graph-plan.ts";
 import { BASE_MEMORY_MB, type CastJobs, type ShotPlan } from "../shot-plan.ts";
 
-export const PREPARE_VERSION = "11";
+export const PREPARE_VERSION = "12";
 
 export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of"> & { clips?: MadeClip[] };
 export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "bowl" | "animation"> & {
