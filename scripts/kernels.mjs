@@ -12,6 +12,8 @@ const FLAGS = [
   "-O3 --noAssert --runtime stub --use abort= --bindings esm --outFile out.wasm --enable simd,threads",
   // As `Kernel` makes its memory.
   "--importMemory --sharedMemory --noExportMemory --initialMemory 1 --maximumMemory 65536",
+  // No array is in the first kilobyte, so small offsets can be folded into loads and stores.
+  "--lowMemoryUnused",
   // A profile then names the functions.
   "--debug",
 ].flatMap((line) => line.split(" "));

@@ -2,7 +2,7 @@
 // Each file of benchmarks runs in a process of its own, so that none inherits another's heap or compiled code.
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { parseArgs } from "node:util";
+import { inspect, parseArgs } from "node:util";
 
 /** Each benchmark's file. Its `measure(names)` returns the figures of those that are asked for. */
 const FILES = {
@@ -44,7 +44,8 @@ function printTable(figures) {
       : { ours: rounded(ours), beside: rounded(beside), unit, peer, ratio: rounded(ratio), target, met },
   ];
   console.table(Object.fromEntries(figures.map(row)));
-  for (const { name, details } of figures) if (details) console.log(name, details);
+  for (const { name, details } of figures)
+    if (details) console.log(name, inspect(details, { depth: 4, breakLength: 120 }));
 }
 
 const { values, positionals } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });

@@ -54,3 +54,16 @@ export function byStage(jobs) {
   for (const stage of Object.values(stages)) stage.cpuSeconds = Number(stage.cpuSeconds.toFixed(1));
   return stages;
 }
+
+/** Of one run. Its CPU time is that of its jobs. */
+export function summaryOf({ seconds, jobs, manifest }) {
+  const stages = byStage(jobs);
+  return {
+    seconds,
+    cpuSeconds: jobs.reduce((sum, { cpuMs }) => sum + cpuMs, 0) / 1000,
+    peakMb: Math.max(...Object.values(stages).map(({ peakMb }) => peakMb)),
+    megabytes: manifest.files.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6,
+    stats: manifest.stats,
+    stages,
+  };
+}

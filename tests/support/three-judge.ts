@@ -40,7 +40,7 @@ export async function loadInThree({ main, files }) {
     });
     return to.sub(from).toArray();
   };
-  return { animations, cameras, pose, points, rootTravel };
+  return { scene, animations, cameras, pose, points, rootTravel };
 }
 
 function worldPoints(scene) {

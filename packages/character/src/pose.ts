@@ -15,13 +15,9 @@ export function samplePose(clip: Clip, time: number, out: Pose): void {
   const { times, poses } = clip;
   const key = lastAtOrBefore(times, time);
   const next = Math.min(key + 1, times.length - 1);
-  mixTransforms(poses, key * out.length, poses, next * out.length, shareBetween(times, key, next, time), out);
-}
-
-/** How far a time is from one of a clip's keys to the next. */
-export function shareBetween(times: Float32Array, key: number, next: number, time: number): number {
   const span = times[next] - times[key];
-  return span > 0 ? Math.max(0, time - times[key]) / span : 0;
+  const t = span > 0 ? Math.max(0, time - times[key]) / span : 0;
+  mixTransforms(poses, key * out.length, poses, next * out.length, t, out);
 }
 
 /** Where in a looping clip any time falls. */

@@ -3,7 +3,7 @@ import { affineFromTransform, type Floats, mixTransforms, ROTATION, SCALE, TRANS
 import type { Agents, CrowdFrame } from "./cache.ts";
 import { type Mixer, PlainMixer } from "./mixer.ts";
 import type { Modifiers, Moment } from "./modifiers.ts";
-import { applyOffsets } from "./offsets.ts";
+import { applyOffsets, hasOffsets } from "./offsets.ts";
 import { mainEntry, stackDepthOf } from "./stack.ts";
 import { findTwins, type Twins } from "./twins.ts";
 
@@ -19,7 +19,7 @@ export class Crowd {
   readonly models: Model[];
   readonly #frames: ReadonlyMap<number, CrowdFrame>;
   readonly #timeOffset: number;
-  readonly #scratch: { mixer: Mixer; neighbour: Pose }[];
+  readonly #mixers: Mixer[];
   readonly #modifiers: Modifiers[] | undefined;
   readonly #moment = {} as Moment;
   readonly #transform = new Float64Array(TRANSFORM);
@@ -39,10 +39,7 @@ export class Crowd {
     this.models = models;
     this.#frames = frames;
     this.#timeOffset = timeOffset;
-    this.#scratch = models.map((model, character) => ({
-      mixer: new PlainMixer(model, this.blendSpace(character)),
-      neighbour: model.skeleton.restPose.slice(),
-    }));
+    this.#mixers = models.map((model, character) => new PlainMixer(model, this.blendSpace(character)));
   }
 
   frame(frame: number): CrowdFrame {
@@ -65,16 +62,12 @@ export class Crowd {
   }
 
   pose(agent: number, frame: number, offset: number, out: Pose): void {
-    this.framePose(agent, frame, this.#scratch[this.agents.character[agent]].mixer, out);
-    this.advancePose(agent, frame, offset, out);
-  }
-
-  /** Takes an agent's pose on a frame to its pose at an offset from it. */
-  advancePose(agent: number, frame: number, offset: number, pose: Pose): void {
+    const mixer = this.#mixers[this.agents.character[agent]];
+    this.play(agent, frame, mixer);
+    out.set(mixer.open());
     if (offset === 0) return;
-    const { mixer, neighbour } = this.#scratch[this.agents.character[agent]];
-    this.framePose(agent, frame + Math.sign(offset), mixer, neighbour);
-    mixTransforms(pose, 0, neighbour, 0, Math.abs(offset), pose);
+    this.play(agent, frame + Math.sign(offset), mixer);
+    mixTransforms(out, 0, mixer.open(), 0, Math.abs(offset), out);
   }
 
   /** Of the living, through a frame's exposure or on other `frames`. Modifiers may pose each agent in its own way. */
@@ -119,30 +112,37 @@ export class Crowd {
     for (let i = 0; i < 3; i++) out[SCALE + i] = this.agents.scale[agent];
   }
 
-  /** An agent's pose on a whole frame, by a mixer of its character's clips. */
-  framePose(agent: number, frame: number, mixer: Mixer, out: Pose): void {
+  /** Leaves an agent's pose on a whole frame in a mixer of its character's clips. */
+  play(agent: number, frame: number, mixer: Mixer): void {
     const state = this.frame(frame);
     const { clips, times, weights } = state;
     const character = this.agents.character[agent];
     const modifiers = this.#modifiers?.[character];
     const moment = this.#moment;
-    moment.agent = agent;
-    moment.scale = this.agents.scale[agent];
-    moment.frame = frame + this.#timeOffset;
-    moment.state = state;
+    if (modifiers) {
+      moment.agent = agent;
+      moment.scale = this.agents.scale[agent];
+      moment.frame = frame + this.#timeOffset;
+      moment.state = state;
+    }
 
     const depth = stackDepthOf(state);
     let playing = 0;
-    for (let at = agent * depth; at < (agent + 1) * depth; at++) if (weights[at] > 0) playing++;
+    let total = 0;
     for (let at = agent * depth; at < (agent + 1) * depth; at++) {
       if (weights[at] <= 0) continue;
-      const clip = this.models[character].clips[clips[at]];
-      mixer.sample(clips[at], loopTime(clip, times[at] + (modifiers?.timeShift(moment, clips[at]) ?? 0)), out);
-      if (playing > 1) mixer.add(out, weights[at]);
+      playing++;
+      total += weights[at];
     }
-    if (playing !== 1) mixer.finish(out);
-    if (state.offsets) applyOffsets(state.offsets, agent, out);
-    modifiers?.apply(moment, out);
-    if (state.offsets) applyOffsets(state.offsets, agent, out, true);
+    mixer.start(playing, total);
+    for (let at = agent * depth; at < (agent + 1) * depth; at++) {
+      if (weights[at] <= 0) continue;
+      const time = times[at] + (modifiers?.timeShift(moment, clips[at]) ?? 0);
+      mixer.play(clips[at], loopTime(this.models[character].clips[clips[at]], time), weights[at]);
+    }
+    const offsets = state.offsets && hasOffsets(state.offsets, agent) ? state.offsets : undefined;
+    if (offsets) applyOffsets(offsets, agent, mixer.open());
+    modifiers?.apply(moment, mixer.open());
+    if (offsets) applyOffsets(offsets, agent, mixer.open(), true);
   }
 }

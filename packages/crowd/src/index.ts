@@ -2,7 +2,7 @@ export * from "./cache.ts";
 export * from "./chunk.ts";
 export * from "./crowd.ts";
 export * from "./far-bodies.ts";
-export type { Mixer } from "./mixer.ts";
+export * from "./mixer.ts";
 export type * from "./modifiers.ts";
 export * from "./offsets.ts";
 export * from "./rows.ts";

@@ -1,22 +1,39 @@
 import { type Clip, type Model, type Pose, PoseBlend, samplePose } from "@crowdfarm/character";
 import type { Modifiers } from "./modifiers.ts";
 
-/** Samples one character's clips, by their index, and blends poses as `PoseBlend` does. */
+/** Plays one character's clips into a pose, and blends them as `PoseBlend` does. */
 export interface Mixer {
-  sample(clip: number, time: number, out: Pose): void;
-  add(pose: Pose, weight: number): void;
-  finish(out: Pose): void;
+  /** Starts a pose of some clips, whose weights come to `total`. With none, it is the rest pose. */
+  start(clips: number, total: number): void;
+  play(clip: number, time: number, weight: number): void;
+  /** The pose, once its clips have played. It may be changed in place, and is good until the next is started. */
+  open(): Pose;
 }
 
-export class PlainMixer extends PoseBlend implements Mixer {
+export class PlainMixer implements Mixer {
   readonly #clips: Clip[];
+  readonly #blend: PoseBlend;
+  readonly #pose: Pose;
+  #isBlending = false;
 
   constructor({ skeleton, clips }: Model, space: Modifiers["blend"]) {
-    super(skeleton, space);
     this.#clips = clips;
+    this.#blend = new PoseBlend(skeleton, space);
+    this.#pose = skeleton.restPose.slice();
   }
 
-  sample(clip: number, time: number, out: Pose): void {
-    samplePose(this.#clips[clip], time, out);
+  start(clips: number): void {
+    this.#isBlending = clips !== 1;
+  }
+
+  play(clip: number, time: number, weight: number): void {
+    samplePose(this.#clips[clip], time, this.#pose);
+    if (this.#isBlending) this.#blend.add(this.#pose, weight);
+  }
+
+  open(): Pose {
+    if (this.#isBlending) this.#blend.finish(this.#pose);
+    this.#isBlending = false;
+    return this.#pose;
   }
 }

@@ -24,6 +24,10 @@ export function offsetRange({ rows }: JointOffsets, row: number): [from: number,
   return [from, last + 1];
 }
 
+export function hasOffsets({ rows }: JointOffsets, row: number): boolean {
+  return rows[lastAtOrBefore(rows, row)] === row;
+}
+
 export function applyOffsets(offsets: JointOffsets, row: number, pose: Pose, afterModifiers = false): void {
   const { rows, joints, values } = offsets;
   for (let i = lastAtOrBefore(rows, row); rows[i] === row; i--) {

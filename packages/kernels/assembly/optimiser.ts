@@ -1,8 +1,10 @@
 // One module, since each step reads what the one before it left in memory.
+
+export { packKey, playClip } from "./optimiser/clips";
 export { poseBoxes } from "./optimiser/joint-boxes";
 export { aimError, errorBound, findLeader, fitsLeader } from "./optimiser/leaders";
 export { measureSizes, placeAgent, placeAgents, placedAt, placeMatrix, sortNearToFar } from "./optimiser/placing";
-export { addPose, copyPose, jointMatrices, mixPoses, normalizeRotations } from "./optimiser/poses";
+export { copyPose, jointMatrices, mixPoses, packPose, unpackPose } from "./optimiser/poses";
 export { projectMesh } from "./optimiser/projection";
 export { clearRaster, couldShow, markOwners, refreshTiles, useRaster } from "./optimiser/raster";
 export { paintSky, resolveSamples, shadeMesh } from "./optimiser/shade";

@@ -3,6 +3,7 @@ export { Culler, type CullLayer } from "./culler.ts";
 export { Footprints } from "./footprints.ts";
 export { JointBoxes } from "./joint-boxes.ts";
 export { OptimiserKernel, Scratch, VECTOR } from "./kernel/optimiser-kernel.ts";
+export { Poser } from "./kernel/poser.ts";
 export { NOTHING, Raster } from "./kernel/raster.ts";
 export type { Skinning } from "./kernel/rig.ts";
 export { NO_LEADER } from "./leader-pool.ts";

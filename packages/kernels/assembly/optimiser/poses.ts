@@ -1,22 +1,19 @@
-// Poses as the character package lays them out, four transforms at a time. Each has room for a whole last four.
+// A pose is stored in fours of transforms, with a transform in each lane: the x, y, z and w of their rotations, the x, y
+// and z of their translations, and those of their scales.
 import { add, all, div, most, mul, sub } from "../lib/lanes";
-import { backs, dot3, fronts, get, highs, isAnySet, lows, MATRIX, put, spread, sums, ws, xs, ys, zs } from "./vectors";
+import { backs, dot3, fronts, get, highs, isAnySet, lows, MATRIX, put } from "./vectors";
 
+export const TRANSLATIONS: usize = 4 * 16;
+export const SCALES: usize = 7 * 16;
+export const FOUR: usize = 10 * 16;
+/** Bytes of a transform as the character package lays it out: translation, rotation, scale. */
 const TRANSFORM: usize = 40;
-const ROTATION: usize = 12;
-/** Where a vector starts whose last three lanes are the scale. */
-const SCALE: usize = 24;
-const FOUR: usize = 4 * TRANSFORM;
-
-export function copyPose(pose: usize, out: usize, transforms: i32): void {
-  for (let at: usize = 0; at < usize((transforms + 3) >> 2) * FOUR; at += 16) put(out + at, get(pose + at));
-}
 
 /** sin(tθ) / sin(θ), as a series in `gap`, which is cos(θ) - 1 (Eberly, 2011). Neighbouring keys need few terms. */
 /** @inline */
 export function arcShare(t: f32, gap: v128): v128 {
   const squared = t * t;
-  const first = mul(gap, all((t * (squared - 1)) / 3));
+  const first = mul(gap, all(t * (squared - 1) * f32(1.0 / 3)));
   const second = mul(first, mul(gap, all((squared - 4) * 0.1)));
   let term = mul(second, mul(gap, all((squared - 9) * f32(1.0 / 21))));
   let sum = add(add(all(t), first), add(second, term));
@@ -32,75 +29,86 @@ export function signsOf(v: v128): v128 {
   return v128.xor(v, f32x4.abs(v));
 }
 
+/** Of some rotations with those of a four. */
 /** @inline */
-function rotationOf(four: usize, joint: usize): v128 {
-  return get(four + joint * TRANSFORM + ROTATION);
-}
-
-/** The dot products of four pairs of rotations. */
-/** @inline */
-function cosines(a: usize, b: usize): v128 {
-  return sums(
-    mul(rotationOf(a, 0), rotationOf(b, 0)),
-    mul(rotationOf(a, 1), rotationOf(b, 1)),
-    mul(rotationOf(a, 2), rotationOf(b, 2)),
-    mul(rotationOf(a, 3), rotationOf(b, 3)),
-  );
-}
-
-/** `out` may be an input. The translation and the scale each spill a lane into the rotation, which is written last. */
-/** @inline */
-function mixTransform(a: usize, b: usize, t: v128, aShare: v128, bShare: v128, out: usize): void {
-  const rotation = add(mul(aShare, get(a + ROTATION)), mul(bShare, get(b + ROTATION)));
-  put(out, add(get(a), mul(t, sub(get(b), get(a)))));
-  put(out + SCALE, add(get(a + SCALE), mul(t, sub(get(b + SCALE), get(a + SCALE)))));
-  put(out + ROTATION, rotation);
-}
-
-/** As USD mixes time samples. The rotations must be of unit length. */
-export function mixPoses(a: usize, b: usize, share: f32, out: usize, transforms: i32): void {
-  const t = all(share);
-  for (let left = transforms; left > 0; left -= 4, a += FOUR, b += FOUR, out += FOUR) {
-    const cosine = cosines(a, b);
-    const gap = sub(f32x4.abs(cosine), all(1));
-    const from = arcShare(1 - share, gap);
-    const to = v128.xor(arcShare(share, gap), signsOf(cosine));
-    mixTransform(a, b, t, xs(from), xs(to), out);
-    mixTransform(a + TRANSFORM, b + TRANSFORM, t, ys(from), ys(to), out + TRANSFORM);
-    mixTransform(a + 2 * TRANSFORM, b + 2 * TRANSFORM, t, zs(from), zs(to), out + 2 * TRANSFORM);
-    mixTransform(a + 3 * TRANSFORM, b + 3 * TRANSFORM, t, ws(from), ws(to), out + 3 * TRANSFORM);
-  }
-}
-
-/** @inline */
-function addTransform(pose: usize, weight: v128, signed: v128, sum: usize, out: usize): void {
-  const rotation = add(get(sum + ROTATION), mul(signed, get(pose + ROTATION)));
-  const scale = add(get(sum + SCALE), mul(weight, get(pose + SCALE)));
-  put(out, add(get(sum), mul(weight, get(pose))));
-  put(out + SCALE, scale);
-  put(out + ROTATION, rotation);
-}
-
-/** Writes `sum` plus a share of a pose, whose rotations are taken the short way from those of `rest`. */
-export function addPose(pose: usize, rest: usize, share: f32, sum: usize, out: usize, transforms: i32): void {
-  const weight = all(share);
-  for (let left = transforms; left > 0; left -= 4, pose += FOUR, rest += FOUR, sum += FOUR, out += FOUR) {
-    const signed = v128.bitselect(f32x4.neg(weight), weight, f32x4.lt(cosines(pose, rest), all(0)));
-    addTransform(pose, weight, xs(signed), sum, out);
-    addTransform(pose + TRANSFORM, weight, ys(signed), sum + TRANSFORM, out + TRANSFORM);
-    addTransform(pose + 2 * TRANSFORM, weight, zs(signed), sum + 2 * TRANSFORM, out + 2 * TRANSFORM);
-    addTransform(pose + 3 * TRANSFORM, weight, ws(signed), sum + 3 * TRANSFORM, out + 3 * TRANSFORM);
-  }
+export function cosines(x: v128, y: v128, z: v128, w: v128, four: usize): v128 {
+  return add(add(mul(x, get(four)), mul(y, get(four + 16))), add(mul(z, get(four + 32)), mul(w, get(four + 48))));
 }
 
 /** A rotation of no length stays as it is, and its matrix turns nothing. */
-export function normalizeRotations(pose: usize, transforms: i32): void {
-  for (let left = transforms; left > 0; left -= 4, pose += FOUR) {
-    const factor = div(all(1), f32x4.sqrt(most(cosines(pose, pose), all(1e-30))));
-    put(pose + ROTATION, mul(rotationOf(pose, 0), xs(factor)));
-    put(pose + TRANSFORM + ROTATION, mul(rotationOf(pose, 1), ys(factor)));
-    put(pose + 2 * TRANSFORM + ROTATION, mul(rotationOf(pose, 2), zs(factor)));
-    put(pose + 3 * TRANSFORM + ROTATION, mul(rotationOf(pose, 3), ws(factor)));
+/** @inline */
+export function putNormalized(four: usize, x: v128, y: v128, z: v128, w: v128): void {
+  const squared = add(add(mul(x, x), mul(y, y)), add(mul(z, z), mul(w, w)));
+  const factor = div(all(1), f32x4.sqrt(most(squared, all(1e-30))));
+  put(four, mul(x, factor));
+  put(four + 16, mul(y, factor));
+  put(four + 32, mul(z, factor));
+  put(four + 48, mul(w, factor));
+}
+
+/** @inline */
+export function weighed(a: usize, aShare: v128, b: usize, bShare: v128, at: usize): v128 {
+  return add(mul(aShare, get(a + at)), mul(bShare, get(b + at)));
+}
+
+/** Swaps the rows and the columns of four vectors, each of which is `from` or `to` bytes after the one before. */
+/** @inline */
+function transpose(at: usize, from: usize, out: usize, to: usize): void {
+  const low01 = lows(get(at), get(at + from));
+  const high01 = highs(get(at), get(at + from));
+  const low23 = lows(get(at + 2 * from), get(at + 3 * from));
+  const high23 = highs(get(at + 2 * from), get(at + 3 * from));
+  put(out, fronts(low01, low23));
+  put(out + to, backs(low01, low23));
+  put(out + 2 * to, fronts(high01, high23));
+  put(out + 3 * to, backs(high01, high23));
+}
+
+/** Four transforms, from the character package's layout. Each step writes over what the one before had to spare. */
+/** @inline */
+export function packFour(transforms: usize, four: usize): void {
+  transpose(transforms + 24, TRANSFORM, four + SCALES - 16, 16);
+  const scaleX = get(four + SCALES);
+  transpose(transforms, TRANSFORM, four + TRANSLATIONS, 16);
+  put(four + SCALES, scaleX);
+  transpose(transforms + 12, TRANSFORM, four, 16);
+}
+
+export function packPose(transforms: usize, fours: usize, out: usize): void {
+  for (let at: usize = 0; at < fours * FOUR; at += FOUR) packFour(transforms + at, out + at);
+}
+
+export function unpackPose(pose: usize, fours: usize, out: usize): void {
+  for (let at: usize = 0; at < fours * FOUR; at += FOUR) {
+    transpose(pose + at + SCALES - 16, 16, out + at + 24, TRANSFORM);
+    transpose(pose + at + TRANSLATIONS, 16, out + at, TRANSFORM);
+    transpose(pose + at, 16, out + at + 12, TRANSFORM);
+  }
+}
+
+export function copyPose(pose: usize, fours: usize, out: usize): void {
+  for (let at: usize = 0; at < fours * FOUR; at += 32) {
+    put(out + at, get(pose + at));
+    put(out + at + 16, get(pose + at + 16));
+  }
+}
+
+/** As USD mixes time samples. The rotations must be of unit length, and `out` may be an input. */
+export function mixPoses(a: usize, b: usize, share: f32, fours: usize, out: usize): void {
+  const t = all(share);
+  for (const end = out + fours * FOUR; out < end; a += FOUR, b += FOUR, out += FOUR) {
+    const cosine = cosines(get(a), get(a + 16), get(a + 32), get(a + 48), b);
+    const gap = sub(f32x4.abs(cosine), all(1));
+    const from = arcShare(1 - share, gap);
+    const to = v128.xor(arcShare(share, gap), signsOf(cosine));
+    put(out, weighed(a, from, b, to, 0));
+    put(out + 16, weighed(a, from, b, to, 16));
+    put(out + 32, weighed(a, from, b, to, 32));
+    put(out + 48, weighed(a, from, b, to, 48));
+    for (let at = TRANSLATIONS; at < FOUR; at += 32) {
+      put(out + at, add(get(a + at), mul(t, sub(get(b + at), get(a + at)))));
+      put(out + at + 16, add(get(a + at + 16), mul(t, sub(get(b + at + 16), get(a + at + 16)))));
+    }
   }
 }
 
@@ -109,66 +117,73 @@ const LOCAL = memory.data(9 * 16, 16);
 
 /** @inline */
 function writeLocalMatrices(four: usize): void {
-  const xy01 = lows(rotationOf(four, 0), rotationOf(four, 1));
-  const xy23 = lows(rotationOf(four, 2), rotationOf(four, 3));
-  const zw01 = highs(rotationOf(four, 0), rotationOf(four, 1));
-  const zw23 = highs(rotationOf(four, 2), rotationOf(four, 3));
-  const x = fronts(xy01, xy23);
-  const y = backs(xy01, xy23);
-  const z = fronts(zw01, zw23);
-  const w = backs(zw01, zw23);
+  const x = get(four);
+  const y = get(four + 16);
+  const z = get(four + 32);
+  const w = get(four + 48);
   const x2 = add(x, x);
   const y2 = add(y, y);
   const z2 = add(z, z);
-
-  const s0 = get(four + SCALE);
-  const s1 = get(four + SCALE + TRANSFORM);
-  const s2 = get(four + SCALE + 2 * TRANSFORM);
-  const s3 = get(four + SCALE + 3 * TRANSFORM);
-  const scaleX = backs(lows(s0, s1), lows(s2, s3));
-  const scaleY = fronts(highs(s0, s1), highs(s2, s3));
-  const scaleZ = backs(highs(s0, s1), highs(s2, s3));
-
   const one = all(1);
+  const scaleX = get(four + SCALES);
   put(LOCAL, mul(scaleX, sub(one, add(mul(y, y2), mul(z, z2)))));
   put(LOCAL + 16, mul(scaleX, add(mul(x, y2), mul(w, z2))));
   put(LOCAL + 32, mul(scaleX, sub(mul(x, z2), mul(w, y2))));
+  const scaleY = get(four + SCALES + 16);
   put(LOCAL + 48, mul(scaleY, sub(mul(x, y2), mul(w, z2))));
   put(LOCAL + 64, mul(scaleY, sub(one, add(mul(x, x2), mul(z, z2)))));
   put(LOCAL + 80, mul(scaleY, add(mul(y, z2), mul(w, x2))));
+  const scaleZ = get(four + SCALES + 32);
   put(LOCAL + 96, mul(scaleZ, add(mul(x, z2), mul(w, y2))));
   put(LOCAL + 112, mul(scaleZ, sub(mul(y, z2), mul(w, x2))));
   put(LOCAL + 128, mul(scaleZ, sub(one, add(mul(x, x2), mul(y, y2)))));
 }
 
-/** @inline */
-function writeJointMatrix(four: usize, parents: usize, matrices: usize, out: usize, lane: usize): void {
-  const parent = matrices + usize(load<i32>(parents + 4 * lane)) * MATRIX;
-  const x = get(parent);
-  const y = get(parent + 16);
-  const z = get(parent + 32);
-  const local = LOCAL + 4 * lane;
-  const place = four + lane * TRANSFORM;
-  const own = out + lane * MATRIX;
-  put(own, dot3(x, spread(local), y, spread(local + 16), z, spread(local + 32)));
-  put(own + 16, dot3(x, spread(local + 48), y, spread(local + 64), z, spread(local + 80)));
-  put(own + 32, dot3(x, spread(local + 96), y, spread(local + 112), z, spread(local + 128)));
-  put(own + 48, add(get(parent + 48), dot3(x, spread(place), y, spread(place + 4), z, spread(place + 8))));
+/** Forward kinematics. `parents` has the address of each joint's parent's matrix. */
+export function jointMatrices(pose: usize, parents: usize, joints: usize, out: usize): void {
+  // The last joint's matrix, which is most often the next one's parent. Reading it back would hold the chain up.
+  let x = get(out - MATRIX);
+  let y = get(out - MATRIX + 16);
+  let z = get(out - MATRIX + 32);
+  let origin = get(out - MATRIX + 48);
+  for (const end = parents + 4 * joints; parents < end; pose += FOUR) {
+    writeLocalMatrices(pose);
+    const last = min(end, parents + 16);
+    let lane: usize = 0;
+    do {
+      const parent = usize(load<u32>(parents));
+      if (parent + MATRIX !== out) {
+        x = get(parent);
+        y = get(parent + 16);
+        z = get(parent + 32);
+        origin = get(parent + 48);
+      }
+      origin = add(origin, column(x, y, z, pose + lane + TRANSLATIONS));
+      const ownX = column(x, y, z, lane + LOCAL);
+      const ownY = column(x, y, z, lane + LOCAL + 48);
+      z = column(x, y, z, lane + LOCAL + 96);
+      x = ownX;
+      y = ownY;
+      put(out, x);
+      put(out + 16, y);
+      put(out + 32, z);
+      put(out + 48, origin);
+      out += MATRIX;
+      lane += 4;
+      parents += 4;
+    } while (parents < last);
+  }
 }
 
-/** Forward kinematics. A root's parent is -1, so the matrix before the first must be the identity. */
-export function jointMatrices(pose: usize, parents: usize, joints: i32, matrices: usize): void {
-  for (let left = joints, out = matrices; left > 0; left -= 4, pose += FOUR, parents += 16, out += 4 * MATRIX) {
-    writeLocalMatrices(pose);
-    writeJointMatrix(pose, parents, matrices, out, 0);
-    writeJointMatrix(pose, parents, matrices, out, 1);
-    writeJointMatrix(pose, parents, matrices, out, 2);
-    writeJointMatrix(pose, parents, matrices, out, 3);
-  }
+/** One lane of three vectors, under a matrix. */
+/** @inline */
+function column(x: v128, y: v128, z: v128, at: usize): v128 {
+  return dot3(x, v128.load32_splat(at), y, v128.load32_splat(at, 16), z, v128.load32_splat(at, 32));
 }
 
 /** The weights of the blend shapes are the translations of the transforms after the joints. */
 /** @inline */
 export function shapeWeight(pose: usize, joints: i32, shape: i32): f32 {
-  return load<f32>(pose + usize(joints + shape / 3) * TRANSFORM + 4 * usize(shape % 3));
+  const transform = usize(joints + shape / 3);
+  return load<f32>(pose + (transform >> 2) * FOUR + TRANSLATIONS + 16 * usize(shape % 3) + 4 * (transform & 3));
 }

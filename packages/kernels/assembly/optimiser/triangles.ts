@@ -184,6 +184,9 @@ function fillLarge(a: usize, b: usize, c: usize, bothSides: bool, id: v128, tria
   const pixels = raster.pixels;
   const toIds = raster.ids - pixels.nearness;
   const toTriangles = trianglesOffset();
+  const hasOwner = i32x4.extract_lane(id, 0) >= 0;
+  const slope = all(f32(across));
+  const four = all(4);
   const lastPixel = f64x2(f64(pixels.width - 1), f64(pixels.height - 1));
   const low = f64x2.ceil(f64x2.pmax(f64x2.pmin(get(a), f64x2.pmin(get(b), get(c))), f64x2.splat(0)));
   const high = f64x2.floor(f64x2.pmin(f64x2.pmax(get(a), f64x2.pmax(get(b), get(c))), lastPixel));
@@ -199,17 +202,23 @@ function fillLarge(a: usize, b: usize, c: usize, bothSides: bool, id: v128, tria
     // Counted from the row's far end, a float keeps every pixel's nearness to the same share.
     const anchor = across > 0 ? from : to;
     const farthest = all(f32(load<f64>(a, 16) + (anchor - load<f64>(a)) * across + (y - load<f64>(a, 8)) * down));
-    const firstStep = all(f32(from - anchor));
-    const lastStep = all(f32(to - anchor));
-    const left = i32(from) & ~3;
+
     const row = pixels.nearness + 4 * usize(i32(y) * pixels.stride);
-    let steps = add(all(f32(f64(left) - anchor)), f32x4(0, 1, 2, 3));
-    for (let at = row + 4 * usize(left), last = row + 4 * usize(i32(to)); at <= last; at += 16) {
-      const inside = v128.and(f32x4.ge(steps, firstStep), f32x4.le(steps, lastStep));
-      const here = least(add(farthest, mul(steps, all(f32(across)))), nearest);
-      cover(at, toIds, toTriangles, inside, here, id, i32x4.splat(i32(triangle)));
-      steps = add(steps, all(4));
+    const end = row + 4 * usize(i32(to));
+    const lastStep = all(f32(to - anchor));
+    let steps = add(all(f32(from - anchor)), f32x4(0, 1, 2, 3));
+    let at = row + 4 * usize(i32(from));
+    if (hasOwner) {
+      for (; at <= end; at += 16, steps = add(steps, four)) {
+        const here = least(add(farthest, mul(steps, slope)), nearest);
+        cover(at, toIds, toTriangles, f32x4.le(steps, lastStep), here, id, i32x4.splat(i32(triangle)));
+      }
+      continue;
     }
+    for (; at + 12 < end; at += 16, steps = add(steps, four)) {
+      put(at, most(get(at), least(add(farthest, mul(steps, slope)), nearest)));
+    }
+    put(at, most(get(at), v128.and(f32x4.le(steps, lastStep), least(add(farthest, mul(steps, slope)), nearest))));
   }
 }
 
@@ -222,7 +231,7 @@ function drawCut(mesh: Mesh, id: v128, bothSides: bool): void {
   }
 }
 
-/** Its indices are followed by three triangles of no area. */
+/** Its indices are followed by three triangles of no area. What has the owner -1 must be drawn before all else. */
 export function drawMesh(address: usize, owner: i32, bothSides: bool): void {
   const mesh = changetype<Mesh>(address);
   const id = i32x4.splat(owner);

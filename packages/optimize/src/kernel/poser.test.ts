@@ -10,21 +10,17 @@ import { Poser } from "./poser.ts";
 const random = sequence("keys");
 const between = (low, high) => [0, 1, 2].map(() => low + (high - low) * random());
 
-/** Its keys are far apart, and turn, move and scale every joint. */
-const acrobat = {
-  ...human,
-  clips: [0, 1, 2].map((clip) => {
+/** Its keys turn every joint by up to some degrees about each axis, and move and scale it. */
+function acrobat(degrees) {
+  const clips = [0, 1, 2].map((clip) => {
     const transforms = Array.from({ length: (3 * human.skeleton.restPose.length) / TRANSFORM }, () =>
-      makeTransform(between(-0.2, 0.2), quatFromEuler(between(-360, 360)), between(0.9, 1.1)),
+      makeTransform(between(-0.2, 0.2), quatFromEuler(between(-degrees, degrees)), between(0.9, 1.1)),
     );
-    return {
-      name: `${clip}`,
-      duration: 1,
-      times: Float32Array.of(0, 0.1, 1),
-      poses: Float32Array.from(transforms.flat()),
-    };
-  }),
-};
+    const poses = Float32Array.from(transforms.flat());
+    return { name: `${clip}`, duration: 1, times: Float32Array.of(0, 0.1, 1), poses };
+  });
+  return { ...human, clips };
+}
 
 const grin = (blend) => ({
   blend,
@@ -43,7 +39,8 @@ it.each([
   ["one clip", { depth: 1, clips: human.clips.length }],
   ["blends, expressions and time shifts", { depth: 3, clips: human.clips.length, modifiers: grin("local") }],
   ["blends in object space", { depth: 2, clips: human.clips.length, modifiers: grin("object") }],
-  ["wide turns and scales", { depth: 2, clips: 3, model: acrobat }],
+  ["fast turns and scales", { depth: 2, clips: 3, model: acrobat(25) }],
+  ["turns of any size", { depth: 2, clips: 3, model: acrobat(360) }],
 ])("poses, bounds and skins as plain code does: %s", (_, options) => {
   const crowd = wanderers({ count: 24, side: 1, ...options });
   const [{ skeleton, lods }] = crowd.models;

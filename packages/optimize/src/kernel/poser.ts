@@ -50,25 +50,26 @@ export class Poser {
   /** For a pose that is needed only once. */
   onFrame(crowd: Crowd, agent: number, frame: number): number {
     const rig = this.rigOf(crowd, agent);
-    crowd.framePose(agent, frame, rig, rig.pose);
-    return rig.poseAt;
+    crowd.play(agent, frame, rig);
+    return rig.close();
   }
 
   at(crowd: Crowd, agent: number, frame: number, offset: number): number {
-    let now = this.#kept(crowd, agent, frame);
-    if (offset === 0) return now;
+    let nowAt = this.#kept(crowd, agent, frame);
+    if (offset === 0) return nowAt;
     const { run } = this.#kernel;
-    const { poseAt, poseBytes, transforms } = this.rigOf(crowd, agent);
-    if (now === poseAt) {
-      now = this.#spare.holding(poseBytes).byteOffset;
-      run.copyPose(poseAt, now, transforms);
+    const { poseBytes, fours } = this.rigOf(crowd, agent);
+    const outAt = this.#spare.holding(poseBytes).byteOffset;
+    if (this.#ringsAt[agent] === 0) {
+      run.copyPose(nowAt, fours, outAt);
+      nowAt = outAt;
     }
-    run.mixPoses(now, this.#kept(crowd, agent, frame + Math.sign(offset)), Math.abs(offset), poseAt, transforms);
-    return poseAt;
+    run.mixPoses(nowAt, this.#kept(crowd, agent, frame + Math.sign(offset)), Math.abs(offset), fours, outAt);
+    return outAt;
   }
 
   #kept(crowd: Crowd, agent: number, frame: number): number {
-    const { poseBytes, transforms } = this.rigOf(crowd, agent);
+    const { poseBytes, fours } = this.rigOf(crowd, agent);
     if (this.#ringsAt[agent] === 0) {
       if (this.#keptBytes > MOST_KEPT_BYTES) return this.onFrame(crowd, agent, frame);
       this.#ringsAt[agent] = this.#kernel.reserve(KEPT_FRAMES * poseBytes);
@@ -78,7 +79,7 @@ export class Poser {
     const turn = frame - KEPT_FRAMES * Math.floor(frame / KEPT_FRAMES);
     const at = this.#ringsAt[agent] + turn * poseBytes;
     if (this.#frames[KEPT_FRAMES * agent + turn] !== frame) {
-      this.#kernel.run.copyPose(this.onFrame(crowd, agent, frame), at, transforms);
+      this.#kernel.run.copyPose(this.onFrame(crowd, agent, frame), fours, at);
       this.#frames[KEPT_FRAMES * agent + turn] = frame;
     }
     return at;

@@ -74,7 +74,7 @@ it("takes a speck for seen unless it is more than a pixel inside something neare
 function scatter(count, random) {
   return Array.from({ length: count }, (_, i) => {
     const depth = 2 + 20 * random();
-    const size = i % 40 === 0 ? 30 : depth * 0.01 * 100 ** random();
+    const size = i % 60 === 0 ? 30 : depth * 0.03 * 30 ** random();
     const middle = [depth * (2.4 * random() - 1.2), depth * (2.4 * random() - 1.2), -depth];
     const points = [0, 1, 2].map(() => middle.map((value) => Math.fround(value + size * (random() - 0.5))));
     return { points, bothSides: i % 3 === 0 };

@@ -8,7 +8,7 @@ import { BASE_MEMORY_MB } from "../shot-plan.ts";
 import { type SheetLayout, sheetLayout } from "./layout.ts";
 
 export const SURVEY_VERSION = "1";
-export const SHEET_VERSION = "2";
+export const SHEET_VERSION = "3";
 export const INVENTORY_VERSION = "1";
 
 /** The last job of a catalog's graph. Its outputs are the run's files, by path. */

@@ -15,14 +15,22 @@ export async function cull(context: JobContext<CullParams>): Promise<Outputs> {
   return { sightings: await writeData(context, sightings) };
 }
 
-async function count(context: JobContext, params: CullChunkParams): Promise<Sightings[]> {
+export async function loadCullChunk(context: JobContext, params: CullChunkParams) {
   const frames = parseFrames(params.frames);
   const layers = params.layers.map(async ({ timeOffset, cull }, layer) => ({
     ...(await loadSharedLayer(context, layer, { chunk: params.chunk, frames, timeOffset })),
     cull,
   }));
-  const culler = new Culler(await Promise.all(layers), await loadSet(context, params.set), await loadCamera(context));
-  return countSightings(culler, frames);
+  return {
+    layers: await Promise.all(layers),
+    set: await loadSet(context, params.set),
+    camera: await loadCamera(context),
+  };
+}
+
+async function count(context: JobContext, params: CullChunkParams): Promise<Sightings[]> {
+  const { layers, set, camera } = await loadCullChunk(context, params);
+  return countSightings(new Culler(layers, set, camera), parseFrames(params.frames));
 }
 
 async function merge(context: JobContext, { chunks }: CullMergeParams): Promise<Sightings[]> {

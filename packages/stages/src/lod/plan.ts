@@ -9,7 +9,7 @@ import { chunkLabel, crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../
 import { namedClips } from "../simulate/clips.ts";
 import { CACHE_CHUNK } from "../simulate/plan.ts";
 
-export const LOD_VERSION = "7";
+export const LOD_VERSION = "8";
 
 /** Whatever the cull keeps, those this near the picture get the detail that they would have in it. */
 const LEAST_MARGIN = 0.1;

@@ -4,7 +4,7 @@ import type { PieceUse, Prepared } from "../prepare/plan.ts";
 import { numbered, role, sharedLayerInputs, wholeSet } from "../roles.ts";
 import { crowdMemoryMb, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
 
-export const PREVIEW_VERSION = "5";
+export const PREVIEW_VERSION = "6";
 
 export interface PreviewParams {
   frame: number;
