@@ -1,4 +1,4 @@
-import { drainWorker, undrainWorker, whyRunsWait } from "@crowdfarm/farm";
+import { drainWorker, undrainWorker } from "@crowdfarm/farm";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { byHand } from "./testing/by-hand.ts";
 import { DIAMOND, job, newShow } from "./testing/graphs.ts";
@@ -243,7 +243,7 @@ describeProfiles((profile) => {
     const { farm, submit, start, addProcess } = byHand(profile.db);
     const run = await submit([...DIAMOND, job("tagged", [], { tag: "gpu", stage: "render", memoryMb: 2000 })]);
     const reasons = async () => (await farm.listJobs(run.id)).items.map(({ waitingFor }) => waitingFor);
-    const ofRun = async () => (await whyRunsWait(profile.db, [run.id])).get(run.id);
+    const ofRun = async () => (await farm.outlook([run.id])).waitingFor.get(run.id);
     const ofInputs = ['it needs "a"', 'it needs "a"', 'it needs "b" and 1 more'];
     expect(await reasons()).toEqual(["no worker is running", ...ofInputs, 'no worker has tag "gpu"']);
 

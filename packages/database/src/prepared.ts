@@ -9,9 +9,9 @@ import { Prisma } from "./generated/client.ts";
  * which suit every size. Unlike a bitmap scan, they also mark the dead rows that they meet, for the next to skip.
  */
 const KEEP_PLANS = Prisma.sql`
-  SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true),
+  SELECT WHERE num_nulls(set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true),
     set_config('enable_bitmapscan', 'off', true), set_config('enable_hashjoin', 'off', true),
-    set_config('enable_mergejoin', 'off', true)`;
+    set_config('enable_mergejoin', 'off', true)) > 0`;
 
 /** By text. */
 const names = new Map<string, string>();

@@ -3,7 +3,8 @@ import type { Database, Transaction } from "@crowdfarm/database";
 import type { Logger } from "pino";
 import { appendLog, type NewLogLine } from "./append-log.ts";
 import { type FarmTransaction, farmTransaction } from "./farm-transaction.ts";
-import { Forecaster } from "./forecast/forecaster.ts";
+import { Forecaster, type WorkLeft, workLeft } from "./forecast/forecaster.ts";
+import { readOutlook } from "./forecast/outlook.ts";
 import type { GraphJob, Outputs } from "./graph.ts";
 import { checkName } from "./keys.ts";
 import { type LogFilter, listAttempts, listRunAttempts, readLog } from "./queries/attempts.ts";
@@ -12,7 +13,7 @@ import { getJob, getOutputs, type JobFilter, type JobSelector, listJobs } from "
 import type { PageOptions } from "./queries/page.ts";
 import { type Proposal, previewGraphs } from "./queries/preview.ts";
 import { getRun, listRuns, type Run, type RunFilter } from "./queries/runs.ts";
-import { listWorkers } from "./queries/workers.ts";
+import { listWorkers, WORKER_KINDS, type WorkerKind } from "./queries/workers.ts";
 import type { Queue, Ticket } from "./queue/queue.ts";
 import { type Reconciler, startReconciler } from "./reconciler.ts";
 import { type Choice, chooseJob, type Room, reserveJob, startable } from "./scheduler.ts";
@@ -139,8 +140,15 @@ export class Farm {
     return readLog(this.#db, jobId, filter);
   }
 
-  secondsLeft(runIds: readonly string[]) {
-    return this.#forecaster.secondsLeft(runIds);
+  /** The first half of `outlook`. */
+  async secondsLeft(runIds: readonly string[]) {
+    const [kinds, left] = await this.#db.$prepared<[WorkerKind, WorkLeft]>(WORKER_KINDS, workLeft(runIds));
+    return this.#forecaster.secondsLeft(left, kinds);
+  }
+
+  /** For those of the runs that are queued or running: the time left if it can be told, and why no job is running. */
+  outlook(runIds: readonly string[]) {
+    return readOutlook(this.#db, this.#forecaster, runIds);
   }
 
   listWorkers() {

@@ -1,6 +1,6 @@
 import { quote } from "@crowdfarm/common";
-import type { Prisma } from "@crowdfarm/database";
-import { describeRun, type Run, watermark, whyRunsWait } from "@crowdfarm/farm";
+import { Prisma } from "@crowdfarm/database";
+import { describeRun, RUN_COLUMNS, type Run, type RunRow, watermark } from "@crowdfarm/farm";
 import type { Fault } from "@crowdfarm/spec";
 import { type Caller, maySee, visibleShows } from "./caller.ts";
 import { ConflictError, NotFoundError } from "./errors.ts";
@@ -8,49 +8,39 @@ import { type MetaFilter, whereMeta } from "./meta.ts";
 import type { PageRequest } from "./page.ts";
 import type { Studio } from "./studio.ts";
 
-/** The columns of a revision that describe its run. */
-export const RUN_COLUMNS = {
-  number: true,
-  sequence: true,
-  meta: true,
-  warnings: true,
-  rig: true,
-  rigVersion: true,
-  batchId: true,
-  wedge: true,
-  shot: { select: { name: true, approvedRunId: true } },
-  run: true,
-} satisfies Prisma.RevisionSelect;
-
 type RunKind = "shot" | "catalog";
-type RunRow = Prisma.RevisionGetPayload<{ select: typeof RUN_COLUMNS }>;
 
-function describeShotRun(revision: RunRow) {
-  const meta: Record<string, unknown> = JSON.parse(revision.meta);
-  const warnings: Fault[] = JSON.parse(revision.warnings);
-  const { sequence, number, shot, run } = revision;
-  const approved = shot.approvedRunId === run.id;
-  const rig = revision.rig === null ? null : { name: revision.rig, version: revision.rigVersion as number };
-  const wedge: Record<string, unknown> | null = JSON.parse(revision.wedge ?? "null");
-  const origin = { sequence, shot: shot.name, revision: number, meta, rig, batch: revision.batchId, wedge };
-  return { ...describeRun(run), kind: "shot" as RunKind, ...origin, warnings, approved };
+type Origin = Pick<Prisma.RevisionModel, "sequence" | "meta" | "warnings" | "rig" | "rigVersion" | "wedge"> & {
+  kind: RunKind;
+  shot: string;
+  revision: number;
+  batch: string | null;
+  approved: boolean;
+};
+
+function describeWithOrigin(row: RunRow & Origin) {
+  const { kind, sequence, shot, revision, batch, approved } = row;
+  const meta: Record<string, unknown> = JSON.parse(row.meta);
+  const warnings: Fault[] = JSON.parse(row.warnings);
+  const rig = row.rig === null ? null : { name: row.rig, version: row.rigVersion as number };
+  const wedge: Record<string, unknown> | null = JSON.parse(row.wedge ?? "null");
+  return { ...describeRun(row), kind, sequence, shot, revision, meta, rig, batch, wedge, warnings, approved };
 }
 
 /** Of shots and of catalogs, by id. */
 async function readRuns({ db }: Studio, ids: string[]) {
-  const where = { runId: { in: ids } };
-  const shots = await db.revision.findMany({ where, select: RUN_COLUMNS });
-  const select = { name: true, number: true, warnings: true, run: true };
-  const catalogs = shots.length < ids.length ? await db.catalogRevision.findMany({ where, select }) : [];
-  const unused = { sequence: null, meta: "{}", rig: null, rigVersion: null, batchId: null, wedge: null };
-  const described = [
-    ...shots.map(describeShotRun),
-    ...catalogs.map(({ name, ...row }) => ({
-      ...describeShotRun({ ...row, ...unused, shot: { name, approvedRunId: null } }),
-      kind: "catalog" as RunKind,
-    })),
-  ];
-  return new Map(described.map((run) => [run.id, run]));
+  const [rows] = await db.$prepared<[RunRow & Origin]>(Prisma.sql`
+    SELECT ${RUN_COLUMNS}, origin.* FROM runs, LATERAL (
+      SELECT 'shot' AS kind, shot.name AS shot, number AS revision, warnings, sequence, meta, rig, rig_version AS "rigVersion",
+        batch_id AS batch, wedge, approved_run_id IS NOT DISTINCT FROM runs.id AS approved
+      FROM revisions, LATERAL (SELECT name, approved_run_id FROM shots WHERE id = shot_id OFFSET 0) AS shot
+      WHERE run_id = runs.id
+      UNION ALL
+      SELECT 'catalog', name, number, warnings, NULL, '{}', NULL, NULL, NULL, NULL, false
+      FROM catalog_revisions WHERE run_id = runs.id
+    ) AS origin
+    WHERE runs.id = ANY(${ids}::text[])`);
+  return new Map(rows.map((row) => [row.id, describeWithOrigin(row)]));
 }
 
 export function notAShot(id: string): ConflictError {
@@ -58,18 +48,20 @@ export function notAShot(id: string): ConflictError {
 }
 
 /** Adds what lies ahead of each, in a number of queries that does not grow with theirs. */
-async function withOutlook<Described extends Run>({ db, farm }: Studio, runs: Described[]) {
+async function withOutlook<Described extends Run>({ farm }: Studio, runs: Described[]) {
   const live = runs.filter(({ state }) => state === "queued" || state === "running").map(({ id }) => id);
-  const [seconds, reasons] = await Promise.all([farm.secondsLeft(live), whyRunsWait(db, live)]);
+  const { secondsLeft, waitingFor } = await farm.outlook(live);
   return runs.map((run) => ({
     ...run,
-    etaSeconds: seconds.get(run.id) ?? null,
-    waitingFor: reasons.get(run.id) ?? null,
+    etaSeconds: secondsLeft.get(run.id) ?? null,
+    waitingFor: waitingFor.get(run.id) ?? null,
   }));
 }
 
-export function describeShotRuns(studio: Studio, revisions: RunRow[]) {
-  return withOutlook(studio, revisions.map(describeShotRun));
+/** By id. */
+export async function describeRuns(studio: Studio, ids: string[]) {
+  const runs = await withOutlook(studio, [...(await readRuns(studio, ids)).values()]);
+  return new Map(runs.map((run) => [run.id, run]));
 }
 
 /** Whatever is asked of a run, its jobs, logs or files, begins here. */

@@ -1,15 +1,15 @@
 import { quote } from "@crowdfarm/common";
-import type { Prisma } from "@crowdfarm/database";
+import { Prisma } from "@crowdfarm/database";
 import type { Run } from "@crowdfarm/farm";
 import type { Sources } from "@crowdfarm/spec/api";
 import { type Caller, maySee, visibleShows } from "./caller.ts";
 import { NotFoundError } from "./errors.ts";
 import { type MetaFilter, whereMeta } from "./meta.ts";
 import { badCursor, cutPage, type PageRequest, readCursor } from "./page.ts";
-import { describeShotRuns, RUN_COLUMNS } from "./runs.ts";
+import { describeRuns } from "./runs.ts";
 import type { Studio } from "./studio.ts";
 
-type ShotRow = Prisma.ShotGetPayload<object>;
+type ShotRow = Omit<Prisma.ShotModel, "metaTerms" | "uses">;
 
 export interface ShotName {
   show: string;
@@ -17,7 +17,9 @@ export interface ShotName {
 }
 
 export async function findShot({ db }: Studio, caller: Caller, { show, shot }: ShotName): Promise<ShotRow> {
-  const row = await db.shot.findUnique({ where: { show_name: { show, name: shot } } });
+  const [[row]] = await db.$prepared<[ShotRow]>(Prisma.sql`
+    SELECT id, show, name, revision, sequence, created_at AS "createdAt", approved_run_id AS "approvedRunId"
+    FROM shots WHERE show = ${show} AND name = ${shot}`);
   if (!row || !maySee(caller, show)) throw new NotFoundError(`The show ${quote(show)} has no shot ${quote(shot)}.`);
   return row;
 }
@@ -25,22 +27,21 @@ export async function findShot({ db }: Studio, caller: Caller, { show, shot }: S
 /** Of one show. */
 async function describeShots(studio: Studio, shots: ShotRow[]) {
   const { db } = studio;
-  const found = await db.$queryRaw<{ id: number; latest: string; succeeded: string | null }[]>`
+  const [found] = await db.$prepared<[{ id: number; latest: string; succeeded: string | null }]>(Prisma.sql`
     SELECT shots.id, latest.run_id AS latest, (
-      SELECT run_id FROM revisions JOIN runs ON runs.id = run_id
-      WHERE shot_id = shots.id AND wedge IS NULL AND (state = 'succeeded' OR succeeded_before)
+      SELECT run_id FROM revisions
+      WHERE shot_id = shots.id AND wedge IS NULL AND (SELECT state = 'succeeded' OR succeeded_before FROM runs WHERE id = run_id)
       ORDER BY number DESC LIMIT 1
     ) AS succeeded
     FROM unnest(${shots.map(({ id }) => id)}::int[], ${shots.map(({ revision }) => revision)}::int[]) AS shots (id, revision),
     LATERAL (
       SELECT run_id FROM revisions WHERE shot_id = shots.id ORDER BY number = revision DESC, number DESC LIMIT 1
-    ) AS latest`;
+    ) AS latest`);
   const wanted = new Set([
     ...found.flatMap(({ latest, succeeded }) => [latest, succeeded ?? latest]),
     ...shots.flatMap((shot) => shot.approvedRunId ?? []),
   ]);
-  const revisions = await db.revision.findMany({ where: { runId: { in: [...wanted] } }, select: RUN_COLUMNS });
-  const runs = new Map((await describeShotRuns(studio, revisions)).map((run) => [run.id, run]));
+  const runs = await describeRuns(studio, [...wanted]);
   const runOf = (id?: string | null) => runs.get(id ?? "") ?? null;
   const byShot = new Map(found.map((row) => [row.id, row]));
   return shots.flatMap(({ id, show, name, sequence, revision, approvedRunId, createdAt }) => {
@@ -97,7 +98,8 @@ async function shotAt({ db }: Studio, caller: Caller, show: string, cursor: stri
 }
 
 const REVISION_COLUMNS = {
-  ...RUN_COLUMNS,
+  number: true,
+  runId: true,
   spec: true,
   resolved: true,
   sources: true,
@@ -109,11 +111,17 @@ async function describeRevisions(
   studio: Studio,
   rows: Prisma.RevisionGetPayload<{ select: typeof REVISION_COLUMNS }>[],
 ) {
-  return (await describeShotRuns(studio, rows)).map((run, index) => {
-    const { number, forced, createdAt } = rows[index];
-    const spec: Record<string, unknown> = JSON.parse(rows[index].spec);
-    const resolved: typeof spec = JSON.parse(rows[index].resolved ?? rows[index].spec);
-    const sources: Sources = JSON.parse(rows[index].sources);
+  const runs = await describeRuns(
+    studio,
+    rows.map(({ runId }) => runId),
+  );
+  return rows.flatMap((row) => {
+    const { number, runId, forced, createdAt } = row;
+    const run = runs.get(runId);
+    if (!run) return [];
+    const spec: Record<string, unknown> = JSON.parse(row.spec);
+    const resolved: typeof spec = JSON.parse(row.resolved ?? row.spec);
+    const sources: Sources = JSON.parse(row.sources);
     return { show: run.show, shot: run.shot, revision: number, spec, resolved, ...sources, forced, run, createdAt };
   });
 }

@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { sha256 } from "@crowdfarm/common";
-import type { Prisma } from "@crowdfarm/database";
+import { Prisma } from "@crowdfarm/database";
 import type { Role } from "@crowdfarm/spec/api";
 import { record } from "./audit.ts";
 import type { Caller } from "./caller.ts";
@@ -52,10 +52,11 @@ export function revokeToken({ db }: Studio, caller: Caller, id: string) {
 
 /** Asks the database every time, so that revoking holds at once in every process. */
 export async function findCaller({ db }: Studio, secret: string): Promise<Caller | undefined> {
-  const row = SECRET.test(secret) && (await db.token.findUnique({ where: { hash: sha256(secret), revokedAt: null } }));
-  if (!row) return undefined;
-  const { id, name, role, shows } = describeToken(row);
-  return { user: name, role, shows, tokenId: id };
+  if (!SECRET.test(secret)) return undefined;
+  const [[caller]] = await db.$prepared<[Caller]>(Prisma.sql`
+    SELECT name AS "user", role, nullif(shows, '{}') AS shows, id AS "tokenId"
+    FROM tokens WHERE hash = ${sha256(secret)} AND revoked_at IS NULL`);
+  return caller;
 }
 
 /** Those of the callers whose tokens no longer hold. */

@@ -1,10 +1,13 @@
-import type { Database } from "@crowdfarm/database";
-import { type Needs, whyNoneCanRun } from "../queries/waiting.ts";
-import { listProcesses, type ProcessRow } from "../queries/workers.ts";
+import { type Database, Prisma } from "@crowdfarm/database";
+import { isUnderWay, LINKED_JOBS, type Needs, whyNoneCanRun } from "../queries/waiting.ts";
+import type { WorkerKind } from "../queries/workers.ts";
 import { type Backlog, estimate } from "./estimate.ts";
 
 /** What is read of the whole farm serves every caller for this long. */
 const FRESH_MS = 1000;
+
+/** Up to this age it is still given out while it is read again, so that a steady stream of polls never waits for it. */
+const USABLE_MS = 3000;
 
 /** How many of the latest attempts are measured. */
 const SAMPLE = 2000;
@@ -14,31 +17,46 @@ const ANY_SHOW = "";
 
 type Place = Omit<Backlog, "seconds">;
 
+export type WorkLeft = Place & { id: string; stages: (Needs & { jobs: number; shared: number })[] };
+
+/** A row for each of the runs that is under way. */
+export function workLeft(runIds: readonly string[]): Prisma.Sql {
+  return Prisma.sql`
+    SELECT runs.id, runs.show, runs.priority, runs.serial::float8, (
+      SELECT coalesce(json_agg(stages), '[]') FROM (
+        SELECT stage, version, tags, max(jobs.memory_mb) AS "memoryMb", count(DISTINCT id) AS jobs,
+          count(DISTINCT id) FILTER (WHERE run_serial <> runs.serial) AS shared
+        FROM ${LINKED_JOBS} WHERE link.run_id = runs.id AND state <> 'succeeded'
+        GROUP BY stage, version, tags
+      ) AS stages
+    ) AS stages
+    FROM runs WHERE ${isUnderWay(runIds)}`;
+}
+
 /** Says how long runs will take, from how long their stages have been taking. */
 export class Forecaster {
   readonly #db: Database;
   /** Mean seconds. One outlasts its sample, which a flood of another stage may push out. */
   readonly #means = new Map<string, number>();
   #survey: { time: number; backlog: Promise<Backlog[]> } | undefined;
+  #lastAnswer: { time: number; backlog: Backlog[] } | undefined;
 
   constructor(db: Database) {
     this.#db = db;
   }
 
-  /** Leaves out a run that is not queued or running, or has a stage that was never timed or that no worker can run. */
-  async secondsLeft(runIds: readonly string[]): Promise<Map<string, number>> {
+  /** Leaves out a run that has a stage that was never timed, or that no worker can run. */
+  async secondsLeft(runs: readonly WorkLeft[], kinds: readonly WorkerKind[]): Promise<Map<string, number>> {
     const forecasts = new Map<string, number>();
-    if (runIds.length === 0) return forecasts;
-    const processes = await listProcesses(this.#db);
-    const slots = slotsOf(processes.filter(({ isAlive, isDrained }) => isAlive && !isDrained));
-    if (slots === 0) return forecasts;
+    const slots = slotsOf(kinds.filter(({ isDrained }) => !isDrained));
+    if (slots === 0 || runs.length === 0) return forecasts;
     const backlog = await this.#backlog();
-    for (const { id, stages, ...run } of await this.#workLeft(runIds)) {
+    for (const { id, stages, ...run } of runs) {
       const left = stages.map((stage) => ({
         jobs: stage.jobs,
         shared: stage.shared,
         seconds: this.#meanOf(run.show, stage.stage) ?? Number.NaN,
-        slots: slotsOf(processes.filter((process) => whyNoneCanRun(stage, [process]) === undefined)),
+        slots: slotsOf(kinds.filter((kind) => whyNoneCanRun(stage, [kind]) === undefined)),
       }));
       const seconds = estimate(run, left, backlog, slots);
       if (Number.isFinite(seconds)) forecasts.set(id, Math.ceil(seconds));
@@ -46,29 +64,25 @@ export class Forecaster {
     return forecasts;
   }
 
-  #workLeft(runIds: readonly string[]) {
-    return this.#db.$queryRaw<(Place & { id: string; stages: (Needs & { jobs: number; shared: number })[] })[]>`
-      SELECT runs.id, runs.show, runs.priority, runs.serial::float8, json_agg(stages) AS stages
-      FROM runs, LATERAL (
-        SELECT stage, version, tags, max(memory_mb) AS "memoryMb", count(*) AS jobs,
-          count(*) FILTER (WHERE run_serial <> runs.serial) AS shared
-        FROM jobs
-        WHERE id IN (SELECT job_id FROM run_jobs WHERE run_id = runs.id) AND state <> 'succeeded'
-        GROUP BY stage, version, tags
-      ) AS stages
-      WHERE runs.id = ANY(${runIds}::text[]) AND runs.state IN ('queued', 'running')
-      GROUP BY runs.id`;
-  }
-
   /** A show's own shots are the better guide. */
   #meanOf(show: string, stage: string): number | undefined {
     return this.#means.get(keyOf(show, stage)) ?? this.#means.get(keyOf(ANY_SHOW, stage));
   }
 
-  #backlog(): Promise<Backlog[]> {
+  #backlog(): Promise<Backlog[]> | Backlog[] {
     const time = performance.now();
-    if (!this.#survey || time - this.#survey.time > FRESH_MS) this.#survey = { time, backlog: this.#measure() };
-    return this.#survey.backlog;
+    if (!this.#survey || time - this.#survey.time > FRESH_MS) {
+      this.#survey = { time, backlog: this.#measure() };
+      this.#survey.backlog.then(
+        (backlog) => {
+          this.#lastAnswer = { time, backlog };
+        },
+        () => {},
+      );
+    }
+    return this.#lastAnswer && time - this.#lastAnswer.time < USABLE_MS
+      ? this.#lastAnswer.backlog
+      : this.#survey.backlog;
   }
 
   async #measure(): Promise<Backlog[]> {
@@ -77,17 +91,19 @@ export class Forecaster {
       FROM (
         SELECT job_id, started_at, finished_at FROM attempts WHERE state = 'succeeded' AND finished_at IS NOT NULL
         ORDER BY finished_at DESC LIMIT ${SAMPLE}
-      ) AS latest JOIN jobs ON jobs.id = job_id
+      ) AS latest, LATERAL (SELECT show, stage FROM jobs WHERE id = job_id OFFSET 0) AS jobs
       GROUP BY stage, ROLLUP (show)`;
     for (const { show, stage, seconds } of means) this.#means.set(keyOf(show ?? ANY_SHOW, stage), seconds);
-    const open = await this.#db.$queryRaw<(Place & { stage: string; jobs: number })[]>`
-      SELECT show, priority, run_serial::float8 AS serial, stage, count(*)::int AS jobs FROM jobs
-      WHERE state IN ('waiting', 'ready', 'running') AND priority IS NOT NULL
-      GROUP BY show, priority, run_serial, stage`;
-    return open.map(({ stage, jobs, ...place }) => ({
-      ...place,
-      seconds: jobs * (this.#meanOf(place.show, stage) ?? 0),
-    }));
+    const open = await this.#db.$queryRaw<(Place & { stages: Record<string, number> })[]>`
+      SELECT show, priority, run_serial::float8 AS serial, json_object_agg(stage, jobs) AS stages FROM (
+        SELECT show, priority, run_serial, stage, count(*) AS jobs FROM jobs
+        WHERE state IN ('waiting', 'ready', 'running') AND priority IS NOT NULL
+        GROUP BY show, priority, run_serial, stage
+      ) AS counted GROUP BY show, priority, run_serial`;
+    return open.map(({ show, priority, serial, stages }) => {
+      const each = Object.entries(stages).map(([stage, jobs]) => jobs * (this.#meanOf(show, stage) ?? 0));
+      return { show, priority, serial, seconds: each.reduce((total, seconds) => total + seconds, 0) };
+    });
   }
 }
 
@@ -95,6 +111,6 @@ function keyOf(show: string, stage: string): string {
   return JSON.stringify([show, stage]);
 }
 
-function slotsOf(processes: ProcessRow[]): number {
-  return processes.reduce((total, { slots }) => total + slots, 0);
+function slotsOf(kinds: WorkerKind[]): number {
+  return kinds.reduce((total, { slots }) => total + slots, 0);
 }

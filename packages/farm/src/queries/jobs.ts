@@ -3,8 +3,8 @@ import { type Database, JobState, Prisma } from "@crowdfarm/database";
 import type { Outputs } from "../graph.ts";
 import { isStorable } from "../text.ts";
 import { PAGE_SIZE, type Page, type PageOptions, readCursor, toPage } from "./page.ts";
-import { NEEDS, type Needs, whyReadyJobWaits } from "./waiting.ts";
-import { listProcesses, type ProcessRow } from "./workers.ts";
+import { LINKED_JOBS, NEEDS, type Needs, WITH_LATEST_ATTEMPT, whyReadyJobWaits } from "./waiting.ts";
+import { WORKER_KINDS, type WorkerKind } from "./workers.ts";
 
 export const JOB_STATES = Object.values(JobState) as [JobState, ...JobState[]];
 
@@ -69,21 +69,19 @@ type Row = Omit<Job, "waitingFor"> & Needs & { position: number; unfinished: num
 
 async function selectJobs(db: Database, runId: string, which: Prisma.Sql, limit: number) {
   if (!isStorable(runId)) return [];
-  const rows = await db.$queryRaw<Row[]>`
+  const select = Prisma.sql`
     SELECT link.position, jobs.id, link.name, jobs.state::text, link.cached, jobs.attempt AS attempts, jobs.error,
       jobs.updated_at AS "updatedAt", latest.worker, latest.started_at AS "startedAt", latest.finished_at AS "finishedAt",
       latest.cpu_ms AS "cpuMs", latest.peak_memory_mb AS "peakMemoryMb", ${NEEDS}, inputs.unfinished,
       (SELECT min(name) FROM run_jobs WHERE job_id = inputs.first AND run_id = link.run_id) AS "firstUnfinished"
-    FROM run_jobs AS link
-    JOIN jobs ON jobs.id = link.job_id
-    LEFT JOIN attempts AS latest ON latest.job_id = jobs.id AND latest.number = jobs.attempt,
+    FROM ${LINKED_JOBS} ${WITH_LATEST_ATTEMPT},
     LATERAL (
       SELECT count(DISTINCT input_id)::int AS unfinished, (array_agg(input_id ORDER BY role))[1] AS first
       FROM edges WHERE jobs.state = 'waiting' AND edges.job_id = jobs.id AND NOT edges.ready
     ) AS inputs
     WHERE link.run_id = ${runId} AND ${which}
     ORDER BY link.position LIMIT ${limit}`;
-  const processes = rows.some(({ state }) => state === "ready") ? await listProcesses(db) : [];
+  const [kinds, rows] = await db.$prepared<[WorkerKind, Row]>(WORKER_KINDS, select);
   return rows.map((row) => {
     const {
       position,
@@ -98,12 +96,12 @@ async function selectJobs(db: Database, runId: string, which: Prisma.Sql, limit:
       firstUnfinished,
       ...job
     } = row;
-    return { position, job: { ...job, waitingFor: whyJobWaits(row, processes) } };
+    return { position, job: { ...job, waitingFor: whyJobWaits(row, kinds) } };
   });
 }
 
-function whyJobWaits(row: Row, processes: readonly ProcessRow[]): string | null {
-  if (row.state === "ready") return whyReadyJobWaits(row, processes);
+function whyJobWaits(row: Row, kinds: readonly WorkerKind[]): string | null {
+  if (row.state === "ready") return whyReadyJobWaits(row, kinds);
   if (row.firstUnfinished === null) return null;
   return `it needs ${quote(row.firstUnfinished)}${row.unfinished > 1 ? ` and ${row.unfinished - 1} more` : ""}`;
 }

@@ -1,4 +1,4 @@
-import { type Database, type Prisma, RunState } from "@crowdfarm/database";
+import { type Database, Prisma, RunState } from "@crowdfarm/database";
 import { isStorable } from "../text.ts";
 import { PAGE_SIZE, type Page, type PageOptions, readCursor, toPage } from "./page.ts";
 
@@ -29,11 +29,33 @@ export interface RunFilter extends PageOptions {
   where?: Prisma.RunWhereInput;
 }
 
-export function describeRun(row: Prisma.RunModel): Run {
-  const { serial: _, succeededBefore, done, total, failedJob, error, ...run } = row;
+export type RunRow = Omit<Prisma.RunModel, "serial" | "succeededBefore">;
+
+/** Of the table `runs`: the columns of a `RunRow`. */
+export const RUN_COLUMNS = Prisma.sql`
+  runs.id, runs.show, runs."user", runs.state, runs.priority, runs.done, runs.total, runs.failed_job AS "failedJob",
+  runs.error, runs.created_at AS "createdAt", runs.updated_at AS "updatedAt", runs.started_at AS "startedAt",
+  runs.finished_at AS "finishedAt", runs.collected_at AS "collectedAt"`;
+
+export function describeRun(row: RunRow): Run {
+  const { id, show, user, state, priority, done, total, failedJob, error } = row;
+  const { createdAt, updatedAt, startedAt, finishedAt, collectedAt } = row;
   const progress = { done, total, fraction: total === 0 ? 1 : done / total };
   const failure = failedJob === null || error === null ? null : { job: failedJob, error };
-  return { ...run, progress, failure };
+  return {
+    id,
+    show,
+    user,
+    state,
+    priority,
+    progress,
+    failure,
+    createdAt,
+    updatedAt,
+    startedAt,
+    finishedAt,
+    collectedAt,
+  };
 }
 
 export async function getRun(db: Database, id: string): Promise<Run | undefined> {

@@ -1,4 +1,4 @@
-import type { Database } from "@crowdfarm/database";
+import { type Database, Prisma } from "@crowdfarm/database";
 
 /**
  * A time such that whatever a later read does not see will have an `updated_at` at or after it. Take it before reading.
@@ -8,10 +8,10 @@ import type { Database } from "@crowdfarm/database";
  * session, and so no other transaction.
  */
 export async function watermark(db: Database): Promise<Date> {
-  const [{ time }] = await db.$queryRaw<{ time: Date }[]>`
+  const [[{ time }]] = await db.$prepared<[{ time: Date }]>(Prisma.sql`
     SELECT date_trunc('milliseconds', least(now(), min(xact_start))) AS time FROM pg_stat_activity
     WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()
       -- A back-up stays open for long, and changes nothing.
-      AND application_name <> 'pg_dump'`;
+      AND application_name <> 'pg_dump'`);
   return time;
 }

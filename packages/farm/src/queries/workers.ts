@@ -1,5 +1,5 @@
 import { groupBy } from "@crowdfarm/common";
-import type { Transaction } from "@crowdfarm/database";
+import { Prisma, type Transaction } from "@crowdfarm/database";
 
 export const WORKER_STATES = ["active", "drained", "set-aside", "offline"] as const;
 
@@ -19,7 +19,25 @@ export interface Worker {
   jobs: { id: string; show: string; stage: string; attempt: number; startedAt: Date }[];
 }
 
-export interface ProcessRow {
+/** The live processes that are alike in all that decides which jobs they get. */
+export interface WorkerKind {
+  isDrained: boolean;
+  /** Between them. */
+  slots: number;
+  memoryMb: number;
+  takesAnySize: boolean;
+  tags: string[];
+  versions: string[];
+}
+
+/** Its rows are `WorkerKind`s, of which even a large farm has few. */
+export const WORKER_KINDS = Prisma.sql`
+  SELECT (SELECT drained_at IS NOT NULL FROM workers WHERE name = process.name) AS "isDrained", sum(slots)::int AS slots,
+    memory_mb AS "memoryMb", takes_any_size AS "takesAnySize", tags, versions
+  FROM worker_processes AS process WHERE alive_until > statement_timestamp()
+  GROUP BY 1, memory_mb, takes_any_size, tags, versions`;
+
+interface ProcessRow {
   name: string;
   isAlive: boolean;
   isDrained: boolean;
@@ -27,19 +45,16 @@ export interface ProcessRow {
   reason: string | null;
   slots: number;
   memoryMb: number;
-  takesAnySize: boolean;
   tags: string[];
-  versions: string[];
   release: string;
   seenAt: Date;
 }
 
 /** By name, and then the one that was seen last first. */
-export function listProcesses(db: Transaction): Promise<ProcessRow[]> {
+function listProcesses(db: Transaction): Promise<ProcessRow[]> {
   return db.$queryRaw`
     SELECT name, alive_until > statement_timestamp() AS "isAlive", drained_at IS NOT NULL AS "isDrained",
-      set_aside AS "setAside", reason, slots, memory_mb AS "memoryMb", takes_any_size AS "takesAnySize", tags, versions,
-      release, seen_at AS "seenAt"
+      set_aside AS "setAside", reason, slots, memory_mb AS "memoryMb", tags, release, seen_at AS "seenAt"
     FROM worker_processes JOIN workers USING (name) ORDER BY name COLLATE "C", seen_at DESC`;
 }
 
