@@ -48,9 +48,12 @@ export function unpackFrame(agents: Agents, { rows, frames }: CrowdChunk, index:
   const frame = makeFrame({ ...agents, stackDepth: stackDepthOf(packed) || agents.stackDepth });
   for (const name of FRAME_COLUMNS) {
     const width = frame[name].length / agents.ids.length;
-    packed[name].forEach((value, i) => {
-      frame[name][rows[Math.floor(i / width)] * width + (i % width)] = value;
-    });
+    // Rows come in long runs, each of which is copied whole.
+    for (let from = 0, to = 1; from < rows.length; to++) {
+      if (to < rows.length && rows[to] === rows[to - 1] + 1) continue;
+      frame[name].set(packed[name].subarray(from * width, to * width), rows[from] * width);
+      from = to;
+    }
   }
   return { ...frame, offsets: packed.offsets };
 }

@@ -1,48 +1,67 @@
-/** A key for a cell of an unbounded grid. Cells far apart may share one, which only costs time. */
-function cellKey(column: number, row: number, level: number): number {
-  return (((column & 0x7fff) << 15) | (row & 0x7fff)) ^ (Math.imul(level, 0x2c1b3c6d) & 0x3fffffff);
-}
-
-/** The middle one first, where a near point most likely is. */
-const STEPS = [0, -1, 1];
-
 /** Points in cells, to ask whether any is near a place. */
 export class PointGrid {
-  readonly #cellSize: number;
-  readonly #cells = new Map<number, number[]>();
-  /** Most crowds are flat, and have only one level of cells to look in. */
-  #lowest = Number.POSITIVE_INFINITY;
-  #highest = Number.NEGATIVE_INFINITY;
+  /** A cell is as wide as a search, which therefore reaches at most two along each axis. */
+  readonly #cellsAMetre: number;
+  #points = new Float64Array(3 * 64);
+  #count = 0;
+  /** Cells share the lists of a table, which only costs time. Each list's latest point, and each point's one before. */
+  #latest = new Int32Array(4 * 64).fill(-1);
+  #before = new Int32Array(64);
 
-  /** `cellSize` is the largest radius that will be asked about. */
-  constructor(cellSize: number) {
-    this.#cellSize = cellSize || 1;
+  /** `reach` is the largest radius that will be asked about. */
+  constructor(reach: number) {
+    this.#cellsAMetre = 1 / (2 * reach || 1);
   }
 
   add(x: number, y: number, z: number): void {
-    const level = Math.round(y / this.#cellSize);
-    this.#lowest = Math.min(this.#lowest, level);
-    this.#highest = Math.max(this.#highest, level);
-    const key = cellKey(Math.floor(x / this.#cellSize), Math.floor(z / this.#cellSize), level);
-    const cell = this.#cells.get(key);
-    if (cell) cell.push(x, y, z);
-    else this.#cells.set(key, [x, y, z]);
+    if (this.#count === this.#before.length) this.#grow();
+    this.#points[3 * this.#count] = x;
+    this.#points[3 * this.#count + 1] = y;
+    this.#points[3 * this.#count + 2] = z;
+    this.#list(this.#count++);
   }
 
   hasNearerThan(radius: number, x: number, y: number, z: number): boolean {
-    const column = Math.floor(x / this.#cellSize);
-    const row = Math.floor(z / this.#cellSize);
-    for (const step of STEPS) {
-      const level = Math.round(y / this.#cellSize) + step;
-      if (level < this.#lowest || level > this.#highest) continue;
-      for (let neighbour = 0; neighbour < 9; neighbour++) {
-        const key = cellKey(column + STEPS[neighbour % 3], row + STEPS[Math.floor(neighbour / 3)], level);
-        const cell = this.#cells.get(key);
-        for (let i = 0; cell && i < cell.length; i += 3) {
-          if ((cell[i] - x) ** 2 + (cell[i + 1] - y) ** 2 + (cell[i + 2] - z) ** 2 < radius * radius) return true;
-        }
+    const points = this.#points;
+    const column = this.#cell(x - radius);
+    const level = this.#cell(y - radius);
+    const row = this.#cell(z - radius);
+    for (let corner = 0; corner < 8; corner++) {
+      const list = this.#listOf(column + (corner & 1), level + (corner >> 2), row + ((corner >> 1) & 1));
+      for (let i = this.#latest[list]; i >= 0; i = this.#before[i]) {
+        const squared = (points[3 * i] - x) ** 2 + (points[3 * i + 1] - y) ** 2 + (points[3 * i + 2] - z) ** 2;
+        if (squared < radius * radius) return true;
       }
     }
     return false;
+  }
+
+  #cell(coordinate: number): number {
+    return Math.floor(coordinate * this.#cellsAMetre) | 0;
+  }
+
+  #listOf(column: number, level: number, row: number): number {
+    const hash = Math.imul(level, 0x2c1b3c6d) + Math.imul(row, 0x297a2d39);
+    return (column + (hash ^ (hash >>> 15))) & (this.#latest.length - 1);
+  }
+
+  #list(point: number): void {
+    const points = this.#points;
+    const list = this.#listOf(
+      this.#cell(points[3 * point]),
+      this.#cell(points[3 * point + 1]),
+      this.#cell(points[3 * point + 2]),
+    );
+    this.#before[point] = this.#latest[list];
+    this.#latest[list] = point;
+  }
+
+  #grow(): void {
+    const points = new Float64Array(4 * this.#points.length);
+    points.set(this.#points);
+    this.#points = points;
+    this.#latest = new Int32Array(4 * this.#latest.length).fill(-1);
+    this.#before = new Int32Array(4 * this.#before.length);
+    for (let point = 0; point < this.#count; point++) this.#list(point);
   }
 }

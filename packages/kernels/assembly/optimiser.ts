@@ -6,7 +6,7 @@ export { aimError, errorBound, findLeader, fitsLeader } from "./optimiser/leader
 export { measureSizes, placeAgent, placeAgents, placedAt, placeMatrix, sortNearToFar } from "./optimiser/placing";
 export { copyPose, jointMatrices, mixPoses, packPose, unpackPose } from "./optimiser/poses";
 export { projectMesh } from "./optimiser/projection";
-export { clearRaster, couldShow, markOwners, refreshTiles, useRaster } from "./optimiser/raster";
+export { clearRaster, couldCover, couldShow, markOwners, refreshTiles, useRaster } from "./optimiser/raster";
 export { paintSky, resolveSamples, shadeMesh } from "./optimiser/shade";
 export { skinMesh, skinningMatrices } from "./optimiser/skin";
 export { couldShowMesh, drawMesh } from "./optimiser/triangles";

@@ -87,21 +87,23 @@ export class Culler {
   protected drawCrowd(inView: Uint32Array, doubted: Uint32Array): Uint32Array {
     const { run } = this.kernel;
     const footprints = this.#footprints;
-    const { rectAt } = this.raster;
-    const couldShow = (id: number) => run.couldShow(footprints.at(id), rectAt);
-    if (doubted === inView) return kept(inView, (id) => couldShow(id) && this.draw(id));
-
-    const open = kept(doubted, couldShow);
-    const wantedAt = this.#wanted.fill(0).byteOffset;
-    for (const id of open) run.want(footprints.at(id), wantedAt);
-    for (const id of inView) if (run.isWanted(footprints.at(id), wantedAt) && couldShow(id)) this.draw(id);
+    let open = doubted;
+    const wantedAt = this.#wanted.byteOffset;
+    if (doubted !== inView) {
+      open = kept(doubted, (id) => run.couldShow(footprints.at(id), this.raster.rectAt));
+      this.#wanted.fill(0);
+      for (const id of open) run.want(footprints.at(id), wantedAt);
+    }
+    for (let i = 0; i < inView.length; i++) {
+      const at = footprints.at(inView[i]);
+      if (run.couldCover(at) && (open === inView || run.isWanted(at, wantedAt))) this.draw(inView[i]);
+    }
     return open;
   }
 
   /** A body's back faces are half the work and hide next to nothing more, so they are left out. */
-  protected draw(id: number): true {
+  protected draw(id: number): void {
     this.kernel.run.drawMesh(this.#project(id).opaque.at, id, false);
-    return true;
   }
 
   #project(id: number) {

@@ -1,4 +1,4 @@
-import { joinMeshes, type Mesh, type Model, triangleCount } from "@crowdfarm/character";
+import { joinMeshes, type Mesh, type Model, triangleCount, weld } from "@crowdfarm/character";
 import type { Crowd } from "@crowdfarm/crowd";
 import { identityAffine, type View } from "@crowdfarm/geometry";
 import {
@@ -133,7 +133,10 @@ function makeBody(kernel: OptimiserKernel, { lods, materials }: Model, level: nu
   const [opaque, clear] = [true, false].map((isOpaque) =>
     lods[level].filter(({ material }) => (materials[material].alphaMode === "opaque") === isOpaque),
   );
-  const joined = joinMeshes([...opaque, ...clear]);
+  const { positions, indices, influences, joints, weights, shapes } = joinMeshes([...opaque, ...clear]);
+  // Vertices that differ only in their shading are one here.
+  const normals = new Float32Array(positions.length);
+  const joined = weld({ material: 0, positions, normals, indices, influences, joints, weights, shapes });
   const hiding =
     clear.length > 0 ? { ...joined, indices: joined.indices.subarray(0, 3 * triangleCount(opaque)) } : joined;
   return { whole: kernel.mesh(joined), opaque: kernel.mesh(hiding) };

@@ -1,7 +1,7 @@
 // The mesh in hand, on the raster. Pixel centres lie on whole numbers.
-import { add, all, div, mul, sub } from "../lib/lanes";
+import { add, all, div, least, most, mul, sub } from "../lib/lanes";
 import { raster } from "./raster";
-import { get, isAnySet, put, turn, zs } from "./vectors";
+import { dot3, get, isAnySet, put, spread, turn, zs } from "./vectors";
 
 /** From the mesh's points to (column * depth, row * depth, depth). */
 export const TO_RASTER = memory.data(64, 16);
@@ -10,6 +10,8 @@ export let points: usize = 0;
 /** A vector a vertex: column, row and nearness, which is linear across a triangle. Behind the near plane, not numbers. */
 export let projected: usize = 0;
 export let isAnyBehind = false;
+/** Unless any is: the least of the projected vertices, and the most. */
+export const EXTENT = memory.data(32, 16);
 
 /** `toScreen` takes the points to screen space. */
 export function projectMesh(toScreen: usize, from: usize, vertices: usize, out: usize): void {
@@ -21,14 +23,25 @@ export function projectMesh(toScreen: usize, from: usize, vertices: usize, out: 
   projected = out;
   const near = all(raster.near);
   const one = all(1);
+  const x = get(TO_RASTER);
+  const y = get(TO_RASTER + 16);
+  const z = get(TO_RASTER + 32);
+  const origin = get(TO_RASTER + 48);
   let anyBehind = all(0);
+  let lowest = all(Infinity);
+  let highest = all(-Infinity);
   for (const end = from + 16 * vertices; from < end; from += 16, out += 16) {
-    const point = unprojected(from);
+    const point = add(origin, dot3(x, spread(from), y, spread(from + 4), z, spread(from + 8)));
     const nearness = div(one, zs(point));
     const isBehind = f32x4.lt(zs(point), near);
-    put(out, v128.or(isBehind, v128.shuffle<f32>(mul(point, nearness), nearness, 0, 1, 6, 7)));
+    const vertex = v128.shuffle<f32>(mul(point, nearness), nearness, 0, 1, 6, 7);
+    put(out, v128.or(isBehind, vertex));
+    lowest = least(vertex, lowest);
+    highest = most(vertex, highest);
     anyBehind = v128.or(anyBehind, isBehind);
   }
+  put(EXTENT, lowest);
+  put(EXTENT + 16, highest);
   isAnyBehind = isAnySet(anyBehind);
 }
 

@@ -6,6 +6,9 @@ import { first, get, leasts, put } from "./vectors";
 /** Surfaces whose depths differ by less than this share count as level, so rounding never hides anything. */
 const LEVEL: f32 = 1 + 1e-5;
 
+/** In pixels, far more than a footprint and its mesh can differ by rounding. */
+const SLACK: f32 = 0.01;
+
 /** Every level has whole cells of the level above. Beyond the picture they are infinitely near. */
 /** @unmanaged */
 export class Level {
@@ -159,7 +162,20 @@ export function touched(region: v128, within: v128): v128 {
 /** False only when every pixel that is `touched` holds something nearer. A region counts from the raster's corner. */
 /** @inline */
 export function regionShows(region: v128, within: v128, nearness: f32): bool {
-  const pixels = touched(region, within);
+  return pixelsShow(touched(region, within), nearness);
+}
+
+/** False only when every pixel whose centre is in a region holds something nearer. Here centres are whole numbers. */
+/** @inline */
+export function centresShow(region: v128, nearness: f32): bool {
+  const last = f32x4(0, 0, f32(raster.pixels.width - 1), f32(raster.pixels.height - 1));
+  const low = most(all(0), f32x4.ceil(sub(region, all(SLACK))));
+  const high = least(last, f32x4.floor(add(region, all(SLACK))));
+  return pixelsShow(i32x4.trunc_sat_f32x4_s(v128.shuffle<f32>(low, high, 0, 1, 6, 7)), nearness);
+}
+
+/** @inline */
+function pixelsShow(pixels: v128, nearness: f32): bool {
   const left = i32x4.extract_lane(pixels, 0);
   const top = i32x4.extract_lane(pixels, 1);
   const right = i32x4.extract_lane(pixels, 2);
@@ -170,11 +186,19 @@ export function regionShows(region: v128, within: v128, nearness: f32): bool {
     : tilesShow(left, top, right, bottom, nearness * LEVEL);
 }
 
+/** @inline */
+function nearnessOf(footprint: usize): f32 {
+  return 1 / max(load<f32>(footprint, 16), raster.near);
+}
+
+/** Whether drawing something could change a pixel. */
+export function couldCover(footprint: usize): bool {
+  return centresShow(sub(get(footprint), add(raster.origin, all(0.5))), nearnessOf(footprint));
+}
+
 /** Whether something could show `within` a rectangle. Its footprint is a rectangle and then its least depth. */
 export function couldShow(footprint: usize, within: usize): bool {
-  const nearest = load<f32>(footprint, 16);
-  const nearness: f32 = 1 / max(nearest, raster.near);
-  return regionShows(sub(get(footprint), raster.origin), pixelsOf(within), nearness);
+  return regionShows(sub(get(footprint), raster.origin), pixelsOf(within), nearnessOf(footprint));
 }
 
 /** Sets the mark of each id that holds a pixel of a rectangle. The byte before the first mark is written too. */

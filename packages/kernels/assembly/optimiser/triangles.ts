@@ -1,8 +1,8 @@
 // Draws the mesh that was projected last. Most of a crowd's triangles face away or miss every pixel centre, so they are
 // sifted four at a time first.
 import { add, all, div, least, most, mul, sub } from "../lib/lanes";
-import { cutTriangle, isAnyBehind, keepCorner, POLYGON, projected } from "./projection";
-import { markStale, pixelsOf, raster, regionShows } from "./raster";
+import { cutTriangle, EXTENT, isAnyBehind, keepCorner, POLYGON, projected } from "./projection";
+import { centresShow, markStale, pixelsOf, raster, regionShows } from "./raster";
 import { Mesh } from "./skin";
 import { backs, first, fronts, get, lows, put, xs, ys, zs } from "./vectors";
 
@@ -20,6 +20,11 @@ export const DRAWN = memory.data(16, 16);
 /** @inline */
 function corner(indices: usize): v128 {
   return get(projected + 16 * usize(load<u32>(indices)));
+}
+
+/** @inline */
+function extent(): v128 {
+  return fronts(get(EXTENT), get(EXTENT + 16));
 }
 
 /** Whole numbers below 2²², for far less than a conversion that must check its range. */
@@ -237,6 +242,7 @@ export function drawMesh(address: usize, owner: i32, bothSides: bool): void {
   const id = i32x4.splat(owner);
   const lastPixel = f32x4(f32(raster.pixels.width - 1), f32(raster.pixels.height - 1), 0, 0);
   put(DRAWN, all(Infinity));
+  if (!isAnyBehind && !centresShow(extent(), load<f32>(EXTENT, 24))) return;
   for (let batch: usize = 0; batch < mesh.triangles; batch += BATCH) {
     const end = sift(mesh.indices + 12 * batch, batch, min(BATCH, mesh.triangles - batch), bothSides);
     for (let listed = LEFT; listed < end; listed += 4) {
@@ -274,6 +280,7 @@ export function drawnPixels(): v128 {
 export function couldShowMesh(address: usize, within: usize): bool {
   const mesh = changetype<Mesh>(address);
   const pixels = pixelsOf(within);
+  if (!isAnyBehind && !regionShows(add(extent(), all(0.5)), pixels, load<f32>(EXTENT, 24))) return false;
   for (let indices = mesh.indices, end = indices + 12 * mesh.triangles; indices < end; indices += 12) {
     const a = corner(indices);
     const b = corner(indices + 4);
