@@ -31,5 +31,5 @@ const generated = path.join(root, "packages/database/src/generated");
 writeFileSync(path.join(generated, "migrations.ts"), `export const MIGRATIONS = ${JSON.stringify(migrations)};\n`);
 writeFileSync(
   path.join(generated, "empty-cluster.ts"),
-  `export const EMPTY_CLUSTER: string = "${(await emptyCluster(root)).toString("base64")}";\n`,
+  `export const EMPTY_CLUSTER: unknown = ${JSON.stringify(await emptyCluster(root, migrations))};\n`,
 );

@@ -1,6 +1,6 @@
 import { InputError } from "@crowdfarm/common";
 import { keyGraph } from "@crowdfarm/farm";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { byHand, outputsOf } from "./testing/by-hand.ts";
 import { DIAMOND, job, newShow } from "./testing/graphs.ts";
 import { describeProfiles } from "./testing/profiles.ts";
@@ -258,7 +258,39 @@ describeProfiles((profile) => {
     });
   });
 
+  describe("renew", () => {
+    it("does many leases at once, and leaves out an attempt that is over or whose row is held", async () => {
+      const { farm, submit, start } = byHand(profile.db);
+      const run = await submit([job("a"), job("b")]);
+      const [stale, b] = [await start(run, "a"), await start(run, "b")];
+      await farm.handBack(stale, "stopped");
+      await start(run, "a");
+      await profile.db.job.update({ where: { id: b.jobId }, data: { dueAt: new Date(0) } });
+      expect(await farm.renewLeases([stale, b])).toEqual([stale]);
+      expect((await profile.db.job.findUnique({ where: { id: b.jobId } })).dueAt > new Date()).toBe(true);
+      if (!profile.postgres) return;
+      await profile.db.$transaction(async (tx) => {
+        await tx.$executeRaw`SELECT FROM jobs WHERE id = ${b.jobId} FOR UPDATE`;
+        expect(await farm.renewLeases([b])).toEqual([b]);
+      });
+    });
+  });
+
   describe("expire", () => {
+    it("falls to the next worker when one of those on watch has gone", async () => {
+      const { farm, submit, start, states, addProcess } = byHand(profile.db);
+      const [first, , , fourth] = await Promise.all([..."1234"].map((id) => addProcess({ id })));
+      const run = await submit([job("a")]);
+      await profile.db.job.update({ where: { id: (await start(run, "a")).jobId }, data: { dueAt: new Date(0) } });
+      const passes = vi.spyOn(profile.db, "$prepared");
+      const reconciler = byHand(profile.db, { leaseMs: 0, reconcileMs: 1 }).farm.startReconciler(fourth.id);
+      onTestFinished(() => reconciler.stop().then(() => passes.mockRestore()));
+      await until(() => passes.mock.calls.length > 3);
+      expect(await states(run)).toEqual({ a: "running" });
+      await farm.signOff(first);
+      await until(async () => (await states(run)).a === "ready");
+    });
+
     it("running → ready when the lease runs out, once among many reconcilers, and → failed the fifth time", async () => {
       const timing = { leaseMs: 100, reconcileMs: 10 };
       const { farm, submit, start, states, attemptStates } = byHand(profile.db, timing);

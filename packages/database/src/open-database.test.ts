@@ -47,12 +47,14 @@ describe("PGlite", () => {
   it("gets from the migrations exactly what the Prisma schema describes", async () => {
     const pool = await openPool({ directory: path.join(scratch, "drift") });
     onTestFinished(() => pool.end());
+    const atFirstStart = await catalogue(pool);
+    await pool.query("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
     await pool.query(`BEGIN; ${await schemaSql()}`);
     const described = await catalogue(pool);
     await pool.query("ROLLBACK");
     await migrate(pool, MIGRATIONS);
     expect(described).toContain("run_state superseded");
-    expect(await catalogue(pool)).toEqual(described);
+    expect([await catalogue(pool), atFirstStart]).toEqual([described, described]);
   });
 
   it("vacuums after a busy session, having no autovacuum", async () => {

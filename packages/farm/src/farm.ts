@@ -27,13 +27,13 @@ import {
   findClaim,
 } from "./transitions/claim-job.ts";
 import type { AttemptId, Usage } from "./transitions/end-attempt.ts";
-import { expireLease } from "./transitions/expire-lease.ts";
+import { expireLease, findOverdue } from "./transitions/expire-lease.ts";
 import { type Failure, failJob } from "./transitions/fail-job.ts";
 import { type Finished, finishJob, type Result } from "./transitions/finish-job.ts";
 import { handBackJob } from "./transitions/hand-back-job.ts";
 import { ticketsFor } from "./transitions/release.ts";
 import { type LostBlob, repairRun, reportLostBlob } from "./transitions/remake-blob.ts";
-import { renewLease } from "./transitions/renew-lease.ts";
+import { renewLease, renewLeases } from "./transitions/renew-lease.ts";
 import { type Change, underShowLock, withShowLocks } from "./transitions/show-lock.ts";
 import type { SubmitOptions } from "./transitions/submit-run.ts";
 import { setAsideIfFailing } from "./workers/drain.ts";
@@ -159,12 +159,13 @@ export class Farm {
 
   /** Returns why the worker is drained, if it is. A process can claim once it has called this. */
   async heartbeat(process: WorkerProcess): Promise<string | undefined> {
-    await setAsideIfFailing(this.#db, process.name);
-    return heartbeat(this.#db, process, this.timing.leaseMs);
+    const beat = heartbeat(process, this.timing.leaseMs);
+    const [, [drain]] = await this.#db.$prepared<[never, { reason: string }]>(setAsideIfFailing(process.name), beat);
+    return drain?.reason;
   }
 
   async signOff(process: WorkerProcess): Promise<void> {
-    await heartbeat(this.#db, process, -1);
+    await this.#db.$prepared(heartbeat(process, -1));
   }
 
   /** Starts the next job for a worker, if there is one. When this throws, ask `findClaim` before claiming again. */
@@ -189,6 +190,11 @@ export class Farm {
 
   renewLease(id: AttemptId): Promise<boolean> {
     return renewLease(this.#db, id, this.timing.leaseMs);
+  }
+
+  /** In one statement, which never waits. Returns those that `renewLease` must be asked about. */
+  renewLeases<Id extends AttemptId>(ids: readonly Id[]): Promise<Id[]> {
+    return renewLeases(this.#db, ids, this.timing.leaseMs);
   }
 
   appendLog(id: AttemptId, lines: readonly NewLogLine[]): Promise<void> {
@@ -235,9 +241,10 @@ export class Farm {
     return run !== undefined && this.#change(run.show, (change) => repairRun(change, runId, sha256));
   }
 
-  startReconciler(): Reconciler {
+  /** Name the worker process that it runs beside, unless it must always be on watch. */
+  startReconciler(processId?: string): Reconciler {
     const expire = (id: AttemptId) => this.#change(id.show, (change) => expireLease(change, id));
-    return startReconciler(this.#db, expire, this.timing, this.#log);
+    return startReconciler(() => findOverdue(this.#db, processId), expire, this.timing, this.#log);
   }
 
   /** For the new owner of a local home, who knows that no worker is alive: frees their jobs without a wait for leases. */

@@ -2,18 +2,16 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@crowdfarm/common";
-import type { Database } from "@crowdfarm/database";
 import type { Logger } from "pino";
 import type { Timing } from "./timing.ts";
 import type { AttemptId } from "./transitions/end-attempt.ts";
-import { findOverdue } from "./transitions/expire-lease.ts";
 
 export interface Reconciler {
   stop(): Promise<void>;
 }
 
 export function startReconciler(
-  db: Database,
+  findOverdue: () => Promise<AttemptId[]>,
   expire: (id: AttemptId) => Promise<boolean>,
   timing: Timing,
   log: Logger,
@@ -26,7 +24,7 @@ export function startReconciler(
   let isFailing = false;
 
   async function reconcile(): Promise<void> {
-    const overdue = await findOverdue(db);
+    const overdue = await findOverdue();
     const now = Date.now();
     if (isFailing || now - lastAnswer > timing.reconcileMs + timing.leaseMs / 2) answeringSince = now;
     lastAnswer = now;

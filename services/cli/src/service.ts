@@ -74,8 +74,6 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
     closers.push(() => queue.close());
     const farm = new Farm({ db, queue, log });
     if (profile.name === "local") await farm.recover();
-    const reconciler = farm.startReconciler();
-    closers.push(() => reconciler.stop());
 
     let url: string | undefined;
     if (api && roles.api) {
@@ -98,6 +96,7 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
       closers.push(() => app.close());
       url = await api.listen(app, access, address);
     }
+    let processId: string | undefined;
     if (roles.worker) {
       const { name, slots = defaultSlots(), memory: memoryMb, tag: tags, nice, graceMs } = roles.worker;
       const versions = [...STAGE_VERSIONS, ...Object.keys(renderers).flatMap(rendererVersions)];
@@ -106,7 +105,10 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
       const size = { slots, memoryMb, takesAnySize: profile.name === "local" };
       const worker = await startWorker({ farm, log, name, tags, nice, ...code, ...size, ...storageOf(profile, store) });
       closers.push(() => worker.stop({ graceMs }));
+      processId = worker.processId;
     }
+    const reconciler = farm.startReconciler(roles.api ? undefined : processId);
+    closers.push(() => reconciler.stop());
     return { url, close };
   } catch (error) {
     await close();

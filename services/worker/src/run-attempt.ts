@@ -5,6 +5,7 @@ import type { Logger } from "pino";
 import { AttemptLog } from "./attempt-log.ts";
 import type { ChildPool } from "./child-pool.ts";
 import type { Intake } from "./intake.ts";
+import type { Leases } from "./leases.ts";
 import type { Outcome } from "./messages.ts";
 import { repeat } from "./repeat.ts";
 import { type StorageWatch, WRONG_STORAGE } from "./storage-watch.ts";
@@ -17,6 +18,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface AttemptContext {
   farm: Farm;
   intake: Intake;
+  leases: Leases;
   pool: ChildPool;
   storage: StorageWatch;
   log: Logger;
@@ -26,7 +28,7 @@ export interface AttemptContext {
 
 /** Runs a job while renewing its lease, and reports how it ended. Resolves to false if storage was away. */
 export async function runAttempt(claim: Claim, context: AttemptContext): Promise<boolean> {
-  const { farm, pool, storage, abandon } = context;
+  const { farm, leases, pool, storage, abandon } = context;
   const { show, runIds, jobId, attempt, stage, params, inputs, memoryCapMb, timeoutSeconds } = claim;
   const log = context.log.child({ show, runIds, jobId, attempt, stage });
   log.info("job started");
@@ -41,9 +43,7 @@ export async function runAttempt(claim: Claim, context: AttemptContext): Promise
     timeoutSeconds === null ? undefined : setTimeout(timeOut, Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS));
   // Apart, so that a flood of lines cannot hold up a renewal, or a cancel.
   const stopFlushing = repeat(farm.timing.renewMs, () => lines.flush());
-  const stopRenewing = repeat(farm.timing.renewMs, async () => {
-    if (!(await farm.renewLease(claim))) handBack();
-  });
+  const stopRenewing = leases.hold(claim, handBack);
 
   try {
     const ended = await pool.run({ stage, params, inputs, memoryCapMb }, (line) => lines.add(line), stop.signal);
@@ -65,7 +65,7 @@ export async function runAttempt(claim: Claim, context: AttemptContext): Promise
   } finally {
     clearTimeout(timer);
     void stopFlushing();
-    void stopRenewing();
+    stopRenewing();
     abandon.removeEventListener("abort", handBack);
   }
 }

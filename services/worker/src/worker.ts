@@ -7,6 +7,7 @@ import type { Claim, Farm, StageVersion, WorkerProcess } from "@crowdfarm/farm";
 import type { Logger } from "pino";
 import { ChildPool, type PoolOptions } from "./child-pool.ts";
 import { Intake } from "./intake.ts";
+import { Leases } from "./leases.ts";
 import { machineMemoryMb } from "./machine.ts";
 import { repeat } from "./repeat.ts";
 import { runAttempt } from "./run-attempt.ts";
@@ -32,6 +33,7 @@ export interface WorkerOptions extends PoolOptions {
 
 export interface Worker {
   name: string;
+  processId: string;
   /** Takes no more jobs. Those that do not finish within `graceMs` are handed back. Call it again to hurry it. */
   stop(options?: { graceMs?: number }): Promise<void>;
 }
@@ -45,6 +47,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const self: WorkerProcess = { id: randomUUID(), name, slots, memoryMb, takesAnySize, tags, versions, release };
   const log = options.log.child({ worker: name });
   const pool = new ChildPool(options);
+  const leases = new Leases(farm);
   const storage = new StorageWatch(options.storageIsMarked ?? (async () => true), log);
   const abandoning = new AbortController();
   setMaxListeners(0, abandoning.signal);
@@ -52,7 +55,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   let wasDrained = false;
 
   const run = (claim: Claim): Promise<boolean> =>
-    runAttempt(claim, { farm, intake, pool, storage, log, abandon: abandoning.signal }).catch((error) => {
+    runAttempt(claim, { farm, intake, leases, pool, storage, log, abandon: abandoning.signal }).catch((error) => {
       log.warn({ jobId: claim.jobId, reason: messageOf(error).trim() }, "job left to the reconciler");
       return true;
     });
@@ -71,6 +74,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   await beat();
   const stopWatching = repeat(farm.timing.lookMs, () => storage.checkIfDue());
   const stopBeating = repeat(farm.timing.heartbeatMs, beat);
+  const stopRenewing = repeat(farm.timing.renewMs, () => leases.renew());
   const stopLooking = repeat(farm.timing.lookMs, () => intake.look());
   const consumer = farm.queue.consume(tags, (ticket) => intake.lookWhenFree(ticket));
   log.info({ slots, memoryMb, tags }, "worker started");
@@ -79,6 +83,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   async function windDown(): Promise<void> {
     await Promise.all([consumer.stop(), stopLooking(), intake.close()]);
     void stopWatching();
+    void stopRenewing();
     await Promise.all([pool.close(), stopBeating()]);
     // Without it, the worker is shown as offline after a lease.
     await farm.signOff(self).catch(() => {});
@@ -87,6 +92,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
 
   return {
     name,
+    processId: self.id,
     async stop({ graceMs = 0 } = {}) {
       const deadline = setTimeout(() => abandoning.abort(), graceMs);
       stopped ??= windDown();

@@ -8,7 +8,6 @@ import pino from "pino";
 const log = pino(pino.destination({ dest: process.stderr.fd, sync: true }));
 const db = await openDatabase({ url: process.env.CROWDFARM_DATABASE_URL });
 const farm = new Farm({ db, queue: await openQueue({ redisUrl: process.env.CROWDFARM_REDIS_URL, log }), log });
-farm.startReconciler();
 const worker = await startWorker({
   farm,
   log,
@@ -20,4 +19,5 @@ const worker = await startWorker({
   stageEntry: fileURLToPath(new URL("empty-stages.ts", import.meta.url)),
   execArgv: process.execArgv,
 });
+farm.startReconciler(worker.processId);
 process.once("SIGTERM", () => worker.stop().then(() => process.exit()));

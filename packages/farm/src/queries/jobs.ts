@@ -59,9 +59,8 @@ export async function getJob(db: Database, runId: string, selector: JobSelector)
 
 export async function getOutputs(db: Database, runId: string, name: string): Promise<Outputs | undefined> {
   if (!isStorable(runId) || !isStorable(name)) return undefined;
-  const [job] = await db.$queryRaw<{ outputs: string }[]>`
-    SELECT outputs FROM run_jobs JOIN jobs ON jobs.id = job_id
-    WHERE run_id = ${runId} AND name = ${name} AND outputs IS NOT NULL`;
+  const [[job]] = await db.$prepared<[{ outputs: string }]>(Prisma.sql`
+    SELECT outputs FROM ${LINKED_JOBS} WHERE run_id = ${runId} AND name = ${name} AND outputs IS NOT NULL`);
   return job && JSON.parse(job.outputs);
 }
 
@@ -73,7 +72,10 @@ async function selectJobs(db: Database, runId: string, which: Prisma.Sql, limit:
     SELECT link.position, jobs.id, link.name, jobs.state::text, link.cached, jobs.attempt AS attempts, jobs.error,
       jobs.updated_at AS "updatedAt", latest.worker, latest.started_at AS "startedAt", latest.finished_at AS "finishedAt",
       latest.cpu_ms AS "cpuMs", latest.peak_memory_mb AS "peakMemoryMb", ${NEEDS}, inputs.unfinished,
-      (SELECT min(name) FROM run_jobs WHERE job_id = inputs.first AND run_id = link.run_id) AS "firstUnfinished"
+      -- Read once, by the run: a job that every shot needs has thousands of links.
+      CASE WHEN inputs.first IS NOT NULL THEN (
+        SELECT jsonb_object_agg(job_id, name ORDER BY name DESC) FROM run_jobs WHERE run_id = ${runId}
+      ) ->> inputs.first END AS "firstUnfinished"
     FROM ${LINKED_JOBS} ${WITH_LATEST_ATTEMPT},
     LATERAL (
       SELECT count(DISTINCT input_id)::int AS unfinished, (array_agg(input_id ORDER BY role))[1] AS first

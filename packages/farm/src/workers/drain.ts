@@ -1,4 +1,4 @@
-import { type Database, Prisma, type Transaction } from "@crowdfarm/database";
+import { Prisma, type Transaction } from "@crowdfarm/database";
 import { isStorable, storable } from "../text.ts";
 import { isTakingJobs } from "./heartbeat.ts";
 
@@ -30,14 +30,16 @@ const LOOK_BACK = 30;
  * Drains a worker that has failed three jobs which others then finished, and has finished fewer than three itself since
  * the first of them. The last worker that takes jobs is never set aside.
  */
-export async function setAsideIfFailing(db: Database, name: string): Promise<void> {
+export function setAsideIfFailing(name: string): Prisma.Sql {
   const other = Prisma.raw("other");
-  await db.$executeRaw`
+  // Read by the worker. By the index on time alone, every attempt of the farm would be.
+  const endedAt = Prisma.sql`finished_at + interval '0'`;
+  return Prisma.sql`
     WITH failures AS (
       SELECT job_id, number, error, finished_at FROM attempts
       WHERE worker = ${name} AND state = 'failed' AND fault IN ('machine', 'timeout')
-        AND finished_at > (SELECT cleared_at FROM workers WHERE name = ${name})
-      ORDER BY finished_at DESC LIMIT ${LOOK_BACK}
+        AND ${endedAt} > (SELECT cleared_at FROM workers WHERE name = ${name})
+      ORDER BY ${endedAt} DESC LIMIT ${LOOK_BACK}
     ), strikes AS (
       SELECT max(finished_at) AS time, max(error) AS error FROM failures
       WHERE (

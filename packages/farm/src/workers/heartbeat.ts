@@ -1,4 +1,4 @@
-import { type Database, Prisma } from "@crowdfarm/database";
+import { Prisma } from "@crowdfarm/database";
 import type { StageVersion } from "../graph.ts";
 import { fromNow } from "../transitions/show-lock.ts";
 
@@ -29,10 +29,10 @@ export function isTakingJobs(process: Prisma.Sql): Prisma.Sql {
     AND EXISTS (SELECT FROM workers WHERE workers.name = ${process}.name AND workers.drained_at IS NULL))`;
 }
 
-/** Registers the process if need be, and forgets the dead ones of its name. Returns why it is drained, if it is. */
-export async function heartbeat(db: Database, process: WorkerProcess, aliveMs: number): Promise<string | undefined> {
+/** Registers the process if need be, and forgets the dead ones of its name. If it is drained, a row has the `reason`. */
+export function heartbeat(process: WorkerProcess, aliveMs: number): Prisma.Sql {
   const { id, name, slots, memoryMb, takesAnySize, tags, versions, release } = process;
-  const [drain] = await db.$queryRaw<{ reason: string }[]>`
+  return Prisma.sql`
     WITH named AS (
       INSERT INTO workers (name) VALUES (${name}) ON CONFLICT DO NOTHING
     ), beaten AS (
@@ -42,9 +42,8 @@ export async function heartbeat(db: Database, process: WorkerProcess, aliveMs: n
         ${release}, now(), now(), ${fromNow(aliveMs)})
       ON CONFLICT (id) DO UPDATE SET slots = excluded.slots, seen_at = excluded.seen_at, alive_until = excluded.alive_until
     ), forgotten AS (
-      DELETE FROM worker_processes WHERE id IN (
-        SELECT id FROM worker_processes WHERE name = ${name} AND id <> ${id} AND alive_until < now() FOR UPDATE SKIP LOCKED)
+      DELETE FROM worker_processes WHERE id = ANY(ARRAY(
+        SELECT id FROM worker_processes WHERE name = ${name} AND id <> ${id} AND alive_until < now() FOR UPDATE SKIP LOCKED))
     )
     SELECT coalesce(reason, '') AS reason FROM workers WHERE name = ${name} AND drained_at IS NOT NULL`;
-  return drain?.reason;
 }
