@@ -38,9 +38,17 @@ export function gaitAtSpeed(model: Model, clip: Clip, speed: number): Gait {
 
 /** Whether each of some clips ends in the pose in which it began. */
 export function whichLoop(model: Model, clips: Clip[]): boolean[] {
-  const probes = probesOf(model);
-  return clips.map((clip) => clip.duration === 0 || loopTravel(probes, clip) !== undefined);
+  const known = looping.get(model) ?? { probes: probesOf(model), loops: new Map<Clip, boolean>() };
+  looping.set(model, known);
+  return clips.map((clip) => {
+    const loops = known.loops.get(clip) ?? (clip.duration === 0 || loopTravel(known.probes, clip) !== undefined);
+    known.loops.set(clip, loops);
+    return loops;
+  });
 }
+
+/** A job asks about each character more than once. */
+const looping = new WeakMap<Model, { probes: Probes; loops: Map<Clip, boolean> }>();
 
 function velocityOf(probes: Probes, clip: Clip): Vec3 {
   const travel = loopTravel(probes, clip);

@@ -59,15 +59,16 @@ export class Locomotion {
   step(seconds: number, distance: number, speed: number, frame: CrowdFrame, agent: number, turn = 0): void {
     const gaits = this.#gaits;
     let slower = this.#idle;
-    let faster = gaits.at(0);
+    let faster = gaits.length > 0 ? gaits[0] : undefined;
     let weight = faster ? 1 : 0;
     if (faster && speed <= faster.gait.speed) {
       if (slower) weight = smoothstep(0, FULL_STRIDE * faster.gait.speed, speed);
     } else if (faster) {
-      const below = gaits.findLastIndex(({ gait }) => gait.speed < speed);
+      let below = gaits.length - 1;
+      while (below > 0 && gaits[below].gait.speed >= speed) below--;
       const from = gaits[below];
       slower = from;
-      faster = gaits.at(below + 1);
+      faster = below + 1 < gaits.length ? gaits[below + 1] : undefined;
       const along = faster ? (speed - from.gait.speed) / (faster.gait.speed - from.gait.speed) : 0;
       weight = smoothstep(BLEND_FROM, BLEND_TO, along);
     }

@@ -1,4 +1,3 @@
-import { loopTime } from "@crowdfarm/character";
 import type { Agents, CrowdFrame } from "@crowdfarm/crowd";
 import type { Loops } from "./fields.ts";
 import { drawFrom, drawWeighted } from "./random.ts";
@@ -14,6 +13,7 @@ export function looping(
   const [clipOf, phaseOf, speedOf] = ["clip", "phase", "speed"].map(random);
   const startTimes = new Float64Array(count);
   const speeds = new Float64Array(count);
+  const durations = new Float64Array(count);
   agents.ids.forEach((id, agent) => {
     const { clips } = cast[agents.character[agent]];
     if (clips.length === 0) return;
@@ -21,6 +21,7 @@ export function looping(
     state.clips[agent] = index;
     state.weights[agent] = 1;
     startTimes[agent] = drawFrom(params.phase, phaseOf(id)) * clip.duration;
+    durations[agent] = clip.duration;
     speeds[agent] = drawFrom(params.speed, speedOf(id));
   });
 
@@ -30,8 +31,8 @@ export function looping(
       const seconds = frame / fps;
       for (let agent = 0; agent < count; agent++) {
         // Wrapped here, in double precision, since frame numbers can be large.
-        const clip = cast[agents.character[agent]].model.clips.at(state.clips[agent]);
-        if (clip) state.times[agent] = loopTime(clip, startTimes[agent] + speeds[agent] * seconds);
+        const time = startTimes[agent] + speeds[agent] * seconds;
+        if (durations[agent] > 0) state.times[agent] = time - Math.floor(time / durations[agent]) * durations[agent];
       }
       return state;
     },

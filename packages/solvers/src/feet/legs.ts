@@ -1,10 +1,12 @@
 import { type Clip, loopTime, type Model, type Pose, PoseBlend, type Skeleton, samplePose } from "@crowdfarm/character";
 import { type CrowdFrame, stackDepthOf } from "@crowdfarm/crowd";
-import { multiplyQuatsAt, ROTATION, rotateVector, subtract, TRANSFORM, vec3At } from "@crowdfarm/geometry";
+import { ROTATION, subtract, TRANSFORM, vec3At } from "@crowdfarm/geometry";
 import { type Rig, type RigSide, STANDARD_LEG } from "@crowdfarm/motion/legs";
+import { compose, turned } from "../doubles.ts";
 import { soleOf } from "./sole.ts";
 
-const NO_TURN = [0, 0, 0, 1];
+const NO_TURN = Float64Array.of(0, 0, 0, 1);
+const local = new Float64Array(ROTATION + 4);
 const LEFT = [1, 0, 0];
 /** Metres from heel to tip. */
 export const USUAL_SOLE = 0.27;
@@ -87,7 +89,12 @@ export class Legs {
 
   #sample(index: number, time: number): void {
     const whole = this.#model.clips[index];
-    this.#clips[index] ??= { ...whole, poses: this.#cut(whole.poses) };
+    this.#clips[index] ??= {
+      name: whole.name,
+      duration: whole.duration,
+      times: whole.times,
+      poses: this.#cut(whole.poses),
+    };
     samplePose(this.#clips[index], loopTime(whole, time), this.#pose);
   }
 
@@ -108,8 +115,9 @@ export class Legs {
       const parent = parents[joint];
       const above = parent < 0 ? NO_TURN : rotations;
       const aboveAt = Math.max(0, 4 * parent);
-      multiplyQuatsAt(above, aboveAt, this.#pose, joint * TRANSFORM + ROTATION, rotations, 4 * joint);
-      rotateVector(above, aboveAt, this.#pose, joint * TRANSFORM, places, 3 * joint);
+      for (let i = 0; i < local.length; i++) local[i] = this.#pose[joint * TRANSFORM + i];
+      compose(above, aboveAt, local, ROTATION, rotations, 4 * joint);
+      turned(above, aboveAt, local, 0, places, 3 * joint);
       for (let axis = 0; parent >= 0 && axis < 3; axis++) places[3 * joint + axis] += places[3 * parent + axis];
     }
   }
@@ -120,14 +128,14 @@ export class Legs {
     const point = this.#point;
     for (const leg of this.sides) {
       // The sideways axis gives the yaw even when the toes point straight down.
-      rotateVector(rotations, 4 * leg.foot, leg.sideways, 0, point, 0);
+      turned(rotations, 4 * leg.foot, leg.sideways, 0, point, 0);
       const level = Math.sqrt(point[0] * point[0] + point[2] * point[2]) || 1;
       const sine = -point[2] / level;
       const cosine = point[0] / level;
       leg.yaw = Math.atan2(sine, cosine);
       leg.lift = Number.POSITIVE_INFINITY;
       for (const { joint, point: own, ahead } of leg.sole) {
-        rotateVector(rotations, 4 * joint, own, 0, point, 0);
+        turned(rotations, 4 * joint, own, 0, point, 0);
         const height = places[3 * joint + 1] + point[1];
         if (height >= leg.lift) continue;
         leg.lift = height;
@@ -145,7 +153,7 @@ export class Legs {
     );
     const within = (joint: number, vector: number[]) => {
       const out = new Float64Array(3);
-      rotateVector(this.rotations, 4 * joint, vector, 0, out, 0, -1);
+      turned(this.rotations, 4 * joint, Float64Array.from(vector), 0, out, 0, -1);
       return out;
     };
     const ankle = vec3At(this.places, 3 * foot);

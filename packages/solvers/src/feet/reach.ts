@@ -1,5 +1,6 @@
 import { OFFSET, type OffsetList } from "@crowdfarm/crowd";
-import { type Floats, multiplyQuatsAt, normalizeQuat, ROTATION, rotateVector, turnAbout } from "@crowdfarm/geometry";
+import { normalizeQuat, ROTATION, turnAbout } from "@crowdfarm/geometry";
+import { compose, turned } from "../doubles.ts";
 import type { Leg, Legs } from "./legs.ts";
 
 /** Metres and radians. Less is left out of the cache. */
@@ -40,7 +41,7 @@ export function raisePelvis(legs: Legs, height: number, row: number, out: Offset
   offset.fill(0);
   offset[1] = height;
   offset[OFFSET - 1] = 1;
-  if (parent >= 0) rotateVector(legs.rotations, 4 * parent, offset, 0, offset, 0, -1);
+  if (parent >= 0) turned(legs.rotations, 4 * parent, offset, 0, offset, 0, -1);
   out.add(row, legs.joints[legs.hips], offset);
 }
 
@@ -67,12 +68,13 @@ export function reach(legs: Legs, leg: Leg, goal: Goal, raised: number, row: num
   along[2] *= spread;
   const distance = Math.max(shortest, Math.min(normalize(along), longestOf(places, leg)));
 
-  rotateVector(rotations, 4 * leg.foot, leg.sideways, 0, was, 0);
+  turned(rotations, 4 * leg.foot, leg.sideways, 0, was, 0);
   cross(thigh, shin, hinge);
   // A knee that is bent backwards would turn the hinge over.
   const facing = hinge[0] * was[0] + hinge[1] * was[1] + hinge[2] * was[2] < 0 ? -1 : 1;
   for (let i = 0; i < 3; i++) hinge[i] = facing * hinge[i] + KNEE_BIAS * upper * lower * was[i];
-  rotateVector(turnAbout(1, KNEE_TWIST * goal.twist, twist), 0, hinge, 0, hinge, 0);
+  turnAbout(1, KNEE_TWIST * goal.twist, twist);
+  turned(twist, 0, hinge, 0, hinge, 0);
   cross(along, hinge, bone);
   normalize(bone);
 
@@ -89,27 +91,27 @@ export function reach(legs: Legs, leg: Leg, goal: Goal, raised: number, row: num
 }
 
 /** The turn `first`, and then the least that takes `from` on to `bone`. */
-function aim(from: Floats, first: Floats, out: Float64Array): void {
-  rotateVector(first, 0, from, 0, was, 0);
+function aim(from: Float64Array, first: Float64Array, out: Float64Array): void {
+  turned(first, 0, from, 0, was, 0);
   cross(was, bone, out);
   out[3] = lengthOf(was) * lengthOf(bone) + was[0] * bone[0] + was[1] * bone[1] + was[2] * bone[2];
   normalizeQuat(out, 0);
-  multiplyQuatsAt(out, 0, first, 0, out, 0);
+  compose(out, 0, first, 0, out, 0);
 }
 
 /** The offset that gives a joint a turn in the model's space, where the joints above it have been given `above`. */
 function addTurn(
   legs: Legs,
   joint: number,
-  above: Floats,
-  turn: Floats,
+  above: Float64Array,
+  turn: Float64Array,
   least: number,
   row: number,
   out: OffsetList,
 ): void {
-  multiplyQuatsAt(above, 0, turn, 0, offset, ROTATION, -1);
+  compose(above, 0, turn, 0, offset, ROTATION, -1);
   if (1 - offset[OFFSET - 1] ** 2 < (least / 2) ** 2) return;
-  rotateVector(legs.rotations, 4 * legs.parents[joint], offset, ROTATION, offset, ROTATION, -1);
+  turned(legs.rotations, 4 * legs.parents[joint], offset, ROTATION, offset, ROTATION, -1);
   offset[0] = offset[1] = offset[2] = 0;
   out.add(row, legs.joints[joint], offset);
 }

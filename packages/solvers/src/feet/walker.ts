@@ -1,5 +1,6 @@
 import type { CrowdFrame, OffsetList } from "@crowdfarm/crowd";
-import { multiplyQuatsAt, normalizeQuat, rotateVector, shortestTurn, smoothstep, turnAbout } from "@crowdfarm/geometry";
+import { normalizeQuat, shortestTurn, smoothstep, turnAbout } from "@crowdfarm/geometry";
+import { compose, turned } from "../doubles.ts";
 import { Cue, Foot, length } from "./foot.ts";
 import type { Leg, Legs } from "./legs.ts";
 import { type KnownClip, Pace } from "./pace.ts";
@@ -140,12 +141,12 @@ export class Walker {
       tilt[2] = cosine * foot.riseX - sine * foot.riseZ;
       tilt[3] = 1 + Math.sqrt(1 + foot.riseX ** 2 + foot.riseZ ** 2);
       normalizeQuat(tilt, 0);
-      multiplyQuatsAt(tilt, 0, turn, 0, turn, 0);
+      compose(tilt, 0, turn, 0, turn, 0);
     }
     ankle[0] = places[3 * leg.foot] - leg.x;
     ankle[1] = places[3 * leg.foot + 1] - leg.lift;
     ankle[2] = places[3 * leg.foot + 2] - leg.z;
-    rotateVector(turn, 0, ankle, 0, ankle, 0);
+    turned(turn, 0, ankle, 0, ankle, 0);
     const x = foot.x - this.#x;
     const z = foot.z - this.#z;
     ankle[0] += (cosine * x - sine * z) / this.#scale;

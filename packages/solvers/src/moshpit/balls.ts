@@ -2,7 +2,7 @@ import { type Model, restSize, samplePose, skinningMatrices } from "@crowdfarm/c
 import { remembering } from "@crowdfarm/common";
 import { type Agents, type CrowdFrame, mainEntry, stackDepthOf } from "@crowdfarm/crowd";
 import { anyCapsules, posedCapsules } from "@crowdfarm/motion";
-import { turned } from "./places.ts";
+import { turned } from "../doubles.ts";
 import { ballAround } from "./ragdoll.ts";
 
 const POSES_A_CLIP = 16;
@@ -42,7 +42,7 @@ export class Balls {
       const rides = carriers !== undefined && carriers[agent] >= 0;
       radii[agent] = hasState(this.#agents, agent, frame) && !rides ? ball[3] * scale[agent] : 0;
       for (let i = 0; i < 4; i++) turn[i] = orientations[4 * agent + i];
-      turned(turn, 0, ball, 0, turn, 0, 1);
+      turned(turn, 0, ball, 0, turn, 0);
       for (let axis = 0; axis < 3; axis++)
         centres[3 * agent + axis] = positions[3 * agent + axis] + scale[agent] * turn[axis];
     }

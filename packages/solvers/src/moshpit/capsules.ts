@@ -1,5 +1,6 @@
 import { ROTATION, SCALE, subtract } from "@crowdfarm/geometry";
-import { PLACE, pointOfPart, turned } from "./places.ts";
+import { turned } from "../doubles.ts";
+import { PLACE, pointOfPart } from "./places.ts";
 import type { Part } from "./ragdoll.ts";
 
 /** Where each field of a capsule begins: its middle, how far it reaches from there, half its axis, and its radius. */
@@ -29,7 +30,7 @@ export class Capsules {
     ball[0] = ball[1] = ball[2] = ball[3] = 0;
     for (let capsule = 0, at = 0; capsule < parts.length; capsule++, at += CAPSULE) {
       pointOfPart(places, parts[capsule], this.#own, at, placed, at);
-      turned(places, parts[capsule] * PLACE + ROTATION, this.#own, at + HALF, placed, at + HALF, 1);
+      turned(places, parts[capsule] * PLACE + ROTATION, this.#own, at + HALF, placed, at + HALF);
       for (let axis = 0; axis < 3; axis++) ball[axis] += placed[at + axis] / parts.length;
     }
     for (let at = 0; at < placed.length; at += CAPSULE)
@@ -76,7 +77,7 @@ function layoutOf(parts: Part[]) {
 /** A ball in an agent's own space, as it is in the world. */
 export function placeBall(ball: Float64Array, transform: Float64Array): Float64Array {
   const placed = new Float64Array(4);
-  turned(transform, ROTATION, ball, 0, placed, 0, 1);
+  turned(transform, ROTATION, ball, 0, placed, 0);
   for (let axis = 0; axis < 3; axis++) placed[axis] = transform[axis] + transform[SCALE] * placed[axis];
   placed[3] = transform[SCALE] * ball[3];
   return placed;

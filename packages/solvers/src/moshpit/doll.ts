@@ -1,7 +1,8 @@
 import { addPointsToBounds, emptyBounds, ROTATION, SCALE } from "@crowdfarm/geometry";
+import { turned } from "../doubles.ts";
 import { Capsules } from "./capsules.ts";
 import type { Joints, Step } from "./joints.ts";
-import { PLACE, placesBetween, pointOfPart, turnBetween, turned } from "./places.ts";
+import { PLACE, placesBetween, pointOfPart, turnBetween } from "./places.ts";
 import type { Part, Ragdoll } from "./ragdoll.ts";
 import { grownBounds } from "./scenery.ts";
 import { shapeOf, volumeOf } from "./shapes.ts";
@@ -141,7 +142,7 @@ export class Doll implements Group {
   stand(places: Float64Array, transform: Float64Array): void {
     const up = this.#up;
     const scale = transform[SCALE];
-    turned(transform, ROTATION, UP, 0, up, 0, 1);
+    turned(transform, ROTATION, UP, 0, up, 0);
     this.#parts.forEach(({ capsules }, part) => {
       for (const { from, to, radius } of capsules) {
         for (const end of [from, to]) {

@@ -1,5 +1,6 @@
 import { DEGREES, ROTATION } from "@crowdfarm/geometry";
-import { compose, PLACE, turnBetween, turned } from "./places.ts";
+import { compose, turned } from "../doubles.ts";
+import { PLACE, turnBetween } from "./places.ts";
 import type { Body, World } from "./world.ts";
 
 export interface Jointing {
@@ -69,9 +70,9 @@ export class Joints {
     world.write(onChild, v, 0);
     // The child's axes are its own X and Y, and the parent's are where the animation has those.
     compose(after, parentTurn, after, childTurn, turn, 0, -1);
-    turned(turn, 0, X, 0, v, 0, 1);
+    turned(turn, 0, X, 0, v, 0);
     world.write(twist, v, 0);
-    turned(turn, 0, Y, 0, v, 0, 1);
+    turned(turn, 0, Y, 0, v, 0);
     world.write(plane, v, 0);
 
     const made = jolt._emscripten_bind_SwingTwistConstraintSettings_Create_2(

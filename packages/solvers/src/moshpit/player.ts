@@ -1,6 +1,7 @@
 import { ROTATION, SCALE, type Vec3 } from "@crowdfarm/geometry";
+import { compose, turned } from "../doubles.ts";
 import { placeBall } from "./capsules.ts";
-import { compose, PLACE, turned } from "./places.ts";
+import { PLACE } from "./places.ts";
 import type { Ragdoll, Stance } from "./ragdoll.ts";
 
 const point = new Float64Array(3);
@@ -37,7 +38,7 @@ export class Player {
     const places = new Float64Array(own.length);
     for (let at = 0; at < own.length; at += PLACE) {
       this.#locate(at, places);
-      compose(this.transform, ROTATION, own, at + ROTATION, places, at + ROTATION, 1);
+      compose(this.transform, ROTATION, own, at + ROTATION, places, at + ROTATION);
     }
     this.#places = places;
     return places;
@@ -45,7 +46,7 @@ export class Player {
 
   #locate(at: number, out: Float64Array): void {
     const { transform } = this;
-    turned(transform, ROTATION, this.stance.places, at, out, at, 1);
+    turned(transform, ROTATION, this.stance.places, at, out, at);
     for (let axis = 0; axis < 3; axis++) out[at + axis] = transform[axis] + transform[SCALE] * out[at + axis];
   }
 }

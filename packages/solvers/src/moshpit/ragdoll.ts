@@ -3,8 +3,9 @@ import { groupBy } from "@crowdfarm/common";
 import { AFTER_MODIFIERS, OFFSET, type OffsetList } from "@crowdfarm/crowd";
 import { AFFINE, invertAffine, ROTATION, SCALE, subtract, TRANSFORM, type Vec3, vec3At } from "@crowdfarm/geometry";
 import { anyCapsules, posedCapsules } from "@crowdfarm/motion";
+import { compose, turned } from "../doubles.ts";
 import { Capsules } from "./capsules.ts";
-import { compose, PLACE, turnBetween, turned } from "./places.ts";
+import { PLACE, turnBetween } from "./places.ts";
 import type { Player } from "./player.ts";
 
 export interface Part {
@@ -105,7 +106,7 @@ export class Ragdoll {
       turnBetween(posed, places, at + ROTATION, turns, 4 * part);
       if (isBelow) {
         for (let axis = 0; axis < 3; axis++) arm[axis] = posed[at + axis] - posed[parent * PLACE + axis];
-        turned(turns, 4 * parent, arm, 0, arm, 0, 1);
+        turned(turns, 4 * parent, arm, 0, arm, 0);
         for (let axis = 0; axis < 3; axis++) step[axis] = places[at + axis] - reached[3 * parent + axis] - arm[axis];
         const give = Math.min(1, most / Math.sqrt(squareOf(step)));
         for (let axis = 0; axis < 3; axis++) {
@@ -133,12 +134,12 @@ export class Ragdoll {
     turnBetween(from, to, ROTATION, turn, 0);
     this.model.skeleton.parents.forEach((parent, joint) => {
       if (parent >= 0) return;
-      turned(transform, ROTATION, stance.matrices, joint * AFFINE + 9, own, 0, 1);
+      turned(transform, ROTATION, stance.matrices, joint * AFFINE + 9, own, 0);
       for (let axis = 0; axis < 3; axis++) {
         own[axis] = transform[axis] + transform[SCALE] * own[axis];
         arm[axis] = own[axis] - from[axis];
       }
-      turned(turn, 0, arm, 0, arm, 0, 1);
+      turned(turn, 0, arm, 0, arm, 0);
       for (let axis = 0; axis < 3; axis++) step[axis] = to[axis] + arm[axis] - own[axis];
       this.#addOffset(joint, player, list);
     });
@@ -174,7 +175,7 @@ export class Ragdoll {
     for (let joint = 0; joint < skeleton.parents.length; joint++) {
       const parent = skeleton.parents[joint];
       for (let i = 0; i < 4; i++) turn[i] = pose[joint * TRANSFORM + ROTATION + i];
-      compose(parent < 0 ? STILL : rotations, parent < 0 ? 0 : 4 * parent, turn, 0, rotations, 4 * joint, 1);
+      compose(parent < 0 ? STILL : rotations, parent < 0 ? 0 : 4 * parent, turn, 0, rotations, 4 * joint);
     }
     return { matrices, rotations };
   }

@@ -15,6 +15,7 @@ export interface OwnClip {
 /** Seconds. However short its clips, an agent starts no more of them by itself than one in this time. */
 const LEAST_PLAY = 0.05;
 const NEVER = Number.POSITIVE_INFINITY;
+const IDLE = { at: NEVER, act: (_now: number): void => {} };
 
 /** One agent's way through a motion tree. Times are seconds. */
 export class Performer {
@@ -29,7 +30,7 @@ export class Performer {
   #chunk: Chunk | undefined;
   #route: Transition[] = [];
   /** What it does next by itself, and when. */
-  #next = { at: NEVER, act: (_now: number): void => {} };
+  #next = IDLE;
   /** The end of the last transition that it took. */
   #arrival = this.#next;
   #holdsUntil = NEVER;
@@ -54,13 +55,18 @@ export class Performer {
     this.#cues.splice(this.#cues.findLastIndex((cue) => cue.at <= at) + 1, 0, { at, to });
   }
 
+  /** When it next does anything but play on, unless it is cued. */
+  get dueAt(): number {
+    return Math.min(this.#cues.at(0)?.at ?? NEVER, this.#holdsUntil, this.#next.at);
+  }
+
   /** `own` is as it is at `now`. */
   advance(now: number, own: OwnClip | undefined): void {
     this.#own = own;
     this.#ownAt = now;
     for (;;) {
       const cuedAt = this.#cues.at(0)?.at ?? NEVER;
-      const at = Math.min(cuedAt, this.#holdsUntil, this.#next.at);
+      const at = this.dueAt;
       if (at > now) break;
       this.stack.advance(at);
       if (at === cuedAt) this.#goTo(at, this.#cues.splice(0, 1)[0].to);
@@ -79,7 +85,7 @@ export class Performer {
       this.#route = [];
       if (isSettled) this.#hold(now);
       if (wasLeaving && isSettled) this.#scheduleChunk(now);
-      else if (wasLeaving) this.#next = { ...this.#arrival, at: Math.max(now, this.#arrival.at) };
+      else if (wasLeaving) this.#next = { at: Math.max(now, this.#arrival.at), act: this.#arrival.act };
       return;
     }
     this.#holdsUntil = NEVER;
@@ -137,7 +143,7 @@ export class Performer {
     this.#hold(now);
     if (this.#state === OWN) {
       this.stack.push({ time: 0, rate: 1, loops: true, blend });
-      this.#next = { ...this.#next, at: NEVER };
+      this.#next = IDLE;
       return;
     }
     const chunks = this.#repertoire.chunksOf(this.#state);
@@ -163,7 +169,7 @@ export class Performer {
   /** The next is wholly in as this one ends. A short loop goes round for about as long as a chunk. */
   #scheduleChunk(now: number, time = timeOf(this.stack.top)): void {
     const chunk = this.#chunk;
-    this.#next = { ...this.#next, at: NEVER };
+    this.#next = IDLE;
     if (!chunk) return;
     const { blend, chunk: usual } = this.#motion;
     const isShortLoop = chunk.loops && chunk.to - chunk.from === chunk.clip.clip.duration;

@@ -1,4 +1,13 @@
-import { type Clip, jointMatrices, type Model, restSize, samplePose, whichLoop } from "@crowdfarm/character";
+import {
+  type Clip,
+  jointMatrices,
+  type Model,
+  type Pose,
+  restSize,
+  type Skeleton,
+  samplePose,
+  whichLoop,
+} from "@crowdfarm/character";
 import { AFFINE } from "@crowdfarm/geometry";
 import type { CastClip, CastMember } from "../solver.ts";
 import type { Motion } from "./plan.ts";
@@ -56,9 +65,7 @@ export class Repertoire {
       const wanted = placesOf(model, other.clip, [time]);
       const count = Math.ceil((to - from) * MATCHES_PER_SECOND) || 1;
       const times = Array.from({ length: count }, (_, i) => from + ((to - from) * i) / count);
-      const gaps = times.map((one) =>
-        gapsBetween(placesOf(model, clip.clip, [one]), wanted).reduce((sum, gap) => sum + gap * gap, 0),
-      );
+      const gaps = times.map((one) => sumOfSquares(placesOf(model, clip.clip, [one]), wanted));
       this.#matches.set(key, times[gaps.indexOf(gaps.reduce((a, b) => Math.min(a, b)))]);
     }
     return this.#matches.get(key) as number;
@@ -86,7 +93,7 @@ export class Repertoire {
 
   /** Each chunk joins the first whose pose is near its own. */
   #annotated(chunks: Chunk[]): Chunk[] {
-    const poses: Float64Array[] = [];
+    const poses: number[][] = [];
     return chunks.map((chunk) => {
       const { clip, from, to } = chunk;
       const times = Array.from(
@@ -95,26 +102,44 @@ export class Repertoire {
       );
       const mean = placesOf(this.member.model, clip.clip, times);
       const like = poses.findIndex((pose) => Math.max(...gapsBetween(pose, mean)) < SAME_POSE * this.#height);
-      return { ...chunk, pose: like >= 0 ? like : poses.push(mean) - 1 };
+      chunk.pose = like >= 0 ? like : poses.push(mean) - 1;
+      return chunk;
     });
   }
 }
 
 /** Each joint's mean place over some times. */
-function placesOf({ skeleton }: Model, clip: Clip, times: number[]): Float64Array {
-  const pose = skeleton.restPose.slice();
-  const matrices = new Float64Array(skeleton.inverseBinds.length);
-  const places = new Float64Array(3 * skeleton.joints.length);
+function placesOf({ skeleton }: Model, clip: Clip, times: number[]): number[] {
+  const { pose, matrices } = scratchFor(skeleton);
+  const places = new Array(3 * skeleton.joints.length).fill(0);
   for (const time of times) {
     samplePose(clip, time, pose);
     jointMatrices(skeleton, pose, matrices);
-    for (let i = 0; i < places.length; i++)
-      places[i] += matrices[Math.floor(i / 3) * AFFINE + 9 + (i % 3)] / times.length;
+    for (let joint = 0; 3 * joint < places.length; joint++)
+      for (let axis = 0; axis < 3; axis++)
+        places[3 * joint + axis] += matrices[joint * AFFINE + 9 + axis] / times.length;
   }
   return places;
 }
 
-function gapsBetween(a: Float64Array, b: Float64Array): number[] {
+const scratches = new WeakMap<Skeleton, { pose: Pose; matrices: Float64Array }>();
+
+function scratchFor(skeleton: Skeleton) {
+  const scratch = scratches.get(skeleton) ?? {
+    pose: skeleton.restPose.slice(),
+    matrices: new Float64Array(skeleton.inverseBinds.length),
+  };
+  scratches.set(skeleton, scratch);
+  return scratch;
+}
+
+function sumOfSquares(a: number[], b: number[]): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += (a[i] - b[i]) ** 2;
+  return sum;
+}
+
+function gapsBetween(a: number[], b: number[]): number[] {
   return Array.from({ length: a.length / 3 }, (_, i) =>
     Math.hypot(a[3 * i] - b[3 * i], a[3 * i + 1] - b[3 * i + 1], a[3 * i + 2] - b[3 * i + 2]),
   );

@@ -1,4 +1,3 @@
-import { loopTime } from "@crowdfarm/character";
 import { smoothstep } from "@crowdfarm/geometry";
 import type { CastClip } from "../solver.ts";
 
@@ -55,7 +54,17 @@ export class Stack {
     if (gait && !entries.some(({ clip }) => clip?.gait)) this.#strides = (play.time - gait.plant) / gait.period;
     let slot = 0;
     while (entries.some((entry) => entry.slot === slot)) slot++;
-    entries.push({ ...play, blend: entries.length === 0 ? 0 : play.blend, start: this.#now, weight: 0, slot });
+    const { clip, time, rate, loops } = play;
+    entries.push({
+      clip,
+      time,
+      rate,
+      loops,
+      blend: entries.length === 0 ? 0 : play.blend,
+      start: this.#now,
+      weight: 0,
+      slot,
+    });
     this.advance(this.#now);
   }
 
@@ -92,7 +101,7 @@ export class Stack {
         stridesPerSecond += (entry.weight * entry.rate) / entry.clip.gait.period;
       }
       if (share < 1) continue;
-      entries.splice(0, i);
+      if (i > 0) entries.splice(0, i);
       break;
     }
     this.#stride(walking > 0 ? (seconds * stridesPerSecond) / walking : 0);
@@ -114,6 +123,10 @@ function nearestPart(strides: number): number {
 
 /** Within its clip. */
 export function timeOf({ clip, time, loops }: Entry): number {
-  if (!clip) return 0;
-  return loops ? loopTime(clip.clip, time) : Math.max(0, Math.min(time, LAST * clip.clip.duration));
+  return timeWithin(clip?.clip.duration ?? 0, time, loops);
+}
+
+export function timeWithin(duration: number, time: number, loops: boolean): number {
+  if (loops && duration > 0) return time - Math.floor(time / duration) * duration;
+  return Math.max(0, Math.min(time, LAST * duration));
 }

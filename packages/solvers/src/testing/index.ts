@@ -1,4 +1,8 @@
 // What tests/bench measures.
+export { bodyOf } from "../body.ts";
 export { Spheres } from "../pack/spheres.ts";
 export { heapOf, overlapOf } from "../pack/testing/heap.ts";
 export { PlainSpheres } from "../pack/testing/plain-spheres.ts";
+export { mean, PEOPLE, slab } from "../walk/testing/walked.ts";
+export { boxMember, builtin, line, ring } from "./bodies.ts";
+export { inputFor } from "./simulate.ts";

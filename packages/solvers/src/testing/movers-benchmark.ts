@@ -1,16 +1,9 @@
 // The figures in docs/traffic.md and docs/flock.md:
 // npx tsx packages/solvers/src/testing/movers-benchmark.ts [traffic|flyers|flock]
 import { makeRandom } from "@crowdfarm/common";
-import { z } from "zod";
 import { solvers } from "../index.ts";
-import { solverPlans } from "../plan.ts";
-import { dealVehicles } from "../traffic/fill.ts";
-import { Fleet } from "../traffic/fleet.ts";
-import { lanesOf } from "../traffic/lanes.ts";
-import { Roads } from "../traffic/roads.ts";
-import { routesOf } from "../traffic/routes.ts";
 import * as scene from "./bodies.ts";
-import { simulate } from "./simulate.ts";
+import { inputFor, simulate } from "./simulate.ts";
 
 const { block, building, builtin, framesOf, hullsOf, line, living, overlaps, ring, speedAt, trespassers } = scene;
 const FRAMES = 96;
@@ -22,21 +15,11 @@ async function cpuSeconds(work) {
   return (user + system) / 1e6;
 }
 
-const inputOf = (solver, fields, more) => ({
-  params: z.object(solverPlans[solver].fields).parse(fields),
-  first: 1,
-  last: FRAMES,
-  fps: 24,
-  random: makeRandom(0, "layer"),
-  warn: console.warn,
-  ...more,
-});
-
 /** Times a solver, then runs it again to judge every eighth frame, and half way to the next. */
 async function measure(name, solver, fields, more, hulls = []) {
   let simulation;
   const setUp = await cpuSeconds(async () => {
-    simulation = await solvers[solver](inputOf(solver, fields, more));
+    simulation = await solvers[solver](inputFor(solver, fields, { ...more, last: FRAMES, warn: console.warn }));
   });
   const frames = await cpuSeconds(() => {
     for (let frame = 0; frame < FRAMES; frame++) simulation.frameAt(frame);
@@ -62,14 +45,6 @@ async function traffic() {
     { lanes: "roads", count: 10_000 },
     { cast, curves: () => rings },
   ];
-  const input = inputOf("traffic", fields, more);
-  const fleet = new Fleet(input);
-  const routes = routesOf(lanesOf(input, fleet), fleet, input.params.gap, console.warn);
-  const roads = new Roads(input, fleet, routes, dealVehicles(routes, fleet, input.params, input.random("share")));
-  const seconds = await cpuSeconds(() => {
-    for (let step = 0; step < 5000; step++) roads.drive(1 / 24);
-  });
-  console.log(`the model alone: ${((5000 * fields.count) / seconds / 1e6).toFixed(0)} million vehicle-steps a second`);
   await measure("10,000 vehicles on 100 rings", "traffic", fields, more);
 
   const streets = Array.from({ length: 32 }, (_, i) => 100 * i + 50).flatMap((at) => [

@@ -21,25 +21,27 @@ export function member(name, clips, weight = 1) {
   };
 }
 
-/** Runs a solver from frame 1 on. */
-export async function simulate(
-  solver,
-  fields,
-  { motion = undefined, last = 1, table = "", cast = [member("person", ["idle", "walk", "run"])], ...more } = {},
-) {
-  const warnings = [];
-  const input = {
+/** What a solver is given, from frame 1 on. */
+export function inputFor(solver, fields, { table = "", ...more }) {
+  return {
     params: z.object(solverPlans[solver].fields).parse(fields),
-    cast,
     first: 1,
-    last,
     fps: 24,
     random: makeRandom(0, "layer"),
     table: async () => readTable({ main: "t.csv", files: new Map([["t.csv", Buffer.from(table)]]) }),
     set: [],
-    warn: (warning) => warnings.push(warning),
     ...more,
   };
+}
+
+/** Runs a solver, and keeps its frames. */
+export async function simulate(
+  solver,
+  fields,
+  { motion = undefined, last = 1, cast = [member("person", ["idle", "walk", "run"])], ...more } = {},
+) {
+  const warnings = [];
+  const input = inputFor(solver, fields, { cast, last, warn: (warning) => warnings.push(warning), ...more });
   const solved = await solvers[solver](input);
   const { agents, frameAt } = motion ? withMotion(solved, motionSchema.parse(motion), input) : solved;
   const frames = new Map(Array.from({ length: last + 2 }, (_, frame) => [frame, structuredClone(frameAt(frame))]));

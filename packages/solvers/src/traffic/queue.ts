@@ -1,4 +1,7 @@
+import type { Kernel } from "@crowdfarm/kernels";
+import type { Exports } from "@crowdfarm/kernels/traffic";
 import type { Vehicle } from "./fleet.ts";
+import type { Lane } from "./lanes.ts";
 import type { TrafficParams } from "./plan.ts";
 import type { Route } from "./routes.ts";
 
@@ -27,18 +30,31 @@ export class Queue {
   readonly #params: TrafficParams;
   /** 1 / (2 √(a b)) */
   readonly #caution: number;
+  readonly #kernel: Kernel<Exports>;
+  /** The addresses of the lane's first point, and of its limits and clearances. */
+  readonly #points: number;
+  readonly #rules: number;
 
-  constructor(route: Route, most: number, params: TrafficParams) {
+  constructor(kernel: Kernel<Exports>, route: Route, most: number, params: TrafficParams) {
+    const { lane } = route;
+    const rules = kernel.make(Float32Array, 2 * (lane.last + 1));
+    for (let point = 0; point <= lane.last; point++) {
+      rules[2 * point] = lane.limits[point];
+      rules[2 * point + 1] = lane.clearances[point];
+    }
     this.route = route;
+    this.#kernel = kernel;
+    this.#points = paddedPoints(kernel, lane).subarray(3).byteOffset;
+    this.#rules = rules.byteOffset;
     this.#params = params;
     this.#caution = 1 / (2 * Math.sqrt(params.acceleration * params.braking));
-    this.noses = new Float64Array(most);
-    this.speeds = new Float64Array(most);
-    this.lengths = new Float64Array(most);
-    this.bars = new Float64Array(most).fill(Number.POSITIVE_INFINITY);
-    this.pressures = new Float64Array(most);
-    this.#desired = new Float64Array(most);
-    this.#halves = new Float64Array(most);
+    this.noses = kernel.make(Float64Array, most);
+    this.speeds = kernel.make(Float64Array, most);
+    this.lengths = kernel.make(Float64Array, most);
+    this.bars = kernel.make(Float64Array, most).fill(Number.POSITIVE_INFINITY);
+    this.pressures = kernel.make(Float64Array, most);
+    this.#desired = kernel.make(Float64Array, most);
+    this.#halves = kernel.make(Float64Array, most);
   }
 
   /** Puts a vehicle behind all the others. */
@@ -62,45 +78,51 @@ export class Queue {
     return Math.max(0, speed * (this.#params.headway + (speed - speedAhead) * this.#caution));
   }
 
-  /** Every driver reacts to where the one ahead was before the step. */
+  /** For the kernel's next calls. */
+  useLane(): void {
+    const { closed, step, last } = this.route.lane;
+    this.#kernel.run.useLane(closed, step, last, this.#points, this.#rules);
+  }
+
   drive(seconds: number): void {
-    const { noses, speeds, lengths, bars, pressures } = this;
-    const { closed, length, step, last, limits, clearances } = this.route.lane;
-    const { acceleration, gap: leastGap } = this.#params;
+    const { noses, speeds, lengths } = this;
+    const { closed, length } = this.route.lane;
+    const { acceleration, headway, gap } = this.#params;
     const count = this.vehicles.length;
     if (count === 0) return;
-    const perStep = 1 / step;
-    const perLap = closed ? 1 / last : 0;
-    let tailAhead = closed ? noses[count - 1] - lengths[count - 1] + length : noses[0] + this.meanGap;
-    let speedAhead = speeds[closed ? count - 1 : 0];
-    for (let i = 0; i < count; i++) {
-      const nose = noses[i];
-      const speed = speeds[i];
-      // Its middle, where the step will take it.
-      const steps = (nose - this.#halves[i] + speed * seconds) * perStep;
-      const place = Math.max(0, Math.min(last - 1e-6, steps - last * Math.floor(steps * perLap)));
-      const point = place | 0;
-      const limit = limits[point] + (place - point) * (limits[point + 1] - limits[point]);
-      const clearance = clearances[point];
-
-      // dv/dt = a (1 - (v / v0)⁴ - (s* / s)²)
-      const haste = speed / Math.min(this.#desired[i], limit);
-      const gap = tailAhead - nose;
-      const crowding = (Math.max(leastGap, clearance) + this.movingGap(speed, speedAhead)) / gap;
-      const rate = acceleration * (1 - haste * haste * haste * haste - Math.max(crowding * crowding, pressures[i]));
-      let next = Math.max(0, Math.min(limit, this.#desired[i], speed + rate * seconds));
-      let move = ((speed + next) / 2) * seconds;
-
-      // The model is free of collisions only in the limit of small steps.
-      const room = Math.max(0, Math.min(gap - Math.max(HARD_GAP * leastGap, 0.9 * clearance), bars[i] - nose));
-      if (move > room) {
-        move = room;
-        next = Math.min(next, room / seconds);
-      }
-      noses[i] = nose + move;
-      speeds[i] = next;
-      tailAhead = nose - lengths[i];
-      speedAhead = speed;
-    }
+    this.useLane();
+    this.#kernel.run.drive(
+      count,
+      noses.byteOffset,
+      speeds.byteOffset,
+      lengths.byteOffset,
+      this.#halves.byteOffset,
+      this.#desired.byteOffset,
+      this.bars.byteOffset,
+      this.pressures.byteOffset,
+      closed ? noses[count - 1] - lengths[count - 1] + length : noses[0] + this.meanGap,
+      speeds[closed ? count - 1 : 0],
+      acceleration,
+      headway,
+      this.#caution,
+      gap,
+      HARD_GAP * gap,
+      seconds,
+    );
   }
+}
+
+/** Points beyond a lane's end that the kernel may read ahead into. */
+const SPARE_POINTS = 12;
+
+/** With one more at each end, for the spline: round a closed lane, and straight on from an open one. */
+function paddedPoints(kernel: Kernel<Exports>, { points, closed, last }: Lane): Float64Array {
+  const padded = kernel.make(Float64Array, points.length + 3 * SPARE_POINTS);
+  padded.set(points, 3);
+  for (let axis = 0; axis < 3; axis++) {
+    const [first, second, late, end] = [0, 1, last - 1, last].map((point) => points[3 * point + axis]);
+    padded[axis] = closed ? late : 2 * first - second;
+    padded[3 * (last + 2) + axis] = closed ? second : 2 * end - late;
+  }
+  return padded;
 }

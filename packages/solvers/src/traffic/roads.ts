@@ -1,5 +1,7 @@
 import type { Stream } from "@crowdfarm/common";
 import { lerp } from "@crowdfarm/geometry";
+import { Kernel } from "@crowdfarm/kernels";
+import { code } from "@crowdfarm/kernels/traffic";
 import { pointIndex } from "../path.ts";
 import type { SolverInput } from "../solver.ts";
 import { spread } from "./fill.ts";
@@ -17,6 +19,7 @@ const ENTRY_GAP = [0.5, 0.95];
 
 /** All of a layer's lanes, with their vehicles. An open lane replaces each one that leaves. */
 export class Roads {
+  readonly kernel = new Kernel(code);
   readonly queues: Queue[];
   readonly #ways: (GiveWay | undefined)[];
   /** The next to enter each lane. */
@@ -33,7 +36,7 @@ export class Roads {
     this.#entryOf = random("entry");
     this.#longestStep = Math.min(LONGEST_STEP, STEP_OF_HEADWAY * params.headway);
     const [latest, placeOf] = [new Map(), random("position")];
-    this.queues = routes.map((route, lane) => new Queue(route, first[lane].length, params));
+    this.queues = routes.map((route, lane) => new Queue(this.kernel, route, first[lane].length, params));
     this.#ways = this.queues.map((queue) =>
       queue.route.junctions.length > 0 ? new GiveWay(queue, latest, params.gap) : undefined,
     );

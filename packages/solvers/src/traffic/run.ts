@@ -1,19 +1,17 @@
 import { makeFrame } from "@crowdfarm/crowd";
-import { type Floats, lerp } from "@crowdfarm/geometry";
 import { drawAgents } from "../agents.ts";
 import { APPROACH_PLACES, makeApproaches } from "../approaches.ts";
-import { setAttitude } from "../attitude.ts";
 import { LOCOMOTION_STACK_DEPTH } from "../locomotion.ts";
 import { locomotionsOf } from "../locomotions.ts";
 import { TOW } from "../moving-fields.ts";
-import { type Path, pointAt } from "../path.ts";
 import type { Solver, SolverInput } from "../solver.ts";
 import { dealVehicles } from "./fill.ts";
-import { Fleet, IDS_A_LANE, type Vehicle, WHEELBASE } from "./fleet.ts";
+import { Fleet, IDS_A_LANE, type Vehicle } from "./fleet.ts";
 import { lanesOf } from "./lanes.ts";
 import type { TrafficParams } from "./plan.ts";
 import { Roads } from "./roads.ts";
 import { routesOf } from "./routes.ts";
+import { Seating } from "./seating.ts";
 
 type Input = SolverInput<TrafficParams>;
 
@@ -47,53 +45,38 @@ export const traffic: Solver<TrafficParams> = async (input) => {
   agents.attributes.push({ name: "lane", values: ids.map((id) => Math.floor(id / IDS_A_LANE)) });
   const tows = Float64Array.from(lives, ({ vehicle }) => vehicle.length - vehicle.bodyLength);
   if (tows.some((tow) => tow > 0)) agents.attributes.push({ name: TOW, values: tows });
-  /** By lane, then by place in the lane's order. */
-  const agentOf = routes.map((): number[] => []);
-  ids.forEach((id, agent) => {
-    agentOf[Math.floor(id / IDS_A_LANE)][id % IDS_A_LANE] = agent;
-  });
 
   const roads = start();
-  const locomotions = locomotionsOf(input, agents);
+  const seating = new Seating(
+    roads,
+    fleet,
+    lives.map(({ vehicle }) => vehicle),
+  );
   const state = makeFrame(agents);
-  const axles = new Float64Array(6);
-  const lastNoses = new Float64Array(ids.length).fill(Number.NaN);
-
-  /** Writes where a vehicle's origin is when its axles are on its lane, and leaves those in `axles`. */
-  function originAt(lane: Path, { bodyLength, character, scale }: Vehicle, nose: number, out: Floats, at: number) {
-    pointAt(lane, nose - (bodyLength * (1 + WHEELBASE)) / 2, axles, 0);
-    pointAt(lane, nose - (bodyLength * (1 - WHEELBASE)) / 2, axles, 3);
-    const wheelbase = Math.sqrt((axles[3] - axles[0]) ** 2 + (axles[4] - axles[1]) ** 2 + (axles[5] - axles[2]) ** 2);
-    const toOrigin = 0.5 - (scale * fleet.bodies[character].middle) / (wheelbase || 1);
-    for (let axis = 0; axis < 3; axis++) out[at + axis] = lerp(axles[axis], axles[3 + axis], toOrigin);
-  }
-
   const approaches = makeApproaches(ids.length);
   agents.approaches = approaches;
-  roads.queues.forEach(({ vehicles, noses, left, route }, lane) => {
-    vehicles.forEach((vehicle, i) => {
-      const agent = agentOf[lane][left + i];
-      if (agent === undefined) return;
-      for (let place = 0; place < APPROACH_PLACES; place++) {
-        const nose = noses[i] - place * APPROACH_STEP * vehicle.bodyLength;
-        originAt(route.lane, vehicle, nose, approaches, 3 * (agent * APPROACH_PLACES + place));
-      }
-    });
-  });
+  const there = routes.flatMap((_, lane) => [...seating.rowsOn(lane)]).filter((agent) => agent < ids.length);
+  for (let place = 0; place < APPROACH_PLACES; place++) {
+    for (const lane of routes.keys()) seating.seat(lane, 0, place * APPROACH_STEP);
+    seating.write(state);
+    for (const agent of there)
+      for (let axis = 0; axis < 3; axis++)
+        approaches[3 * (agent * APPROACH_PLACES + place) + axis] = state.positions[3 * agent + axis];
+  }
 
-  /** Seats the vehicles of a lane by their axles, from the one at `from` backwards. */
-  function seat(lane: number, from: number): void {
-    const { vehicles, noses, speeds, left, route } = roads.queues[lane];
-    for (let i = from; i < vehicles.length; i++) {
-      const agent = agentOf[lane][left + i];
-      if (agent === undefined) continue;
-      const { scale } = vehicles[i];
-      originAt(route.lane, vehicles[i], noses[i], state.positions, 3 * agent);
-      const dx = axles[3] - axles[0];
-      const dy = axles[4] - axles[1];
-      const dz = axles[5] - axles[2];
-      const run = Math.sqrt(dx * dx + dz * dz);
-      setAttitude(state, agent, Math.atan2(dx, dz), Math.atan2(dy, run), 0);
+  const locomotions = input.cast.some(({ clips }) => clips.length > 0) ? locomotionsOf(input, agents) : undefined;
+  const lastNoses = new Float64Array(ids.length).fill(Number.NaN);
+
+  /** Seats and animates the vehicles of a lane, from the one at `from` backwards. */
+  function show(lane: number, from: number): void {
+    seating.seat(lane, from);
+    if (!locomotions) return;
+    const { noses, speeds } = roads.queues[lane];
+    const rows = seating.rowsOn(lane, from);
+    for (let i = from; i < from + rows.length; i++) {
+      const agent = rows[i - from];
+      if (agent === ids.length) continue;
+      const scale = agents.scale[agent];
       locomotions[agent].step(1 / fps, (noses[i] - lastNoses[agent] || 0) / scale, speeds[i] / scale, state, agent);
       lastNoses[agent] = noses[i];
     }
@@ -105,9 +88,12 @@ export const traffic: Solver<TrafficParams> = async (input) => {
       roads.drive(1 / fps);
       // Those who leave and those who enter both have a state on this frame, for motion blur.
       const entered = roads.queues.map(({ left, vehicles }) => left + vehicles.length);
-      for (let lane = 0; lane < routes.length; lane++) seat(lane, 0);
+      for (let lane = 0; lane < routes.length; lane++) show(lane, 0);
       roads.turnOver();
-      for (let lane = 0; lane < routes.length; lane++) seat(lane, entered[lane] - roads.queues[lane].left);
+      roads.queues.forEach(({ left, vehicles }, lane) => {
+        if (left + vehicles.length > entered[lane]) show(lane, entered[lane] - left);
+      });
+      seating.write(state);
       return state;
     },
   };

@@ -25,14 +25,23 @@ export function unpackModel(stored: StoredModel): PreparedModel {
   return { ...stored, clips: stored.clips.map((clip) => lazily(clip, () => unpack(clip))) };
 }
 
+const UNPACK = Symbol("unpack");
+
+/** All clips share this getter. With one each, no two would have one shape, and every field would be slow to read. */
+const POSES = {
+  enumerable: true,
+  get(this: { [UNPACK](): Float32Array }) {
+    return this[UNPACK]();
+  },
+};
+
 /** A shot plays few of a character's clips, and pays only for those. */
 function lazily({ name, duration, times, gait }: Omit<Clip, "poses">, unpack: () => Clip): Clip {
   let poses: Float32Array | undefined;
-  return {
-    ...{ name, duration, times, ...(gait && { gait }) },
-    get poses() {
-      poses ??= unpack().poses;
-      return poses;
-    },
-  };
+  function value(): Float32Array {
+    poses ??= unpack().poses;
+    return poses;
+  }
+  const clip = gait ? { name, duration, times, gait } : { name, duration, times };
+  return Object.defineProperties(clip, { [UNPACK]: { value }, poses: POSES }) as Clip;
 }

@@ -26,7 +26,7 @@ import { type Inputs, numbered, role } from "../roles.ts";
 import { BYTES_PER_TRACK_FRAME, crowdMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { clipsOf, type NamedClips, namedClips } from "./clips.ts";
 
-const SIMULATE_VERSION = 4;
+const SIMULATE_VERSION = 5;
 
 /** Frames to a stored chunk of the crowd cache. It is no shot's own, since shots share a simulation. */
 export const CACHE_CHUNK = 16;
