@@ -14,9 +14,11 @@ const JOB = `cull/${FRAME}`;
 
 /** The same raster, with no agent passed over. */
 class DrawsEveryAgent extends Culler {
-  drawCrowd(inView, doubted) {
-    for (const id of inView) this.draw(id);
-    return doubted;
+  drawCrowd(counts) {
+    const inView = this.footprints.nearToFar(this.reachAt);
+    for (let i = 0; i < inView.length; i++)
+      this.kernel.run.drawMesh(this.project(inView[i]).opaque.at, inView[i], false);
+    return counts ? inView.filter((id) => counts[id] === 0) : inView;
   }
 }
 

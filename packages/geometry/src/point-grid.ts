@@ -1,9 +1,12 @@
+import { emptyBounds } from "./box.ts";
+
 /** Points in cells, to ask whether any is near a place. */
 export class PointGrid {
   /** A cell is as wide as a search, which therefore reaches at most two along each axis. */
   readonly #cellsAMetre: number;
   #points = new Float64Array(3 * 64);
   #count = 0;
+  readonly #bounds = emptyBounds();
   /** Cells share the lists of a table, which only costs time. Each list's latest point, and each point's one before. */
   #latest = new Int32Array(4 * 64).fill(-1);
   #before = new Int32Array(64);
@@ -18,11 +21,19 @@ export class PointGrid {
     this.#points[3 * this.#count] = x;
     this.#points[3 * this.#count + 1] = y;
     this.#points[3 * this.#count + 2] = z;
+    for (let axis = 0; axis < 3; axis++) {
+      const value = this.#points[3 * this.#count + axis];
+      if (value < this.#bounds[axis]) this.#bounds[axis] = value;
+      if (value > this.#bounds[3 + axis]) this.#bounds[3 + axis] = value;
+    }
     this.#list(this.#count++);
   }
 
   hasNearerThan(radius: number, x: number, y: number, z: number): boolean {
     const points = this.#points;
+    const bounds = this.#bounds;
+    if (x + radius < bounds[0] || y + radius < bounds[1] || z + radius < bounds[2]) return false;
+    if (x - radius > bounds[3] || y - radius > bounds[4] || z - radius > bounds[5]) return false;
     const column = this.#cell(x - radius);
     const level = this.#cell(y - radius);
     const row = this.#cell(z - radius);

@@ -9,5 +9,5 @@ export { projectMesh } from "./optimiser/projection";
 export { clearRaster, couldCover, couldShow, markOwners, refreshTiles, useRaster } from "./optimiser/raster";
 export { paintSky, resolveSamples, shadeMesh } from "./optimiser/shade";
 export { skinMesh, skinningMatrices } from "./optimiser/skin";
-export { couldShowMesh, drawMesh } from "./optimiser/triangles";
+export { couldCoverMesh, couldShowMesh, drawMesh } from "./optimiser/triangles";
 export { isWanted, want } from "./optimiser/wanted";

@@ -4,7 +4,7 @@ import { AgentIndex } from "./agent-index.ts";
 import { Footprints } from "./footprints.ts";
 import { OptimiserKernel } from "./kernel/optimiser-kernel.ts";
 import { Raster } from "./kernel/raster.ts";
-import { drawOccluder } from "./occluders.ts";
+import { Occluders } from "./occluders.ts";
 import { PosedLayer, type SharedLayer } from "./posed-layer.ts";
 
 export interface CullLayer extends SharedLayer {
@@ -25,9 +25,9 @@ export class Culler {
   protected readonly kernel = new OptimiserKernel();
   protected readonly raster: Raster;
   readonly #posed: PosedLayer[];
-  readonly #set: SetPiece[];
-  readonly #footprints: Footprints;
-  readonly #reachAt: number;
+  readonly #set: Occluders;
+  protected readonly footprints: Footprints;
+  protected readonly reachAt: number;
   /** The layers' views with their margins, from the widest to the picture itself. */
   readonly #viewsAt: number[];
   /** By layer: its own among those. */
@@ -46,9 +46,9 @@ export class Culler {
     this.shown = new Uint32Array(this.index.count);
     this.raster = new Raster(kernel, pictureRect(camera, widestFirst[0]));
     this.#posed = layers.map((layer) => new PosedLayer(kernel, layer));
-    this.#set = set;
-    this.#footprints = new Footprints(kernel, this.#posed);
-    this.#reachAt = kernel.rect(growRect(this.raster.rect, 1));
+    this.#set = new Occluders(set);
+    this.footprints = new Footprints(kernel, this.#posed);
+    this.reachAt = kernel.rect(growRect(this.raster.rect, 1));
     this.#viewsAt = widestFirst.map((margin) => kernel.rect(pictureRect(camera, margin)));
     this.#viewOf = margins.map((margin) => widestFirst.indexOf(margin));
     this.#holds = kernel.make(Uint8Array, 1 + this.index.count).subarray(1);
@@ -60,18 +60,15 @@ export class Culler {
     const view = viewAt(this.camera, frame + offset);
     view.toScreen = productOf([1, 0, 0, 0, 1, 0, x, y, 1, 0, 0, 0], view.toScreen);
     for (const layer of this.#posed) layer.moveTo(frame, offset, view);
-    const inView = this.#footprints.nearToFar(this.#reachAt);
-    const doubted = counts ? kept(inView, (id) => counts[id] === 0) : inView;
-    if (doubted.length === 0) return new Uint32Array(0);
-
     this.raster.clear(view);
-    for (const piece of this.#set) drawOccluder(this.raster, piece, frame, offset);
-    const open = this.drawCrowd(inView, doubted);
+    this.#set.draw(this.raster, frame, offset, view);
+    const doubted = this.drawCrowd(counts);
+    if (doubted.length === 0) return new Uint32Array(0);
     const holds = this.#holds.fill(0);
     for (const [i, at] of this.#viewsAt.entries()) this.kernel.run.markOwners(at, holds.byteOffset, i + 1);
 
     const picture = this.#viewsAt.length - 1;
-    return kept(open, (id) => {
+    return kept(doubted, (id) => {
       const own = this.#viewOf[this.index.layer[id]];
       if (holds[id] <= own && !this.#couldShow(id, own)) return false;
       if (counts) return true;
@@ -81,32 +78,27 @@ export class Culler {
   }
 
   /**
-   * Draws those agents that can decide anything: they are not hidden already, and they overlap one in doubt that the
-   * set does not hide. Returns the doubted that are still open to question.
+   * Draws those agents that can decide anything: they are not hidden already, and they overlap one in doubt. Returns
+   * those in doubt that the set does not hide.
    */
-  protected drawCrowd(inView: Uint32Array, doubted: Uint32Array): Uint32Array {
+  protected drawCrowd(counts?: Uint32Array): Uint32Array {
     const { run } = this.kernel;
-    const footprints = this.#footprints;
-    let open = doubted;
-    const wantedAt = this.#wanted.byteOffset;
-    if (doubted !== inView) {
-      open = kept(doubted, (id) => run.couldShow(footprints.at(id), this.raster.rectAt));
-      this.#wanted.fill(0);
-      for (const id of open) run.want(footprints.at(id), wantedAt);
-    }
+    const { footprints } = this;
+    const inView = footprints.nearToFar(this.reachAt, true);
+    const doubted = counts ? kept(inView, (id) => counts[id] === 0) : inView;
+    const wantedAt = this.#wanted.fill(0).byteOffset;
+    for (let i = 0; counts && i < doubted.length; i++) run.want(footprints.at(doubted[i]), wantedAt);
     for (let i = 0; i < inView.length; i++) {
       const at = footprints.at(inView[i]);
-      if (run.couldCover(at) && (open === inView || run.isWanted(at, wantedAt))) this.draw(inView[i]);
+      if ((counts && !run.isWanted(at, wantedAt)) || !run.couldCover(at)) continue;
+      const { opaque } = this.project(inView[i]);
+      // A body's back faces are half the work and hide next to nothing more, so they are left out.
+      if (run.couldCoverMesh()) run.drawMesh(opaque.at, inView[i], false);
     }
-    return open;
+    return doubted;
   }
 
-  /** A body's back faces are half the work and hide next to nothing more, so they are left out. */
-  protected draw(id: number): void {
-    this.kernel.run.drawMesh(this.#project(id).opaque.at, id, false);
-  }
-
-  #project(id: number) {
+  protected project(id: number) {
     return this.#posed[this.index.layer[id]].project(this.index.agent[id], this.raster);
   }
 
@@ -114,7 +106,7 @@ export class Culler {
   #couldShow(id: number, view: number): boolean {
     const { run } = this.kernel;
     const at = this.#viewsAt[view];
-    return run.couldShow(this.#footprints.at(id), at) && run.couldShowMesh(this.#project(id).whole.at, at);
+    return run.couldShow(this.footprints.at(id), at) && run.couldShowMesh(this.project(id).whole.at, at);
   }
 }
 

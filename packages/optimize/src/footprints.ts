@@ -26,13 +26,23 @@ export class Footprints {
     this.#order = kernel.make(Uint32Array, count);
   }
 
-  /** Places the agents, and lists those that come into a rectangle, to within 1% of depth. Good until the next call. */
-  nearToFar(rectAt: number): Uint32Array {
+  /** Places the agents, and lists those that come into a rectangle, to within 1% of depth. The list is good until the next call. */
+  nearToFar(rectAt: number, unlessHidden = false): Uint32Array {
     const { run } = this.#kernel;
     let [firstId, listed] = [0, 0];
     for (const { crowd, placingAt, shapes, boundsAt } of this.#layers) {
       const [shapesAt, idsAt] = [shapes.of.byteOffset, this.#idsAt + 4 * listed];
-      listed += run.placeAgents(placingAt, crowd.count, shapesAt, boundsAt, rectAt, firstId, this.#rowsAt, idsAt);
+      listed += run.placeAgents(
+        placingAt,
+        crowd.count,
+        shapesAt,
+        boundsAt,
+        rectAt,
+        firstId,
+        this.#rowsAt,
+        idsAt,
+        unlessHidden,
+      );
       firstId += crowd.count;
     }
     run.sortNearToFar(this.#idsAt, listed, this.#rowsAt, this.#countsAt, this.#order.byteOffset);

@@ -21,14 +21,7 @@ import { CoarseDepth } from "./coarse-depth.ts";
 import type { CullLayer } from "./culler.ts";
 import { OptimiserKernel } from "./kernel/optimiser-kernel.ts";
 import { Raster, TILE } from "./kernel/raster.ts";
-import { drawOccluder } from "./occluders.ts";
-
-/** Still pieces that stand together, with their bounds before `transform`. */
-export interface Block {
-  pieces: SetPiece[];
-  bounds: Floats;
-  transform: Floats;
-}
+import { Occluders } from "./occluders.ts";
 
 interface Glance {
   view: View;
@@ -51,7 +44,7 @@ export class Sight {
   readonly #box = identityAffine();
   readonly #footprint = makeFootprint();
 
-  constructor(camera: Camera, frames: number[], cull: CullLayer["cull"], set: SetPiece[], blocks: Block[]) {
+  constructor(camera: Camera, frames: number[], cull: CullLayer["cull"], set: SetPiece[]) {
     const offsets = shutterOffsets(camera.shutter);
     const rect = growRect(pictureRect(camera, cull ? cull.margin : 0), 2);
     const pixels = (rect.right - rect.left) * (rect.bottom - rect.top) * frames.length * offsets.length;
@@ -61,7 +54,8 @@ export class Sight {
     this.#views = frames.map((frame) => viewAt(camera, frame));
     if (!cull) return;
 
-    const raster = set.length + blocks.length > 0 ? new Raster(new OptimiserKernel(), rect) : undefined;
+    const raster = set.length > 0 ? new Raster(new OptimiserKernel(), rect) : undefined;
+    const occluders = new Occluders(set);
     const isStill = set.every((piece) => piece.isStill);
     for (const frame of frames) {
       for (const offset of offsets) {
@@ -69,8 +63,7 @@ export class Sight {
         const before = this.#glances.at(-1)?.view.toScreen;
         if (isStill && before?.every((value, i) => value === view.toScreen[i])) continue;
         raster?.clear(view);
-        if (raster) for (const piece of set) drawOccluder(raster, piece, frame, offset);
-        if (raster) this.#drawBlocks(raster, blocks, view);
+        if (raster) occluders.draw(raster, frame, offset, view);
         this.#glances.push({ view, depth: raster && new CoarseDepth(raster, tilesASide) });
       }
     }
@@ -116,16 +109,5 @@ export class Sight {
     if (!boxInView(this.#box, view, this.#rect)) return false;
     projectBox(this.#box, view, this.#footprint);
     return true;
-  }
-
-  /** From near to far, so that most are hidden before they are drawn. */
-  #drawBlocks(raster: Raster, blocks: Block[], view: View): void {
-    const inView = blocks.flatMap(({ pieces, bounds, transform }) => {
-      this.#aim(bounds, transform, 0);
-      return this.#project(view) ? { pieces, ...this.#footprint } : [];
-    });
-    for (const block of inView.sort((a, b) => a.nearest - b.nearest)) {
-      if (raster.couldShow(block)) for (const piece of block.pieces) drawOccluder(raster, piece, 0, 0);
-    }
   }
 }

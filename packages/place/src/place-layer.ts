@@ -34,12 +34,9 @@ export function expandLayer(layer: PlacedLayer): { population: Population; sets:
   const { elements, placements, own, camera, cull } = layer;
   const extents = new Extents(layer.models);
   const list = placements?.list ?? [];
-  const blocks = list.flatMap(({ element, transform }) => {
-    const pieces = elements[element].set.map((piece) => piece.under(transform));
-    return pieces.length > 0 ? { pieces, transform, bounds: extents.setBounds(elements[element]) } : [];
-  });
+  const pieces = list.flatMap(({ element, transform }) => elements[element].set.map((piece) => piece.under(transform)));
   const frames = layer.frames.map((frame) => frame - layer.timeOffset);
-  const sight = new Sight(camera, frames, cull, layer.set, blocks);
+  const sight = new Sight(camera, frames, cull, [...layer.set, ...pieces]);
 
   if (own) checkPlayed(own, own.name, layer.warn);
   for (const { name, parts } of elements)

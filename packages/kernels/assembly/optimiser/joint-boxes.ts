@@ -2,7 +2,7 @@
 // axes (nine vectors), then the weights of the blend shapes. The centres stand apart because they rule most leaders out.
 import { add, all, least, most, mul, sub } from "../lib/lanes";
 import { shapeWeight } from "./poses";
-import { backs, dot3, fronts, get, highs, leasts, lows, MATRIX, mosts, put } from "./vectors";
+import { backs, dot3, fronts, get, highs, leasts, lows, MATRIX, mosts, put, sums } from "./vectors";
 
 export const CENTRES: usize = 3 * 16;
 export const AXES: usize = 9 * 16;
@@ -48,7 +48,7 @@ function writeCoordinate(extents: usize, centres: usize, axes: usize, at: usize)
   return add(add(f32x4.abs(halfX), f32x4.abs(halfY)), f32x4.abs(halfZ));
 }
 
-/** `bounds` gets two vectors: the lowest corner and the highest. `matrices` are those of `pose`. */
+/** `bounds` gets two vectors: the lowest corner, and the highest with the reach from the origin last. `matrices` are those of `pose`. */
 export function poseBoxes(address: usize, pose: usize, matrices: usize, out: usize, bounds: usize): void {
   const boxes = changetype<Boxes>(address);
   let lowX = all(Infinity);
@@ -83,6 +83,10 @@ export function poseBoxes(address: usize, pose: usize, matrices: usize, out: usi
   for (let shape = 0; shape < boxes.shapes; shape++) {
     store<f32>(axes + 4 * usize(shape), shapeWeight(pose, boxes.joints, shape));
   }
-  put(bounds, leasts(lowX, lowY, lowZ, lowZ));
-  put(bounds + 16, mosts(highX, highY, highZ, highZ));
+  const low = leasts(lowX, lowY, lowZ, all(0));
+  const high = mosts(highX, highY, highZ, all(0));
+  const squares = most(mul(low, low), mul(high, high));
+  put(bounds, low);
+  put(bounds + 16, high);
+  v128.store32_lane(bounds + 28, f32x4.sqrt(sums(squares, squares, squares, squares)), 0);
 }

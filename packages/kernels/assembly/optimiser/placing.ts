@@ -2,6 +2,7 @@
 // left, top, right, bottom.
 import { add, all, div, least, most, mul, sub } from "../lib/lanes";
 import { arcShare, signsOf } from "./poses";
+import { couldShowAnywhere } from "./raster";
 import { dot3, first, get, leasts, put, spread, sums, xs, ys, zs } from "./vectors";
 
 /** A layer at one moment, before a camera. */
@@ -39,15 +40,21 @@ export function placedAt(): usize {
   return FOOTPRINT;
 }
 
+/** From the camera. */
+/** @inline */
+function placeOf(placing: Placing, agent: usize): v128 {
+  const position = get(placing.positions + 12 * agent);
+  const step = mul(all(placing.share), sub(get(placing.nextPositions + 12 * agent), position));
+  return add(sub(sub(position, placing.eye), placing.eyeRest), step);
+}
+
 /** Writes `TO_SCREEN`. An agent moves from frame to frame as USD would move it. */
 /** @inline */
 function writeToScreen(placing: Placing, agent: usize): void {
-  const position = get(placing.positions + 12 * agent);
-  let place = sub(sub(position, placing.eye), placing.eyeRest);
+  const place = placeOf(placing, agent);
   let q = get(placing.orientations + 16 * agent);
   const share = placing.share;
   if (share !== 0) {
-    place = add(place, mul(all(share), sub(get(placing.nextPositions + 12 * agent), position)));
     const next = get(placing.nextOrientations + 16 * agent);
     const products = mul(q, next);
     const cosine = sums(products, products, products, products);
@@ -143,6 +150,28 @@ export function placeAgent(address: usize, agent: usize, bounds: usize, rect: us
   return true;
 }
 
+/** The x, y and z of four unit normals in the world, which lead into a rectangle's view from its sides. */
+const SIDES = memory.data(48, 16);
+
+function writeSides(placing: Placing, rect: usize): void {
+  const view = changetype<usize>(placing);
+  const x = mul(past(view, get(rect)), f32x4(1, 1, -1, -1));
+  const y = mul(past(view + 16, get(rect)), f32x4(1, 1, -1, -1));
+  const z = mul(past(view + 32, get(rect)), f32x4(1, 1, -1, -1));
+  const length = f32x4.sqrt(dot3(x, x, y, y, z, z));
+  put(SIDES, div(x, length));
+  put(SIDES + 16, div(y, length));
+  put(SIDES + 32, div(z, length));
+}
+
+/** Whether an agent is outside `SIDES` however it is turned, for a small part of what it costs to place it. */
+/** @inline */
+function isFarOutside(placing: Placing, agent: usize, bounds: usize): bool {
+  const place = placeOf(placing, agent);
+  const inside = dot3(get(SIDES), xs(place), get(SIDES + 16), ys(place), get(SIDES + 32), zs(place));
+  return i32x4.bitmask(add(inside, mul(spread(bounds + 28), spread(placing.scales + 4 * agent)))) !== 0;
+}
+
 /** Writes only its matrix. */
 export function placeMatrix(address: usize, agent: usize): void {
   writeToScreen(changetype<Placing>(address), agent);
@@ -150,7 +179,8 @@ export function placeMatrix(address: usize, agent: usize): void {
 
 /**
  * Writes the footprints of a layer's agents that come into a rectangle, by id, and lists those ids from `ids` on.
- * Returns how many. `shapes` gives each agent's row of `bounds`, or -1.
+ * Returns how many. `shapes` gives each agent's row of `bounds`, or -1. With `unlessHidden`, those that the raster
+ * hides already are left out.
  */
 export function placeAgents(
   address: usize,
@@ -161,11 +191,16 @@ export function placeAgents(
   firstId: usize,
   footprints: usize,
   ids: usize,
+  unlessHidden: bool,
 ): i32 {
+  const placing = changetype<Placing>(address);
+  writeSides(placing, rect);
   let listed = 0;
   for (let agent: usize = 0; agent < count; agent++) {
     const shape = load<i32>(shapes + 4 * agent);
-    if (shape < 0 || !placeAgent(address, agent, bounds + ROW * usize(shape), rect)) continue;
+    const own = bounds + ROW * usize(shape);
+    if (shape < 0 || isFarOutside(placing, agent, own) || !placeAgent(address, agent, own, rect)) continue;
+    if (unlessHidden && !couldShowAnywhere(FOOTPRINT)) continue;
     put(footprints + ROW * (firstId + agent), get(FOOTPRINT));
     store<f32>(footprints + ROW * (firstId + agent), load<f32>(NEAREST), 16);
     store<u32>(ids + 4 * usize(listed++), u32(firstId + agent));
@@ -234,9 +269,10 @@ export function measureSizes(
   isInPicture: usize,
 ): void {
   const placing = changetype<Placing>(address);
+  writeSides(placing, surroundings);
   for (let agent: usize = 0; agent < count; agent++) {
     const shape = load<i32>(shapes + 4 * agent);
-    if (shape < 0) continue;
+    if (shape < 0 || isFarOutside(placing, agent, bounds + ROW * usize(shape))) continue;
     placeBox(placing, agent, bounds + ROW * usize(shape));
     if (!isBoxIn(placing, get(surroundings))) continue;
     raise(largest + 4 * agent, projectBox(placing));

@@ -151,6 +151,11 @@ export function pixelsOf(rect: usize): v128 {
   return sub(sub(get(rect), raster.origin), f32x4(0, 0, 1, 1));
 }
 
+/** @inline */
+export function everyPixel(): v128 {
+  return f32x4(0, 0, f32(raster.pixels.width - 1), f32(raster.pixels.height - 1));
+}
+
 /** The pixels `within` some, that a region touches once it is grown by a pixel. Its first may come after its last. */
 /** @inline */
 export function touched(region: v128, within: v128): v128 {
@@ -168,9 +173,8 @@ export function regionShows(region: v128, within: v128, nearness: f32): bool {
 /** False only when every pixel whose centre is in a region holds something nearer. Here centres are whole numbers. */
 /** @inline */
 export function centresShow(region: v128, nearness: f32): bool {
-  const last = f32x4(0, 0, f32(raster.pixels.width - 1), f32(raster.pixels.height - 1));
   const low = most(all(0), f32x4.ceil(sub(region, all(SLACK))));
-  const high = least(last, f32x4.floor(add(region, all(SLACK))));
+  const high = least(everyPixel(), f32x4.floor(add(region, all(SLACK))));
   return pixelsShow(i32x4.trunc_sat_f32x4_s(v128.shuffle<f32>(low, high, 0, 1, 6, 7)), nearness);
 }
 
@@ -199,6 +203,10 @@ export function couldCover(footprint: usize): bool {
 /** Whether something could show `within` a rectangle. Its footprint is a rectangle and then its least depth. */
 export function couldShow(footprint: usize, within: usize): bool {
   return regionShows(sub(get(footprint), raster.origin), pixelsOf(within), nearnessOf(footprint));
+}
+
+export function couldShowAnywhere(footprint: usize): bool {
+  return regionShows(sub(get(footprint), raster.origin), everyPixel(), nearnessOf(footprint));
 }
 
 /** Sets the mark of each id that holds a pixel of a rectangle. The byte before the first mark is written too. */

@@ -236,13 +236,17 @@ function drawCut(mesh: Mesh, id: v128, bothSides: bool): void {
   }
 }
 
+/** False only when drawing the mesh would change no pixel. */
+export function couldCoverMesh(): bool {
+  return isAnyBehind || centresShow(extent(), load<f32>(EXTENT, 24));
+}
+
 /** Its indices are followed by three triangles of no area. What has the owner -1 must be drawn before all else. */
 export function drawMesh(address: usize, owner: i32, bothSides: bool): void {
   const mesh = changetype<Mesh>(address);
   const id = i32x4.splat(owner);
   const lastPixel = f32x4(f32(raster.pixels.width - 1), f32(raster.pixels.height - 1), 0, 0);
   put(DRAWN, all(Infinity));
-  if (!isAnyBehind && !centresShow(extent(), load<f32>(EXTENT, 24))) return;
   for (let batch: usize = 0; batch < mesh.triangles; batch += BATCH) {
     const end = sift(mesh.indices + 12 * batch, batch, min(BATCH, mesh.triangles - batch), bothSides);
     for (let listed = LEFT; listed < end; listed += 4) {

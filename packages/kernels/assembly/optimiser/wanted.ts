@@ -1,12 +1,11 @@
 // A byte for each of the raster's tiles: whether anything that is drawn there can decide something.
 import { add, sub } from "../lib/lanes";
-import { fillCells, raster, touched } from "./raster";
+import { everyPixel, fillCells, raster, touched } from "./raster";
 import { get } from "./vectors";
 
 /** @inline */
 function tilesOf(region: v128): v128 {
-  const whole = f32x4(0, 0, f32(raster.pixels.width - 1), f32(raster.pixels.height - 1));
-  return i32x4.shr_s(touched(sub(region, raster.origin), whole), 3);
+  return i32x4.shr_s(touched(sub(region, raster.origin), everyPixel()), 3);
 }
 
 export function want(footprint: usize, wanted: usize): void {

@@ -3,7 +3,7 @@ import type { PieceUse, Prepared } from "../prepare/plan.ts";
 import { numbered, role, sharedLayerInputs, wholeSet } from "../roles.ts";
 import { chunkLabel, crowdMemoryMb, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
 
-export const CULL_VERSION = "6";
+export const CULL_VERSION = "7";
 
 export interface CullChunkParams {
   part: "chunk";

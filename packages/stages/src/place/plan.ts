@@ -21,7 +21,7 @@ import { clipsOf, namedClips } from "../simulate/clips.ts";
 import { CACHE_CHUNK, type Simulations } from "../simulate/plan.ts";
 import { placedCount } from "./count.ts";
 
-export const PLACE_VERSION = "4";
+export const PLACE_VERSION = "5";
 
 /** Characters are indices into the layer's cast, and elements into its elements. */
 export interface PlannedSpawn extends Omit<SpawnSpec, "name" | "element" | "characters" | "clips" | "from" | "with"> {
