@@ -20,6 +20,7 @@ export { withPlantedFeet } from "./feet/planted-feet.ts";
 export { Guide } from "./guide/guide.ts";
 export { gaitsOf, LOCOMOTION_STACK_DEPTH, Locomotion, sideOfTurn } from "./locomotion.ts";
 export { drawWeighted } from "./random.ts";
+export { Reel, Spool } from "./reel.ts";
 export { withMotion } from "./sequencer/run.ts";
 export type * from "./solver.ts";
 export { withTravel } from "./travel.ts";

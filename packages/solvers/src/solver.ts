@@ -3,6 +3,7 @@ import type { Random, Warn } from "@crowdfarm/common";
 import type { Agents, CrowdFrame, SetPiece } from "@crowdfarm/crowd";
 import type { Table } from "@crowdfarm/importers";
 import type { Guide } from "./guide/guide.ts";
+import type { Spool } from "./reel.ts";
 
 export interface CastClip {
   /** Into the model's clips. */
@@ -69,6 +70,8 @@ export interface SolverInput<Params> {
   layer(name: string): OtherLayer;
   buildings(name: string): Building[];
   table(asset: string): Promise<Table>;
+  /** For what must be kept of every frame. Without it, that stays in memory. */
+  spool?: Spool;
   warn: Warn;
 }
 

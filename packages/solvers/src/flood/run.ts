@@ -6,13 +6,14 @@ import { withStrides } from "../carrots/strides.ts";
 import { gaitsOf } from "../locomotion.ts";
 import { warnOfSliding } from "../locomotions.ts";
 import { drawFrom } from "../random.ts";
+import { Reel } from "../reel.ts";
 import { areaRegion } from "../regions/area.ts";
 import type { Solver, SolverInput } from "../solver.ts";
 import { trianglesOf } from "../walk/terrain/triangles.ts";
 import { Chase } from "./chase.ts";
 import { courseOf } from "./current.ts";
 import type { FloodParams } from "./plan.ts";
-import { polish, type Take } from "./polish.ts";
+import { polish, reelFor, type Takes } from "./polish.ts";
 import { replay } from "./replay.ts";
 import { columnsOf } from "./slots.ts";
 import type { SupplySettings } from "./supply.ts";
@@ -39,12 +40,13 @@ export const flood: Solver<FloodParams> = async (input) => {
   const reach = params.smoothing * fps;
   const from = Math.max(settings.start, first - 1 - Math.ceil(LEAD_IN * reach));
   const { takes, entries } = record(input, settings, from);
-  polish(takes, entries, reach, settings);
+  polish(takes, entries, reach, settings, input.spool);
   replay(takes, entries, fps, settings);
 
   const born = entries.map((entry) => Math.max(first, from + entry));
   const rows = [...born.keys()].filter((agent) => born[agent] <= last);
-  for (const agent of rows) if (from + entries[agent] >= first) leadIn(takes, entries[agent], agent, settings.walls);
+  const newborn = rows.filter((agent) => from + entries[agent] >= first).sort((a, b) => entries[a] - entries[b]);
+  for (const agent of newborn) leadIn(takes, entries[agent], agent, settings.walls);
   if (rows.length < params.count) {
     warn(
       `only ${rows.length} of ${params.count} agents found room by frame ${last}, since the flood backs up over its sources. Give it a way out, or use a smaller count or spacing`,
@@ -53,11 +55,10 @@ export const flood: Solver<FloodParams> = async (input) => {
   const agents = selectAgents({ ...drawAgents(input, Float64Array.from(born.keys()), 1), born }, rows);
   const state = makeFrame(agents);
   const frameAt = (frame: number) => {
-    const { positions, orientations } = takes[frame - from];
     return {
       ...state,
-      positions: selectRows(positions, rows, params.count),
-      orientations: selectRows(orientations, rows, params.count),
+      positions: selectRows(takes.positions.at(frame - from), rows, params.count),
+      orientations: selectRows(takes.orientations.at(frame - from), rows, params.count),
     };
   };
   return withStrides({ agents, frameAt }, input, false);
@@ -68,23 +69,29 @@ function record(input: SolverInput<FloodParams>, settings: SupplySettings, from:
   const chase = new Chase(input, settings);
   const { absent, centres, orientations } = chase.throng;
   const entries = new Float64Array(input.params.count);
-  const takes: Take[] = [];
+  const takes: Takes = {
+    positions: new Reel(input.spool),
+    orientations: reelFor(input.params.smoothing * input.fps, input.spool),
+  };
   for (let frame = settings.start; frame <= input.last + 1; frame++) {
     chase.step(frame, frame <= input.last);
     if (frame < from) continue;
-    takes.push({ positions: Float32Array.from(centres), orientations: Float32Array.from(orientations) });
+    takes.positions.push(Float32Array.from(centres));
+    takes.orientations.push(Float32Array.from(orientations));
     for (let agent = 0; agent < entries.length; agent++) entries[agent] += absent[agent];
   }
   return { takes, entries };
 }
 
 /** Puts an agent on its way on the frame before its birth, for motion blur. */
-function leadIn(takes: Take[], entry: number, agent: number, walls: Walls): void {
-  const [before, now, next] = takes.slice(entry - 1, entry + 2);
-  const place = vec3At(now.positions, 3 * agent);
-  const back = subtract(place, vec3At(next.positions, 3 * agent));
-  before.positions.set(addScaled(place, back, walls.cast(...place, ...back) < 1 ? 0 : 1), 3 * agent);
-  before.orientations.set(now.orientations.subarray(4 * agent, 4 * agent + 4), 4 * agent);
+function leadIn({ positions, orientations }: Takes, entry: number, agent: number, walls: Walls): void {
+  const place = vec3At(positions.at(entry), 3 * agent);
+  const back = subtract(place, vec3At(positions.at(entry + 1), 3 * agent));
+  const [places, turns] = [positions.at(entry - 1), orientations.at(entry - 1)];
+  places.set(addScaled(place, back, walls.cast(...place, ...back) < 1 ? 0 : 1), 3 * agent);
+  turns.set(orientations.at(entry).subarray(4 * agent, 4 * agent + 4), 4 * agent);
+  positions.set(entry - 1, places);
+  orientations.set(entry - 1, turns);
 }
 
 function settingsOf(input: SolverInput<FloodParams>): SupplySettings {

@@ -73,9 +73,12 @@ function versionFor(solver: SolverName): string {
 
 export const SIMULATE_VERSIONS = Object.keys(solverPlans).filter(isSolverName).map(versionFor);
 
-/** For each agent, beyond its cache: a pack's spheres, a flood's fluid, and twice over its frames and a chunk of offsets for ten chains. */
-function workingBytes({ solver, params, contacts }: SimulatedLayer, frames: number): number {
-  const flood = solver === "flood" ? 4000 * Number(params.simulations) + 2 * BYTES_PER_TRACK_FRAME * frames : 0;
+/** For each agent, beyond its cache: a pack's spheres, a flood's fluid and the frames that it smooths over, and twice a chunk of offsets for ten chains. */
+function workingBytes({ solver, params, contacts }: SimulatedLayer, fps: number): number {
+  const flood =
+    solver === "flood"
+      ? 4000 * Number(params.simulations) + 6 * BYTES_PER_TRACK_FRAME * Number(params.smoothing) * fps
+      : 0;
   const pack = solver === "pack" ? 700 : 0;
   return pack + flood + (contacts ? 2 * CACHE_CHUNK * 10 * 34 * contacts.joints : 0);
 }
@@ -197,8 +200,8 @@ export class Simulations {
       inputs,
       memoryMb:
         crowdMemoryMb([{ agentCount: count, characters }], CACHE_CHUNK) +
-        (watched * (range[1] - range[0]) * BYTES_PER_TRACK_FRAME) / 2 ** 20 +
-        (count * workingBytes(spec, range[1] - range[0] + 3)) / 2 ** 20,
+        (watched * 2 * CACHE_CHUNK * BYTES_PER_TRACK_FRAME) / 2 ** 20 +
+        (count * workingBytes(spec, shot.fps)) / 2 ** 20,
     });
     return { job, agentCount: count };
   }

@@ -7,6 +7,7 @@ import {
   Guide,
   type OtherLayer,
   type SolverInput,
+  Spool,
   solvers,
   withCarrots,
   withContacts,
@@ -27,10 +28,11 @@ import { loadBuildings, loadOtherLayers } from "./surroundings.ts";
 import { writeCache } from "./write.ts";
 
 export function simulate(context: JobContext<SimulateParams>): Promise<Outputs> {
-  return namingLayer(context.params, () => simulateLayer(context));
+  const spool = new Spool(context.scratch);
+  return namingLayer(context.params, () => simulateLayer(context, spool)).finally(() => spool.close());
 }
 
-async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outputs> {
+async function simulateLayer(context: JobContext<SimulateParams>, spool: Spool): Promise<Outputs> {
   const { solver, params, layer, element, seed, fps, first, last, cast, set, motion, carrots, contacts, travel } =
     context.params;
   const warnings = gatherWarnings(context);
@@ -46,7 +48,10 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
     return { ...member, model, clips: clips.map((clip) => castClip(model, clip)), named: castNamed(model, named) };
   });
   for (const member of members) checkMember(member, params.tint !== undefined, warnings.warn);
-  const [others, buildings] = await Promise.all([loadOtherLayers(context), loadBuildings(context, warnings.warn)]);
+  const [others, buildings] = await Promise.all([
+    loadOtherLayers(context, spool),
+    loadBuildings(context, warnings.warn),
+  ]);
   const curves = await loadCurves(context);
   const setPiece = (name: string) => pieces[set.findIndex((piece) => piece.name === name)];
   const input: SolverInput<never> = {
@@ -64,6 +69,7 @@ async function simulateLayer(context: JobContext<SimulateParams>): Promise<Outpu
     layer: (name) => others.get(name) as OtherLayer,
     buildings: (name) => buildings.get(name) ?? [],
     table: async (asset) => readTable(await loadAsset(context, asset)),
+    spool,
     warn: warnings.warn,
   };
   const solved = carrots

@@ -1,34 +1,42 @@
 // What a solver is given of the world around its layer.
 import type { Warn } from "@crowdfarm/common";
-import { Tracks } from "@crowdfarm/crowd";
 import type { JobContext } from "@crowdfarm/farm/graph";
 import { clamp, makeTransform } from "@crowdfarm/geometry";
 import { type Placements, withSpawned } from "@crowdfarm/place";
-import type { Building, OtherLayer } from "@crowdfarm/solvers";
+import { type Building, type OtherLayer, Reel, type Spool } from "@crowdfarm/solvers";
 import { readData } from "../data.ts";
 import { loadModel, loadSet } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { openCache } from "./cache.ts";
 import { buildingRole, type SimulateParams } from "./plan.ts";
 
-export async function loadOtherLayers(context: JobContext<SimulateParams>): Promise<Map<string, OtherLayer>> {
+export async function loadOtherLayers(
+  context: JobContext<SimulateParams>,
+  spool: Spool,
+): Promise<Map<string, OtherLayer>> {
   const { layers = [], first, last } = context.params;
   const loaded = layers.map(async ({ name, shift, range }, index): Promise<[string, OtherLayer]> => {
     const cache = await openCache(context, role.crowd(index + 1));
     const { agents } = cache;
     const own = (frame: number) => clamp(frame + shift, ...range);
-    const tracks = await Tracks.read(cache, [own(first - 1), own(last + 1)]);
+    const [from, to] = [own(first - 1), own(last + 1)];
+    const known = (frame: number) => clamp(frame + shift, from, to);
+    const [positions, orientations] = [new Reel(spool), new Reel(spool)];
+    for await (const [, state] of cache.read(Array.from({ length: to - from + 1 }, (_, i) => from + i))) {
+      positions.push(state.positions.slice());
+      orientations.push(state.orientations.slice());
+    }
     const models = agents.characters.map((_, character) => loadModel(context, role.character(index + 1, character)));
     return [
       name,
       {
         agents,
         models: await Promise.all(models),
-        isAlive(agent, frame) {
-          const known = clamp(frame + shift, tracks.first, tracks.last);
-          return agents.born[agent] <= known && known <= agents.dies[agent];
-        },
-        frameAt: (frame) => tracks.at(frame + shift),
+        isAlive: (agent, frame) => agents.born[agent] <= known(frame) && known(frame) <= agents.dies[agent],
+        frameAt: (frame) => ({
+          positions: positions.at(known(frame) - from),
+          orientations: orientations.at(known(frame) - from),
+        }),
       },
     ];
   });
