@@ -7,6 +7,7 @@ import { pino } from "pino";
 import { startDaemon } from "../../scripts/servers/daemon.ts";
 import { job } from "../farm/testing/graphs.ts";
 import { startDask } from "./dispatch/dask.ts";
+import { onLargeFarm } from "./dispatch/large-farm.ts";
 import { figure } from "./figure.ts";
 import { countCpu, percentile, withServers } from "./servers.ts";
 
@@ -111,12 +112,14 @@ async function onFarm({ directory, postgres, redis, db, env, keep }) {
 export async function measure() {
   const dask = await onDask();
   const { seconds, cpu, counts, chainStepMs } = await withServers(onFarm);
+  const largeFarm = await withServers(onLargeFarm);
   const rates = { ours: JOBS / seconds, beside: JOBS / dask.seconds, unit: "jobs/s", isRate: true };
   const details = {
     jobs: JOBS,
     cpuMsPerJob: forEachJob({ ...cpu, ...dask.cpu }),
     perJob: forEachJob(counts),
     chainStepMs,
+    ...largeFarm,
   };
   return [figure({ name: "dispatch", ...rates, peer: `Dask distributed ${dask.version}`, target: 0.5, details })];
 }

@@ -67,9 +67,10 @@ export function chooseJob(room: Room, show?: string): Prisma.Sql {
     ) AS best
     WHERE me.id = ${room.processId} AND (SELECT drained_at IS NULL FROM workers WHERE name = me.name)
       ${show === undefined ? Prisma.empty : Prisma.sql`AND shares.show = ${show}`}
+    WINDOW by_priority AS (ORDER BY best.priority DESC)
     ORDER BY best.priority DESC,
-      -- Counting takes as long as the show has jobs running, so it is done only to break a tie.
-      CASE WHEN count(*) OVER (PARTITION BY best.priority) > 1
+      -- Counting takes as long as the show has jobs running, so it is done only to break a tie for first place.
+      CASE WHEN rank() OVER by_priority = 1 AND count(*) OVER by_priority > 1
         THEN (SELECT count(*) FROM jobs WHERE state = 'running' AND show = shares.show) END,
       shares.served_at NULLS FIRST, best.run_serial
     LIMIT 1`;

@@ -21,6 +21,9 @@ export interface ChildOptions extends Setup {
 
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
+/** A heap that starts small spends its first jobs in collections, as it grows to what any stage needs. */
+const HEAP_FLAGS = ["--expose-gc", "--min-semi-space-size=16", "--initial-old-space-size=96"];
+
 /** A stage has no use for the farm's own secrets. */
 const WITHHELD = ["CROWDFARM_DATABASE_URL", "CROWDFARM_REDIS_URL", "CROWDFARM_ADMIN_TOKEN", "CROWDFARM_TOKEN"];
 
@@ -45,7 +48,7 @@ export class Child {
     const scratch = path.resolve(tmpdir(), `crowdfarm-job-${randomUUID()}`);
     const child = fork(stageEntry, [String(process.pid), scratch], {
       // Node's own limit is lower than a job's cap may be.
-      execArgv: [`--max-old-space-size=${machineMemoryMb()}`, "--expose-gc", ...execArgv],
+      execArgv: [`--max-old-space-size=${machineMemoryMb()}`, ...HEAP_FLAGS, ...execArgv],
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.includes(name))),
       stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],
       // In a group of its own, it misses the terminal's Ctrl-C, and can be killed with all that it starts.
