@@ -9,11 +9,11 @@ export class FreeSlots {
     this.#kinds.set(key, kind);
   }
 
-  /** Of those that lack fewest of some bodies, one that has fewest others. */
+  /** Of those that lack fewest of some bodies, one that has fewest others, and has been free longest. */
   take(needed: number[]): number | undefined {
     const key = this.#kinds.has(keyOf(needed)) ? keyOf(needed) : this.#nearest(needed);
     const slots = this.#kinds.get(key)?.slots ?? [];
-    const slot = slots.pop();
+    const slot = slots.shift();
     if (slots.length === 0) this.#kinds.delete(key);
     return slot;
   }

@@ -49,9 +49,10 @@ export class LeaderPool {
 
   /**
    * A leader within tolerance of the agent in hand at every moment: `previous` if it still is, so that poses change
-   * leader seldom. With none, or with a tolerance of 0, the agent becomes one.
+   * leader seldom. Failing its own, it borrows one from the pools of other levels, which costs a prototype but no
+   * animation. With none, or with a tolerance of 0, the agent becomes one.
    */
-  join(agent: number, previous: number, phase: number, tolerancePx: number): number {
+  join(agent: number, previous: number, phase: number, tolerancePx: number, levels: LeaderPool[]): number {
     const { run } = this.#kernel;
     const ownAt = this.inHandAt;
     const previousAt = tolerancePx > 0 ? this.#boxesOf.get(previous) : undefined;
@@ -59,17 +60,32 @@ export class LeaderPool {
     const found = run.findLeader(this.#at, ownAt, phase, tolerancePx);
     if (found >= 0) return this.#leaders[1 + found];
 
+    for (const other of tolerancePx > 0 ? levels : []) {
+      if (!other || other === this) continue;
+      const place = run.findLeader(other.#at, ownAt, phase, tolerancePx);
+      for (const leader of place < 0 ? [previous] : [previous, other.#leaders[1 + place]]) {
+        // Blend shapes move each level's vertices in their own way, so this pool has the last word.
+        const boxesAt = other.#boxesOf.get(leader);
+        if (boxesAt && run.fitsLeader(this.#at, ownAt, boxesAt, tolerancePx))
+          return this.#add(leader, boxesAt, phase, found);
+      }
+    }
+    return this.#add(agent, ownAt, phase, found);
+  }
+
+  /** `found` is what `findLeader` gave for the phase. */
+  #add(leader: number, boxesAt: number, phase: number, found: number): number {
     if (this.#count + 3 > this.#phases.length) this.#grow();
     for (const [column, value] of [
       [this.#phases, phase],
-      [this.#boxesAt, ownAt],
-      [this.#leaders, agent],
+      [this.#boxesAt, boxesAt],
+      [this.#leaders, leader],
     ] as const) {
       column.copyWithin(1 - found, -found, this.#count + 2)[-found] = value;
     }
-    this.#boxesOf.set(agent, ownAt);
+    this.#boxesOf.set(leader, boxesAt);
     this.#fields[COUNT] = ++this.#count;
-    return agent;
+    return leader;
   }
 
   #grow(): void {

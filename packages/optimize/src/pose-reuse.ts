@@ -99,7 +99,13 @@ class PoseSharer {
     const leaders = new Int32Array(crowd.count).fill(NO_LEADER);
     for (const { pools } of this.families) for (const pool of pools) pool?.clear();
 
-    const { order, distances } = this.#nearToFar(frame, views[0], placingsAt[0], this.#leadTwins(frame, leaders));
+    const { order, distances } = this.#nearToFar(
+      frame,
+      views[0],
+      placingsAt[0],
+      this.#leadTwins(frame, leaders),
+      previous,
+    );
     for (const agent of order) {
       const family = this.families[crowd.agents.character[agent]];
       family.boxes ??= new PosedBoxes(this.#kernel, family.models);
@@ -111,7 +117,8 @@ class PoseSharer {
       if (this.#tolerancePx === 0) continue;
 
       const phase = crowd.mainClipPhase(agent, frame);
-      leaders[agent] = pool.join(agent, previous?.[agent] ?? NO_LEADER, phase, mustLead ? 0 : this.#tolerancePx);
+      const tolerancePx = mustLead ? 0 : this.#tolerancePx;
+      leaders[agent] = pool.join(agent, previous?.[agent] ?? NO_LEADER, phase, tolerancePx, family.pools);
       if (leaders[agent] === agent || size === 0) continue;
       this.maxErrorPx = Math.max(this.maxErrorPx, this.#kernel.run.errorBound());
     }
@@ -145,13 +152,16 @@ class PoseSharer {
     return Uint32Array.from(left);
   }
 
-  /** Sorts some agents. Those that stand outside the picture come last: most will be culled, and should not lead. */
-  #nearToFar(frame: number, view: View, placingAt: number, order: Uint32Array) {
+  /**
+   * Sorts some agents. Those that stand outside the picture come last: most will be culled, and should not lead.
+   * Those that led on the frame before come first, so that a newcomer does not take their followers.
+   */
+  #nearToFar(frame: number, view: View, placingAt: number, order: Uint32Array, previous?: Int32Array) {
     const { positions } = this.#crowd.frame(frame);
     const [x, y, z] = view.position;
     const distances = new Float32Array(this.#crowd.count);
     const bits = new Uint32Array(distances.buffer);
-    // An agent, and above it the bits of its distance under a bit for being outside. Each pair sorts as one number.
+    // An agent, and above it the bits of its distance under bits for following and for being outside: one number.
     const keys = new Uint32Array(2 * order.length);
     order.forEach((agent, i) => {
       const at = 3 * agent;
@@ -160,7 +170,7 @@ class PoseSharer {
       );
       const isInside = this.#kernel.run.placeAgent(placingAt, agent, this.#pointAt, this.#surroundingsAt);
       keys[2 * i] = agent;
-      keys[2 * i + 1] = bits[agent] | (isInside ? 0 : 1 << 31);
+      keys[2 * i + 1] = (bits[agent] >>> 1) | (previous?.[agent] === agent ? 0 : 1 << 30) | (isInside ? 0 : 1 << 31);
     });
     new BigUint64Array(keys.buffer).sort();
     return { order: order.map((_, i) => keys[2 * i]), distances };

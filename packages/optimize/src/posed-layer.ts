@@ -75,7 +75,7 @@ export class PosedLayer {
     const { crowd, shapes } = this;
     const leaders = this.#layer.leaders.get(frame);
     if (!leaders) throw new Error(`the leaders of frame ${frame} are not loaded`);
-    if (frame !== this.#frame) shapes.sort(frame, leaders);
+    if (frame !== this.#frame) shapes.sort(frame, leaders, this.#layer.lods);
     this.#frame = frame;
     this.#offset = offset;
     this.placingAt = this.#placings.aim(0, crowd, frame, offset, view);

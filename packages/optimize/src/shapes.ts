@@ -1,7 +1,7 @@
 import type { Crowd } from "@crowdfarm/crowd";
 import type { OptimiserKernel } from "./kernel/optimiser-kernel.ts";
 
-/** A layer's living agents on one frame, by shape: one character in one leader's pose. */
+/** A layer's living agents on one frame, by shape: one character at one level of detail in one leader's pose. */
 export class Shapes {
   count = 0;
   /** Each agent's, or -1. It is in the kernel. */
@@ -22,7 +22,7 @@ export class Shapes {
     this.isShared = new Uint8Array(crowd.count);
   }
 
-  sort(frame: number, leaders: Int32Array): void {
+  sort(frame: number, leaders: Int32Array, lods: Uint8Array): void {
     const crowd = this.#crowd;
     const { character } = crowd.agents;
     const latest = this.#latest.fill(-1);
@@ -34,7 +34,10 @@ export class Shapes {
       }
       const leader = leaders[agent];
       let shape = latest[leader];
-      while (shape >= 0 && character[this.firsts[shape]] !== character[agent]) shape = this.#before[shape];
+      for (; shape >= 0; shape = this.#before[shape]) {
+        const first = this.firsts[shape];
+        if (character[first] === character[agent] && lods[first] === lods[agent]) break;
+      }
       if (shape >= 0) {
         this.isShared[shape] = 1;
       } else {

@@ -20,13 +20,13 @@ export interface SlotFrame {
 
 interface Pair {
   leader: number;
-  character: number;
+  body: number;
   /** The leader's pair before this one, or -1. */
   earlier: number;
 }
 
 /** A leader gives up a slot that has more bodies than this to spare. Each change of slot costs two more samples. */
-const MOST_SPARE = 1;
+const MOST_SPARE = 4;
 
 /**
  * Deals the leaders that delivered agents follow into as few slots as any one frame needs. A slot is one animation, with
@@ -44,7 +44,7 @@ export class Slots {
   readonly #slotOfLeader = new Map<number, number>();
   /** By family and level of detail. */
   readonly #free = new Map<number, FreeSlots>();
-  /** For each slot, its prototypes by character. */
+  /** For each slot, its prototypes by body: the character, plus the level of detail times the number of characters. */
   readonly #bodies: Map<number, number>[] = [];
   /** For each agent, while a frame's pairs are found: the last that it leads, or -1. */
   readonly #latestPair: Int32Array;
@@ -61,8 +61,8 @@ export class Slots {
   assign(leaders: Int32Array): SlotFrame {
     const { pairs, pairOf } = this.#pairsOf(leaders);
     const needs = new Map<number, number[]>();
-    for (const { leader, character } of pairs) {
-      if (!needs.get(leader)?.push(character)) needs.set(leader, [character]);
+    for (const { leader, body } of pairs) {
+      if (!needs.get(leader)?.push(body)) needs.set(leader, [body]);
     }
     for (const [leader, slot] of this.#slotOfLeader) {
       const [needed, has] = [needs.get(leader), this.#bodies[slot]];
@@ -74,7 +74,7 @@ export class Slots {
     for (const [leader, bodies] of waiting.sort(([, a], [, b]) => b.length - a.length)) this.#seat(leader, bodies);
 
     const prototypeOf = pairs.map(
-      ({ leader, character }) => this.#bodies[this.#slotOfLeader.get(leader) as number].get(character) as number,
+      ({ leader, body }) => this.#bodies[this.#slotOfLeader.get(leader) as number].get(body) as number,
     );
     const prototypes = pairOf;
     for (let i = 0; i < pairOf.length; i++) prototypes[i] = pairOf[i] < 0 ? 0 : prototypeOf[pairOf[i]];
@@ -90,12 +90,12 @@ export class Slots {
     const pairOf = new Int32Array(delivered.length).fill(-1);
     for (let i = 0; i < delivered.length; i++) {
       const leader = leaders[delivered[i]];
-      const character = characters[delivered[i]];
+      const body = characters[delivered[i]] + this.#families.length * this.#lods[delivered[i]];
       if (leader === NO_LEADER) continue;
       let pair = latest[leader];
-      while (pair >= 0 && pairs[pair].character !== character) pair = pairs[pair].earlier;
+      while (pair >= 0 && pairs[pair].body !== body) pair = pairs[pair].earlier;
       if (pair < 0) {
-        pair = pairs.push({ leader, character, earlier: latest[leader] }) - 1;
+        pair = pairs.push({ leader, body, earlier: latest[leader] }) - 1;
         latest[leader] = pair;
       }
       pairOf[i] = pair;
@@ -115,9 +115,10 @@ export class Slots {
     const slot = this.#freeSlots(leader).take(bodies) ?? this.characters.push(this.#agents.character[leader]) - 1;
     this.#slotOfLeader.set(leader, slot);
     this.#bodies[slot] ??= new Map();
-    for (const character of bodies) {
-      if (this.#bodies[slot].has(character)) continue;
-      this.#bodies[slot].set(character, this.prototypes.push({ character, lod: this.#lods[leader], slot }) - 1);
+    for (const body of bodies) {
+      if (this.#bodies[slot].has(body)) continue;
+      const [character, lod] = [body % this.#families.length, Math.floor(body / this.#families.length)];
+      this.#bodies[slot].set(body, this.prototypes.push({ character, lod, slot }) - 1);
     }
   }
 }

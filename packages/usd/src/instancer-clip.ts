@@ -20,6 +20,8 @@ export interface InstancerClip {
   /** At every moment that the frames' exposures need. */
   positions: Sample<Float32Array>[];
   orientations: Sample<Float32Array>[];
+  /** Then the instancer has its positions and orientations, and the clip leaves them out. */
+  isStill: boolean;
   frames: ClipFrame[];
   shutter: Camera["shutter"];
   frameAttributes: string[];
@@ -59,9 +61,12 @@ export function clipLayer(clip: InstancerClip): Layer {
   // USD holds whole numbers from one sample to the next, and interpolates floats.
   const held = (pick: (frame: ClipFrame) => Bulk) =>
     withoutRepeats(frames.map((frame) => [handOver(frame.frame, shutter), pick(frame)]));
-  const attributes: Attribute[] = [
+  const places = [
     { name: "positions", type: "point3f[]", bulkSamples: withoutRepeats(positions) },
     { name: "orientationsf", type: "quatf[]", bulkSamples: withoutRepeats(orientations) },
+  ];
+  const attributes: Attribute[] = [
+    ...(clip.isStill ? [] : places),
     { name: "protoIndices", type: "int[]", bulkSamples: held((frame) => frame.protoIndices) },
     { name: "invisibleIds", type: "int64[]", bulkSamples: held((frame) => frame.invisibleIds) },
     {

@@ -28,6 +28,8 @@ export interface Instancer extends Cast {
   /** Whether `writePromoted` has written a file for it. */
   hasPromoted: boolean;
   unskinned?: Unskinned;
+  /** Of the delivered agents, where they never move. */
+  still?: { positions: Float32Array; orientations: Float32Array };
 }
 
 /** A layer's PointInstancer, as a sublayer of the crowd's file. Its frames are value clips. */
@@ -63,6 +65,7 @@ export function writeInstancer(instancer: Instancer): Files {
   const manifest = clipLayer({
     positions: [],
     orientations: [],
+    isStill: instancer.still !== undefined,
     frames: [],
     shutter,
     frameAttributes: agents.frameAttributes,
@@ -169,8 +172,13 @@ function skinnedBody(instancer: Instancer, character: number, lod: number): Prim
   };
 }
 
-function agentAttributes({ agents, delivered, models }: Instancer): Attribute[] {
+function agentAttributes({ agents, delivered, models, still }: Instancer): Attribute[] {
+  const places = still && [
+    { name: "positions", type: "point3f[]", bulk: still.positions },
+    { name: "orientationsf", type: "quatf[]", bulk: still.orientations },
+  ];
   return [
+    ...(places ?? []),
     { name: "ids", type: "int64[]", bulk: selectRows(agents.ids, delivered, agents.ids.length) },
     { name: "scales", type: "float3[]", bulk: triples(delivered, (agent) => agents.scale[agent]) },
     ...agentPrimvars(agents, models, delivered, "vertex"),

@@ -19,8 +19,9 @@ export interface Slot {
 export function describeSlots(models: Model[], characters: number[], prototypes: Prototype[]): Slot[] {
   const slots = characters.map((character): Slot => ({ character }));
   const known = models.map((): Animated[] => []);
+  const whole = new Set(prototypes.flatMap(({ lod, slot }) => (lod === 0 ? slot : [])));
   for (const { character, lod, slot } of prototypes) {
-    if (lod === 0) continue;
+    if (whole.has(slot)) continue;
     known[character][lod] ??= animatedOf(models[character], lod);
     const [own, others = own] = [known[character][lod], slots[slot].animated];
     slots[slot].animated = {

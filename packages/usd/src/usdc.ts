@@ -1,3 +1,4 @@
+import { remembering } from "@crowdfarm/common";
 import { ARRAY_TYPES, bytesOf, compressed, compressedIntegers, uint64 } from "./crate-bytes.ts";
 import { CrateStore } from "./crate-store.ts";
 import type { Attribute, Bulk, Layer, Prim } from "./layer.ts";
@@ -39,6 +40,7 @@ class Crate {
   readonly #store = new CrateStore(HEADER_BYTES);
   /** A property's token is stored negated, so token 0 must name none. */
   readonly #tokens = new Map([["", 0]]);
+  readonly #fields = remembering((_name: string) => new Map<bigint, number>());
   readonly #fieldNames: number[] = [];
   readonly #fieldValues: bigint[] = [];
   readonly #fieldSets: number[] = [];
@@ -90,9 +92,7 @@ class Crate {
     const spec = { element, jump: 0, fieldSet: this.#fieldSets.length, kind };
     for (const [name, value] of Object.entries(fields)) {
       if (value === undefined) continue;
-      this.#fieldSets.push(this.#fieldNames.length);
-      this.#fieldNames.push(this.#token(name));
-      this.#fieldValues.push(value);
+      this.#fieldSets.push(this.#field(name, value));
     }
     this.#fieldSets.push(-1);
     const index = this.#specs.push(spec) - 1;
@@ -100,6 +100,15 @@ class Crate {
     const span = this.#specs.length - index;
     if (span > 1) spec.jump = hasSibling ? span : JUMP.childOnly;
     else spec.jump = hasSibling ? JUMP.siblingOnly : JUMP.leaf;
+  }
+
+  /** Specs share the fields that are equal. */
+  #field(name: string, value: bigint): number {
+    const known = this.#fields(name);
+    const index = known.get(value) ?? this.#fieldValues.push(value) - 1;
+    known.set(value, index);
+    this.#fieldNames[index] = this.#token(name);
+    return index;
   }
 
   #attributeFields({ type, bulk, bulkSamples = [] }: Attribute): Record<string, bigint | undefined> {

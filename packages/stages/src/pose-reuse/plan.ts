@@ -3,7 +3,7 @@ import type { Prepared } from "../prepare/plan.ts";
 import { crowdInputs, role } from "../roles.ts";
 import { chunkLabel, crowdMemoryMb, type PlannedLayer, type ShotPlan } from "../shot-plan.ts";
 
-export const POSE_REUSE_VERSION = "5";
+export const POSE_REUSE_VERSION = "6";
 
 export interface PoseReuseParams {
   frames: string;

@@ -11,7 +11,7 @@ import { loadCamera } from "../prepare/load.ts";
 import { placeAgents } from "./instances.ts";
 import { type ChunkSlots, type ChunkSplit, type Layout, slotsOutput } from "./layout.ts";
 import { LeaderPoses } from "./leader-poses.ts";
-import { momentsOf } from "./moments.ts";
+import { momentsOf, slotMoments } from "./moments.ts";
 import { type ClipPart, unrollRole } from "./plan.ts";
 import { unrollPoses } from "./unskinned.ts";
 
@@ -31,6 +31,7 @@ export async function unrollClip(context: JobContext, params: ClipPart): Promise
   const clip = writeClip(name, {
     shutter,
     frameAttributes,
+    isStill: layout.isStill,
     ...placeAgents(crowd, layout, momentsOf(frames, shutter), error?.metres ?? 0),
     frames: assigned.map(({ frame, prototypes }) => ({
       frame,
@@ -59,6 +60,7 @@ function attributeOn(crowd: Crowd, frame: number, attribute: number, rows: Uint3
 /** Each slot's poses are written over those of the one before. */
 function* poseSlots(crowd: Crowd, { slots }: Layout, assigned: ChunkSlots, shutter: Camera["shutter"]) {
   const frames = assigned.map(({ frame }) => frame);
+  const leading = assigned.map(({ leaders }) => new Set(leaders));
   const scratchOf = remembering((character: number) => ({
     poser: new LeaderPoses(crowd, crowd.models[character].skeleton.restPose),
     spare: [] as Pose[],
@@ -67,13 +69,11 @@ function* poseSlots(crowd: Crowd, { slots }: Layout, assigned: ChunkSlots, shutt
     const { skeleton } = crowd.models[character];
     const { poser, spare } = scratchOf(character);
     const leaders = assigned.map((frame) => frame.leaders.at(slot) ?? NO_LEADER);
-    const poses = momentsOf(frames, shutter, (a, b) => leaders[a] === leaders[b])
-      .filter(({ index }) => leaders[index] !== NO_LEADER)
-      .map(({ index, frame, offset }, i): Sample<Pose> => {
-        spare[i] ??= skeleton.restPose.slice();
-        poser.pose(leaders[index], frame, offset, spare[i]);
-        return [frame + offset, spare[i]];
-      });
+    const poses = slotMoments(frames, shutter, leaders, leading).map(({ index, frame, offset }, i): Sample<Pose> => {
+      spare[i] ??= skeleton.restPose.slice();
+      poser.pose(leaders[index], frame, offset, spare[i]);
+      return [frame + offset, spare[i]];
+    });
     if (poses.length === 0) poses.push([frames[0], skeleton.restPose]);
     yield { skeleton, poses, animated };
   }

@@ -1,6 +1,17 @@
-import type { Crowd } from "@crowdfarm/crowd";
-import { AFFINE, affineFromTransform, emptyBounds, ROTATION, SCALE, TRANSFORM } from "@crowdfarm/geometry";
+import type { Crowd, CrowdFrame } from "@crowdfarm/crowd";
+import {
+  AFFINE,
+  affineFromTransform,
+  emptyBounds,
+  ROTATION,
+  SCALE,
+  TRANSFORM,
+  withNeighbours,
+} from "@crowdfarm/geometry";
+import { chunkFrames } from "@crowdfarm/spec";
 import type { InstancerClip, Sample } from "@crowdfarm/usd";
+import type { OpenLayer } from "../simulate/load.ts";
+import { CACHE_CHUNK } from "../simulate/plan.ts";
 import type { Layout } from "./layout.ts";
 import type { Moment } from "./moments.ts";
 
@@ -24,6 +35,30 @@ export function placeAgents(crowd: Crowd, layout: Layout, when: Moment[], margin
   }
   const grown = bounds.map((bound, i) => (i < 3 ? bound - margin : bound + margin));
   return { positions, orientations, bounds: Number.isFinite(bounds[0]) ? grown : new Float64Array(6) };
+}
+
+/**
+ * Where the delivered agents are, if none of the layer moves on any frame. It holds a few frames at a time, and a layer that
+ * moves mostly does so on the first.
+ */
+export async function stillPlaces(layer: OpenLayer, delivered: Uint32Array, frames: number[], timeOffset: number) {
+  let first: CrowdFrame | undefined;
+  let placed: Placed | undefined;
+  for (const some of [frames.slice(0, 1), ...chunkFrames(frames, CACHE_CHUNK)]) {
+    const crowd = await layer.load(some, timeOffset);
+    for (const frame of withNeighbours(some)) {
+      const state = crowd.frame(frame);
+      first ??= state;
+      if (!areSame(state.positions, first.positions) || !areSame(state.orientations, first.orientations))
+        return undefined;
+    }
+    placed ??= placedAt(crowd, delivered, { index: 0, frame: some[0], offset: 0 });
+  }
+  return placed;
+}
+
+function areSame(a: Float32Array, b: Float32Array): boolean {
+  return Buffer.from(a.buffer, a.byteOffset, a.byteLength).equals(Buffer.from(b.buffer, b.byteOffset, b.byteLength));
 }
 
 interface Placed {

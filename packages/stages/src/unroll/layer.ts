@@ -9,6 +9,7 @@ import type { Roster } from "../edit/roster.ts";
 import { loadCamera } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { bodiesOf } from "./bodies.ts";
+import { stillPlaces } from "./instances.ts";
 import { type ChunkSlots, type Layout, slotsOutput } from "./layout.ts";
 import { type LayerPart, unrollRole } from "./plan.ts";
 import { planUnskinned } from "./unskinned.ts";
@@ -49,7 +50,9 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
   const { prototypes } = slots;
   const { shutter } = await loadCamera(context);
   const unskinned = params.mode && planUnskinned(params.mode, models, prototypes, longestChunk, shutter);
+  const still = await stillPlaces(layer, delivered, parseFrames(params.frames), params.timeOffset);
   const layout: Layout = {
+    isStill: still !== undefined,
     delivered,
     slots: unskinned ? [] : describeSlots(models, slots.characters, prototypes),
     bounds,
@@ -57,7 +60,7 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
     ...(unskinned && { prototypes, groups: unskinned.groups }),
   };
   const timeline = timelineOf(params);
-  const instancer = { ...layout, ...params, timeline, shutter, agents, models, prototypes, unskinned };
+  const instancer = { ...layout, ...params, timeline, shutter, agents, models, prototypes, unskinned, still };
 
   const lods = Array.from({ length: Math.max(...models.map((model) => model.lods.length)) }, () => 0);
   for (const agent of delivered) lods[levels[agent]]++;

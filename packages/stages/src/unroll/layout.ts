@@ -8,6 +8,8 @@ export interface Layout {
   slots: Slot[];
   /** For each character, around all its poses. */
   bounds: Float64Array[];
+  /** Whether no agent moves, so that the clips need not place them. */
+  isStill: boolean;
   /** The first frame of each chunk. */
   clipStarts: number[];
   /** Of a layer that is not skinned, which has no slots: its prototypes, and which of them share a file. */

@@ -11,7 +11,7 @@ import {
   type ShotPlan,
 } from "../shot-plan.ts";
 
-export const UNROLL_VERSION = "8";
+export const UNROLL_VERSION = "9";
 
 /** Characters to a job. One takes less time to write than a job takes to schedule. */
 const CAST_BATCH = 64;
@@ -71,6 +71,7 @@ export interface LayerPart extends Timed {
   part: "layer";
   name: string;
   chunks: number;
+  timeOffset: number;
   /** Where the layer stands among the cull's. Absent when it is not culled. */
   cullIndex?: number;
   hasPromoted: boolean;
@@ -199,6 +200,7 @@ export function planUnroll(
         name,
         ...timed,
         chunks: chunks.length,
+        timeOffset: time.offset,
         cullIndex: culledBy ? index : undefined,
         hasPromoted,
         mode,
