@@ -3,30 +3,30 @@ import { turned } from "../doubles.ts";
 import { PLACE, pointOfPart } from "./places.ts";
 import type { Part } from "./ragdoll.ts";
 
-/** Where each field of a capsule begins: its middle, how far it reaches from there, half its axis, and its radius. */
-const [REACH, HALF, RADIUS, CAPSULE] = [3, 4, 7, 8];
+/** Floats in a capsule: its middle, how far it reaches from there, half its axis, and its radius. */
+export const CAPSULE = 8;
+const [REACH, HALF] = [3, 4];
 
-/** One agent's capsules in the world. It says which of them touch another's, so that Jolt is shown only those. */
+/** One agent's capsules in the world. */
 export class Capsules {
   /** Around them all: a centre and a radius. */
   readonly ball = new Float64Array(4);
-  readonly #parts: number[];
-  /** In their parts' spaces, and in the world. */
+  /** By capsule, its part. */
+  readonly parts: number[];
+  readonly placed: Float64Array;
+  /** In their parts' spaces. */
   readonly #own: Float64Array;
-  readonly #placed: Float64Array;
 
   constructor(parts: Part[], scale: number) {
     const { owners, values } = layoutOf(parts);
-    this.#parts = owners;
+    this.parts = owners;
     this.#own = values.slice();
     for (let i = 0; i < values.length; i++) this.#own[i] *= scale;
-    this.#placed = this.#own.slice();
+    this.placed = this.#own.slice();
   }
 
   moveTo(places: Float64Array): void {
-    const { ball } = this;
-    const parts = this.#parts;
-    const placed = this.#placed;
+    const { ball, parts, placed } = this;
     ball[0] = ball[1] = ball[2] = ball[3] = 0;
     for (let capsule = 0, at = 0; capsule < parts.length; capsule++, at += CAPSULE) {
       pointOfPart(places, parts[capsule], this.#own, at, placed, at);
@@ -36,26 +36,8 @@ export class Capsules {
     for (let at = 0; at < placed.length; at += CAPSULE)
       ball[3] = Math.max(ball[3], Math.sqrt(squaredApart(placed, at, ball, 0)) + placed[at + REACH]);
   }
-
-  /** Visits the parts of each two capsules that have less than `margin` metres between them. */
-  touches(other: Capsules, margin: number, visit: (part: number, otherPart: number) => void): void {
-    const ours = this.#placed;
-    const theirs = other.#placed;
-    if (!areWithin(this.ball, 0, other.ball, 0, margin)) return;
-    let count = 0;
-    for (let b = 0; b < theirs.length; b += CAPSULE) if (areWithin(theirs, b, this.ball, 0, margin)) near[count++] = b;
-    for (let a = 0; a < ours.length && count > 0; a += CAPSULE) {
-      if (!areWithin(ours, a, other.ball, 0, margin)) continue;
-      for (let i = 0; i < count; i++) {
-        const b = near[i];
-        if (areWithin(ours, a, theirs, b, margin) && doTouch(ours, a, theirs, b, margin))
-          visit(this.#parts[a / CAPSULE], other.#parts[b / CAPSULE]);
-      }
-    }
-  }
 }
 
-const near: number[] = [];
 const layouts = new WeakMap<Part[], { owners: number[]; values: Float64Array }>();
 
 function layoutOf(parts: Part[]) {
@@ -88,39 +70,4 @@ function squaredApart(ours: Float64Array, a: number, theirs: Float64Array, b: nu
   const y = ours[a + 1] - theirs[b + 1];
   const z = ours[a + 2] - theirs[b + 2];
   return x * x + y * y + z * z;
-}
-
-/** Of two balls, or of those around capsules. */
-function areWithin(ours: Float64Array, a: number, theirs: Float64Array, b: number, margin: number): boolean {
-  const apart = ours[a + REACH] + theirs[b + REACH] + margin;
-  return squaredApart(ours, a, theirs, b) < apart * apart;
-}
-
-/** NaN, from axes that are parallel or have no length, stands for anywhere. */
-const withinEnds = (share: number) => Math.max(-1, Math.min(1, share || 0));
-
-/** By the nearest points of their axes, as in Ericson, Real-Time Collision Detection, 5.1.9. An axis may have no length. */
-function doTouch(ours: Float64Array, a: number, theirs: Float64Array, b: number, margin: number): boolean {
-  const x = theirs[b] - ours[a];
-  const y = theirs[b + 1] - ours[a + 1];
-  const z = theirs[b + 2] - ours[a + 2];
-  const ux = ours[a + HALF];
-  const uy = ours[a + HALF + 1];
-  const uz = ours[a + HALF + 2];
-  const vx = theirs[b + HALF];
-  const vy = theirs[b + HALF + 1];
-  const vz = theirs[b + HALF + 2];
-  const uu = ux * ux + uy * uy + uz * uz;
-  const uv = ux * vx + uy * vy + uz * vz;
-  const vv = vx * vx + vy * vy + vz * vz;
-  const alongU = ux * x + uy * y + uz * z;
-  const alongV = vx * x + vy * y + vz * z;
-  const guess = withinEnds((alongU * vv - alongV * uv) / (uu * vv - uv * uv));
-  const t = withinEnds((guess * uv - alongV) / vv);
-  const s = withinEnds((t * uv + alongU) / uu);
-  const dx = x + t * vx - s * ux;
-  const dy = y + t * vy - s * uy;
-  const dz = z + t * vz - s * uz;
-  const apart = ours[a + RADIUS] + theirs[b + RADIUS] + margin;
-  return dx * dx + dy * dy + dz * dz < apart * apart;
 }

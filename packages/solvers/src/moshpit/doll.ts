@@ -34,6 +34,8 @@ export class Doll implements Group {
   /** Where its parts are as a step begins. */
   readonly places: Float64Array;
   readonly capsules: Capsules;
+  /** Of its capsules in the world's `touches`, on a step that it has begun. */
+  place = 0;
   touchedOn: number;
   readonly #world: World;
   readonly #parts: Part[];
@@ -44,7 +46,7 @@ export class Doll implements Group {
   /** By part: its body if it has one, and the last step that needed that. */
   readonly #bodies: (Body | undefined)[];
   readonly #neededOn: number[];
-  #bodyCount = 0;
+  bodyCount = 0;
   /** Each part's centre of mass in its own space, in metres. */
   readonly #centres: Float64Array;
 
@@ -73,13 +75,13 @@ export class Doll implements Group {
       this.#make(part, 1000 * Math.max(least, volumes[part]) * (scale / world.unit) ** 3);
   }
 
-  /** Begins a step between two shares of its animation's way from one frame to the next, unless it already has. */
-  begin(early: Float64Array, late: Float64Array, start: number, end: number): this {
+  /** Begins a step at a share of its animation's way from one frame to the next, unless it already has. */
+  begin(early: Float64Array, late: Float64Array, start: number): this {
     if (this.#begunOn === this.#world.steps) return this;
     this.#begunOn = this.#world.steps;
     placesBetween(early, late, start, this.#step.before);
-    placesBetween(early, late, end, this.#step.after);
     this.capsules.moveTo(this.places);
+    this.place = this.#world.touches.add(this.capsules, this.#world.origin);
     return this;
   }
 
@@ -93,7 +95,8 @@ export class Doll implements Group {
    * Gives each part the animation's velocity, and a share of the way back to it. Joints are needed only once something
    * has touched it, and without them it follows the animation exactly.
    */
-  drive(seconds: number, joints: Joints): void {
+  drive(early: Float64Array, late: Float64Array, end: number, seconds: number, joints: Joints): void {
+    placesBetween(early, late, end, this.#step.after);
     if (!this.#isDynamic) {
       this.#carry(seconds);
       return;
@@ -189,13 +192,13 @@ export class Doll implements Group {
     world.aim(this.places, part * PLACE);
     const body = world.add(shape, this.#isDynamic, { group: this, part }, mass);
     this.#bodies[part] = body;
-    this.#bodyCount++;
+    this.bodyCount++;
     return body;
   }
 
   #carry(seconds: number): void {
     const world = this.#world;
-    for (let part = 0; this.#bodyCount > 0 && part < this.#bodies.length; part++) {
+    for (let part = 0; part < this.#bodies.length; part++) {
       const body = this.#bodies[part];
       if (!body) continue;
       if (this.#begunOn === world.steps && world.steps - this.#neededOn[part] <= LINGER) {
@@ -205,7 +208,7 @@ export class Doll implements Group {
       }
       world.remove(body);
       this.#bodies[part] = undefined;
-      this.#bodyCount--;
+      this.bodyCount--;
     }
   }
 }

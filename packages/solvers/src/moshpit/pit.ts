@@ -61,8 +61,9 @@ export class Pit {
     for (let substep = 1; substep <= this.#substeps && own.length > 0; substep++) {
       const [start, end] = [(substep - 1) / this.#substeps, substep / this.#substeps];
       this.#scenery.update(boxes, lerp(from, to, start), lerp(from, to, end), each);
-      this.#findTouches(moves, start, end);
-      for (const { doll } of moves) doll?.drive(each, this.#joints);
+      this.#findTouches(moves, start);
+      for (const move of moves)
+        if (move.doll?.bodyCount) move.doll.drive(move.from.places, move.to.places, end, each, this.#joints);
       this.#world.step(each);
       this.#joints.clear();
       for (const { doll } of own) doll?.read();
@@ -85,10 +86,11 @@ export class Pit {
     return move.doll;
   }
 
-  /** Begins a step between two shares of the moves, and tells the world which parts then touch. */
-  #findTouches(moves: Move[], start: number, end: number): void {
+  /** Begins a step at a share of the moves, and tells the world which parts then touch. */
+  #findTouches(moves: Move[], start: number): void {
     const world = this.#world;
-    const begun = (move: Move) => this.#dollOf(move).begin(move.from.places, move.to.places, start, end);
+    const begun = (move: Move) => this.#dollOf(move).begin(move.from.places, move.to.places, start);
+    world.touches.clear();
     const [centres, radii] = [new Float64Array(3 * moves.length), new Float64Array(moves.length)];
     moves.forEach((move, index) => {
       const from = move.to.isOwn ? begun(move).capsules.ball : move.from.ball;
@@ -105,7 +107,7 @@ export class Pit {
         const found = neighbours.found[i];
         if ((found < index && moves[found].to.isOwn) || !ballsMeet(centres, radii, index, found)) continue;
         const other = begun(moves[found]);
-        doll.capsules.touches(other.capsules, world.margin, (a, b) => world.allow(doll.bodyOf(a), other.bodyOf(b)));
+        world.touches.between(doll, other, world.margin, (a, b) => world.allow(doll.bodyOf(a), other.bodyOf(b)));
       }
     });
   }

@@ -1,5 +1,6 @@
 import type { Floats } from "@crowdfarm/geometry";
 import type { Jolt, JoltModule } from "./jolt.ts";
+import { Touches } from "./touches.ts";
 
 /** Jolt's heap is fixed at 128 MB. These fit in it, and it drops whatever is over them without a word. */
 export const CAPACITY = { bodies: 32_000, pairs: 200_000, contacts: 16_000, triangles: 150_000 };
@@ -47,6 +48,7 @@ export class World {
   readonly origin: Float64Array;
   /** Metres: parts that are further apart than this have no contact, with room for rounding. */
   readonly margin: number;
+  readonly touches = new Touches();
   steps = 0;
   /** In any one step. */
   mostContacts = 0;
@@ -91,6 +93,8 @@ export class World {
     physics.mNumPositionSteps = 4;
     // A contact from the cache would not pass through `#sink` again.
     physics.mUseBodyPairContactCache = false;
+    // It is for sharing an island among threads, and scatters each ragdoll's joints through the solve.
+    physics.mUseLargeIslandSplitter = false;
     physics.mAllowSleeping = false;
     this.system.SetPhysicsSettings(physics);
 

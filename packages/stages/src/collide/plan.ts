@@ -6,7 +6,7 @@ import { crowdInputs, type Inputs, numbered, role, wholeSet } from "../roles.ts"
 import { crowdMemoryMb, type PlannedLayer, ragdollMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { CACHE_CHUNK } from "../simulate/plan.ts";
 
-export const COLLIDE_VERSION = "3";
+export const COLLIDE_VERSION = "4";
 
 /** Colours, which is what tiles in a grid in space need. */
 export const PHASES = 8;
@@ -69,7 +69,8 @@ export function planCollide(plan: ShotPlan, layer: PlannedLayer, prepared: Prepa
       timeOffset: time.offset,
     },
     { ...ownInputs, ...(nearest !== undefined && { [role.camera]: prepared.camera }) },
-    crowdMemoryMb([layer], CACHE_CHUNK),
+    // A chunk is there twice while it is decoded, and the one before may not yet have gone.
+    crowdMemoryMb([layer], 2 * CACHE_CHUNK),
   );
 
   const set = Array.isArray(moshpit.set)

@@ -73,14 +73,15 @@ function versionFor(solver: SolverName): string {
 
 export const SIMULATE_VERSIONS = Object.keys(solverPlans).filter(isSolverName).map(versionFor);
 
-/** For each agent, beyond its cache: a pack's spheres, a flood's fluid and the frames that it smooths over, and twice a chunk of offsets for ten chains. */
+/** For each agent, beyond its cache: a pack's spheres, a walker's mind and feet, a flood's fluid and the frames that it smooths over, and twice a chunk of offsets for ten chains. */
 function workingBytes({ solver, params, contacts }: SimulatedLayer, fps: number): number {
   const flood =
     solver === "flood"
       ? 4000 * Number(params.simulations) + 6 * BYTES_PER_TRACK_FRAME * Number(params.smoothing) * fps
       : 0;
   const pack = solver === "pack" ? 700 : 0;
-  return pack + flood + (contacts ? 2 * CACHE_CHUNK * 10 * 34 * contacts.joints : 0);
+  const walk = solver === "walk" ? 12_000 : 0;
+  return pack + walk + flood + (contacts ? 2 * CACHE_CHUNK * 10 * 34 * contacts.joints : 0);
 }
 
 interface Simulated {
