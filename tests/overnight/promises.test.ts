@@ -54,6 +54,16 @@ describeWith(["openusd"], "pose reuse", () => {
     expect(maxPoseErrorPx).toBeLessThanOrEqual(pixels);
   });
 
+  it("keeps to it where levels of detail borrow each other's leaders", async () => {
+    const withLevels = (poseErrorPx) =>
+      spec(1, { optimize: { lod: { pixels: [45, 30, 22] }, cull: false, poseErrorPx } });
+    const [shared, reference] = [await run(withLevels(2), { files }), await run(withLevels(0), { files })];
+    const agents = Object.values((await readScene(shared.out, 5)).moments[0].layers.fans);
+    const prototypes = new Set(agents.map(({ prototype }) => prototype));
+    expect(new Set([...prototypes].map((path) => path.split("/").at(-1))).size).toBeLessThan(prototypes.size);
+    expect(figureOf(await judge("poses", shared.out, reference.out, "--pixels", 2))).toBeLessThanOrEqual(2);
+  });
+
   it("leaves near agents their own poses, however much error is allowed", async () => {
     const places = [
       [-1, 0, 20],
