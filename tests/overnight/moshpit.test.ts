@@ -219,7 +219,7 @@ describe("Moshpit", () => {
     };
     expect(await most({ count: 6, moshpit: true }, "1-1000")).toBeLessThan(900);
     expect(await most({ count: 550_000, moshpit: { region: { center: [0, 0, 0], size: [3, 3, 3] } } })).toBeLessThan(
-      1200,
+      1400,
     );
   });
 

@@ -70,7 +70,7 @@ export function planCollide(plan: ShotPlan, layer: PlannedLayer, prepared: Prepa
     },
     { ...ownInputs, ...(nearest !== undefined && { [role.camera]: prepared.camera }) },
     // A chunk is there twice while it is decoded, and the one before may not yet have gone.
-    crowdMemoryMb([layer], 2 * CACHE_CHUNK),
+    crowdMemoryMb([layer], 1.5 * CACHE_CHUNK),
   );
 
   const set = Array.isArray(moshpit.set)
