@@ -6,11 +6,12 @@ import { figure } from "./figure.ts";
 import { countCpu, withServers } from "./servers.ts";
 import { smallShots } from "./small-shots.ts";
 
-const SHOTS = 24;
-const AGENTS = 2000;
+const SHOTS = 16;
 
 /** For each worker. Its process compiles the stages on these, as one that has been up for a while has done. */
 const WARM_UP_SHOTS = 3;
+
+const SIZE = { agents: 4000, frames: 48 };
 
 async function runBatch(client, shots) {
   const { id } = await client.submitBatch(shots);
@@ -32,10 +33,10 @@ function onWorkers(count) {
       workers.push(keep(await startWorker({ name: `worker-${n}`, directory, env }, ["--slots", "1"])));
     }
     const client = new Client({ url: api.url, token: env.CROWDFARM_ADMIN_TOKEN });
-    await runBatch(client, smallShots({ show: "warm-up", from: SHOTS, length: WARM_UP_SHOTS * count, agents: AGENTS }));
+    await runBatch(client, smallShots({ show: "warm-up", from: SHOTS, length: WARM_UP_SHOTS * count, ...SIZE }));
 
     const readCpu = countCpu({ workers, servers: [api, postgres, redis] });
-    const seconds = await runBatch(client, smallShots({ show: "timed", length: SHOTS, agents: AGENTS }));
+    const seconds = await runBatch(client, smallShots({ show: "timed", length: SHOTS, ...SIZE }));
     const cpu = readCpu();
     const [{ jobs, busy, outputs }] = await db.$queryRaw`
       SELECT count(*)::int AS jobs, extract(epoch FROM sum(finished_at - started_at))::float8 AS busy,

@@ -18,8 +18,9 @@ export async function cull(context: JobContext<CullParams>): Promise<Outputs> {
 export async function loadCullChunk(context: JobContext, params: CullChunkParams) {
   const frames = parseFrames(params.frames);
   const layers = params.layers.map(async ({ timeOffset, cull }, layer) => ({
-    ...(await loadSharedLayer(context, layer, { chunk: params.chunk, frames, timeOffset })),
+    // After the spread, it would give each object a shape of its own, and V8 would compile the cull anew for every job.
     cull,
+    ...(await loadSharedLayer(context, layer, { chunk: params.chunk, frames, timeOffset })),
   }));
   return {
     layers: await Promise.all(layers),
