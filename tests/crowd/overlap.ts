@@ -7,7 +7,7 @@ import { Line3, Matrix4, Vector3 } from "three";
 
 /** A layer before and after Moshpit, and each agent's tile. `outputs` are the jobs' by name. */
 export async function openCollided({ jobs, outputs }, read, layer, frames) {
-  const lod = jobs.find(({ name }) => name === `lod/${layer}`);
+  const lod = jobs.find(({ stage, inputs }) => stage === "lod" && inputs["layer0/crowd"] === `collide/merge/${layer}`);
   const inputs = Object.fromEntries(Object.entries(lod.inputs).map(([role, job]) => [role, outputs.get(job)]));
   const source = jobs.find(({ name }) => name === `collide/merge/${layer}`).inputs["layer0/crowd"];
   const crowdOf = async (crowd) => {

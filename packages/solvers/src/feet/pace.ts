@@ -1,7 +1,7 @@
 import { type Clip, type Gait, loopTime, timeStep } from "@crowdfarm/character";
 import { type CrowdFrame, stackDepthOf } from "@crowdfarm/crowd";
 import { lerp, smoothstep } from "@crowdfarm/geometry";
-import type { Plants } from "./plants.ts";
+import { DEPTH, LAND_X, LAND_Z, PLANT, type Plants, TO_LAND } from "./plants.ts";
 
 export interface KnownClip {
   clip: Clip;
@@ -90,15 +90,16 @@ export class Pace {
       if (weight <= 0) continue;
       const { clip, plants } = this.#known(clips[at]);
       const own = plants[side];
-      const count = own.depth.length;
-      const sample = Math.round((count * loopTime(clip, times[at])) / (clip.duration || 1)) % count;
+      const count = own.length / PLANT;
+      const nearest = Math.round((count * loopTime(clip, times[at])) / (clip.duration || 1)) | 0;
+      const sample = nearest < count ? PLANT * nearest : 0;
       total += weight;
-      this.landX += weight * own.x[sample];
-      this.landZ += weight * own.z[sample];
+      this.landX += weight * own[sample + LAND_X];
+      this.landZ += weight * own[sample + LAND_Z];
       if (!this.#hasSay(state, at)) continue;
       say += weight;
-      depth += weight * own.depth[sample];
-      this.toLand += weight * own.toLand[sample];
+      depth += weight * own[sample + DEPTH];
+      this.toLand += weight * own[sample + TO_LAND];
     }
     this.isDown = depth >= 0;
     if (this.isDown) return;

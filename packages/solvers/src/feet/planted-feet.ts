@@ -1,9 +1,10 @@
+import type { Model } from "@crowdfarm/character";
 import { InputError } from "@crowdfarm/common";
 import { OffsetList } from "@crowdfarm/crowd";
 import { rigOf } from "@crowdfarm/motion/legs";
 import type { CastMember, Simulation, SolverInput } from "../solver.ts";
 import { Legs } from "./legs.ts";
-import { findPlants } from "./plants.ts";
+import { findPlants, type Plants } from "./plants.ts";
 import { Terrain } from "./terrain.ts";
 import { type Biped, Walker } from "./walker.ts";
 
@@ -41,20 +42,31 @@ export function withPlantedFeet(
   };
 }
 
-/** Undefined for a character that does not stand on two legs. */
-function bipedOf({ model, clips, named }: CastMember): Biped | undefined {
-  let legs: Legs;
+/** A process keeps its characters from job to job, and a city has many jobs for one cast. Plants are by clip and speed. */
+const measured = new WeakMap<Model, { legs: Legs | undefined; plants: Map<string, Plants[]> }>();
+
+function legsOf(model: Model): Legs | undefined {
   try {
-    legs = new Legs(model, rigOf(model));
+    return new Legs(model, rigOf(model));
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
   }
+}
+
+/** Undefined for a character that does not stand on two legs. */
+function bipedOf({ model, clips, named }: CastMember): Biped | undefined {
+  const { legs, plants } = measured.get(model) ?? { legs: legsOf(model), plants: new Map<string, Plants[]>() };
+  measured.set(model, { legs, plants });
+  if (!legs) return undefined;
   const known: ReturnType<Biped["clip"]>[] = [];
   const measure = (index: number) => {
     const clip = model.clips[index];
     const { gait } = [...clips, ...named.values()].find((own) => own.index === index) ?? clip;
-    return { clip, gait, plants: findPlants(legs, index, clip, gait?.speed ?? 0) };
+    const speed = gait?.speed ?? 0;
+    const own = plants.get(`${index} ${speed}`) ?? findPlants(legs, index, clip, speed);
+    plants.set(`${index} ${speed}`, own);
+    return { clip, gait, plants: own };
   };
   return {
     legs,

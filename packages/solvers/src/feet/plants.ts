@@ -17,16 +17,14 @@ const LEAST_PLANT = 0.03;
 /** Seconds. Nothing further off matters yet. */
 const HORIZON = 1;
 
-/** What one foot does through a clip, at even steps round its loop. Times are the clip's. */
-export interface Plants {
-  /** Seconds to the nearest landing or lift: above 0 in a plant, and below it in a swing. Mixes of it time a blend's. */
-  depth: Float32Array;
-  /** Seconds to the next landing. In the first half of a plant, it is the last one, and below 0. */
-  toLand: Float32Array;
-  /** Where that landing is, in the model's space. */
-  x: Float32Array;
-  z: Float32Array;
-}
+/**
+ * What one foot does through a clip, at even steps round its loop. Times are the clip's. Each step has:
+ * - `DEPTH`: seconds to the nearest landing or lift, above 0 in a plant and below it in a swing. Mixes of it time a blend's.
+ * - `TO_LAND`: seconds to the next landing. In the first half of a plant, it is the last one, and below 0.
+ * - `LAND_X` and `LAND_Z`: where that landing is, in the model's space.
+ */
+export type Plants = Float32Array;
+export const [DEPTH, TO_LAND, LAND_X, LAND_Z, PLANT] = [0, 1, 2, 3, 4];
 
 /** For the left foot and the right. `speed` is that of the ground under the clip. */
 export function findPlants(legs: Legs, index: number, { duration }: Clip, speed: number): Plants[] {
@@ -55,16 +53,14 @@ export function findPlants(legs: Legs, index: number, { duration }: Clip, speed:
       if (!isDown[i]) return until;
       return since <= until ? -since : until + runs[(i + Math.ceil(until)) % count].until + 0.5;
     });
-    const landings = toLand.map((steps, i) => at(Number.isFinite(steps) ? i + Math.ceil(steps) : i));
-    return {
-      depth: Float32Array.from(
-        runs,
-        ({ since, until }, i) => (isDown[i] ? 1 : -1) * Math.min(since * step, until * step, HORIZON),
-      ),
-      toLand: Float32Array.from(toLand, (steps) => clamp(steps * step, -HORIZON, HORIZON)),
-      x: Float32Array.from(landings, ({ x }) => x),
-      z: Float32Array.from(landings, ({ z }) => z),
-    };
+    return Float32Array.from(
+      toLand.flatMap((steps, i) => {
+        const { since, until } = runs[i];
+        const { x, z } = at(Number.isFinite(steps) ? i + Math.ceil(steps) : i);
+        const depth = (isDown[i] ? 1 : -1) * Math.min(since * step, until * step, HORIZON);
+        return [depth, clamp(steps * step, -HORIZON, HORIZON), x, z];
+      }),
+    );
   });
 }
 

@@ -16,8 +16,19 @@ interface Booking {
 interface Driver {
   /** The first junction that it has not booked. The number goes on counting round a closed lane. */
   next: number;
-  /** Those whom it lets by, each at a side of its own lane and on a lap of its own. */
-  waits: { side: Side; lap: number; other: Booking }[];
+  /** Where that junction begins, and its lap. Past an open lane's last, there is none. */
+  line: number;
+  lap: number;
+  waits: Wait[];
+}
+
+/** For another's booking, at a side of its own lane and on a lap of its own. It has all that each step reads. */
+interface Wait extends Pick<Booking, "queue" | "serial"> {
+  /** Where the other's side begins, and its lane's step. */
+  from: number;
+  step: number;
+  stops: Int32Array;
+  lap: number;
 }
 
 /** Steps over which a moving stop's speed is measured. */
@@ -43,7 +54,9 @@ export class GiveWay {
   /** For the vehicle that was last added to the queue. */
   add(block: number): void {
     this.#loads[block] += this.#placeOf(this.#drivers.length);
-    this.#drivers.push({ next: block, waits: [] });
+    const driver = { next: block, line: Number.POSITIVE_INFINITY, lap: Number.NaN, waits: [] };
+    this.#drivers.push(driver);
+    this.#head(driver);
   }
 
   removeFirst(): void {
@@ -53,30 +66,35 @@ export class GiveWay {
   /** Sets the queue's bars and pressures. */
   update(): void {
     const queue = this.#queue;
-    const { junctions, lane } = queue.route;
+    const { bars, pressures, noses, speeds } = queue;
     for (let i = 0; i < this.#drivers.length; i++) {
       const driver = this.#drivers[i];
-      queue.bars[i] = Number.POSITIVE_INFINITY;
-      queue.pressures[i] = 0;
-      const sight = queue.noses[i] + queue.movingGap(queue.speeds[i], 0) + 2 * this.#placeOf(i);
-      while (lane.closed || driver.next < junctions.length) {
-        const lap = Math.floor(driver.next / junctions.length) * lane.length;
-        const line = lap + junctions[driver.next % junctions.length].from;
-        if (line > sight) queue.bars[i] = line;
-        else if (this.#book(i, lap)) continue;
-        else this.#keepBehind(i, line, 0);
-        break;
-      }
-      this.#letBy(i);
+      bars[i] = Number.POSITIVE_INFINITY;
+      pressures[i] = 0;
+      const sight = noses[i] + queue.movingGap(speeds[i], 0) + 2 * this.#placeOf(i);
+      while (driver.line <= sight && this.#book(i)) this.#head(driver);
+      if (driver.line > sight) bars[i] = driver.line;
+      else this.#keepBehind(i, driver.line, 0);
+      if (driver.waits.length > 0) this.#letBy(i);
     }
+  }
+
+  /** For its next junction. */
+  #head(driver: Driver): void {
+    const { junctions, lane } = this.#queue.route;
+    const hasNext = lane.closed || driver.next < junctions.length;
+    driver.lap = Math.floor(driver.next / junctions.length) * lane.length;
+    driver.line = hasNext ? driver.lap + junctions[driver.next % junctions.length].from : Number.POSITIVE_INFINITY;
   }
 
   #placeOf(i: number): number {
     return this.#queue.lengths[i] + this.#queue.route.standingGap;
   }
 
-  #book(i: number, lap: number): boolean {
-    const [queue, drivers, loads] = [this.#queue, this.#drivers, this.#loads];
+  #book(i: number): boolean {
+    const queue = this.#queue;
+    const drivers = this.#drivers;
+    const loads = this.#loads;
     const { junctions, blocks, lane } = queue.route;
     const driver = drivers[i];
     const ahead = i > 0 ? drivers[i - 1].next : drivers[drivers.length - 1].next + junctions.length;
@@ -89,10 +107,14 @@ export class GiveWay {
     loads[here] -= this.#placeOf(i);
     loads[beyond] += this.#placeOf(i);
     driver.next++;
+    const { lap } = driver;
     const { sides } = junctions[here];
     for (const { side, shift } of sides) {
       const other = this.#latest.get(side.other);
-      if (other) driver.waits.push({ side, lap: lap + shift, other });
+      if (!other) continue;
+      const { step } = other.queue.route.lane;
+      const from = other.lap + side.other.from * step;
+      driver.waits.push({ queue: other.queue, serial: other.serial, from, step, stops: side.stops, lap: lap + shift });
     }
     for (const { side, shift } of sides) this.#latest.set(side, { queue, serial: queue.left + i, lap: lap + shift });
     return true;
@@ -102,12 +124,11 @@ export class GiveWay {
     const { waits } = this.#drivers[i];
     const { step } = this.#queue.route.lane;
     for (let k = waits.length - 1; k >= 0; k--) {
-      const { side, lap, other } = waits[k];
-      const { noses, lengths, speeds, left, route } = other.queue;
-      const j = other.serial - left;
-      const passed =
-        j < 0 ? Number.POSITIVE_INFINITY : (noses[j] - lengths[j] - other.lap) / route.lane.step - side.other.from;
-      const { stops } = side;
+      const wait = waits[k];
+      const { stops, lap } = wait;
+      const { noses, lengths, speeds, left } = wait.queue;
+      const j = wait.serial - left;
+      const passed = j < 0 ? Number.POSITIVE_INFINITY : (noses[j] - lengths[j] - wait.from) / wait.step;
       if (passed >= stops.length) {
         waits[k] = waits[waits.length - 1];
         waits.pop();

@@ -30,7 +30,7 @@ export type TrafficParams = z.infer<z.ZodObject<typeof fields>>;
 const SHORT_TRIP = 10;
 
 export const trafficPlan: SolverPlan<typeof fields> = {
-  version: 2,
+  version: 3,
   fields,
   defaultClips: [/idle/i, /drive/i],
   sways: true,
