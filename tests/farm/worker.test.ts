@@ -22,6 +22,17 @@ describeProfiles((profile) => {
     expect((await farm.listJobs(runs[0].id)).items.map(({ attempts }) => attempts)).toEqual([1, 1, 1, 1]);
   });
 
+  it("has a full worker pass its ticket on to an idle one", async () => {
+    const { submit, addWorker, gated, ended, pidOf } = await workingFarm(profile, {
+      timing: { ...BRISK, lookMs: 3_600_000 },
+    });
+    // Each listens for one ticket at a time, so the full one is asked for one of the two jobs.
+    await addWorker({ slots: 1 });
+    await pidOf(await submit([gated("busy")[0]]), "busy");
+    await addWorker({ slots: 1 });
+    for (const name of ["a", "b"]) expect((await ended(await submit([job(name)]))).state).toBe("succeeded");
+  });
+
   it("loses one attempt to a crash, and keeps its last words", async () => {
     const { submit, addWorker, gated, ended, attemptStates, logOf } = await workingFarm(profile);
     await addWorker();
