@@ -64,7 +64,7 @@ function record(out, scene) {
   return JSON.parse(printed.trim().split("\n").at(-1));
 }
 
-/** The share of the squares in which some channel's mean differs by more than 24 of 255. */
+/** The share of the squares in which some channel's mean differs by more than 12 of 255. */
 async function shareUnlike(outs) {
   const squaresOf = (out) =>
     sharp(path.join(out, `scene.${FRAME}.png`))
@@ -73,7 +73,7 @@ async function shareUnlike(outs) {
       .raw()
       .toBuffer();
   const [a, b] = await Promise.all(outs.map(squaresOf));
-  const unlike = new Set([...a.keys()].filter((at) => Math.abs(a[at] - b[at]) > 24).map((at) => Math.floor(at / 3)));
+  const unlike = new Set([...a.keys()].filter((at) => Math.abs(a[at] - b[at]) > 12).map((at) => Math.floor(at / 3)));
   return unlike.size / (a.length / 3);
 }
 
