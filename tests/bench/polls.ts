@@ -97,7 +97,8 @@ async function measurePolls({ directory, postgres, db, env, keep }) {
     // As `npm run farm` starts them, since they share the machine with the API.
     keep(await startWorker({ name, directory, env }, ["--slots", "1", "--nice", "10", "--grace", "0"]));
   }
-  await client.submitBatch(smallShots({ show: "show-0", from: STORED.shotsEach, length: LIVE_SHOTS, agents: 2000 }));
+  // A show of their own, since the stored shows' jobs have no real outputs to share.
+  await client.submitBatch(smallShots({ show: "live", length: LIVE_SHOTS, agents: 2000 }));
   const runIds = (await db.run.findMany({ where: { finishedAt: null } })).map(({ id }) => id);
   const pollers = [];
   for (let number = 0; number < POLLERS; number++) {
@@ -112,6 +113,8 @@ async function measurePolls({ directory, postgres, db, env, keep }) {
   const cpu = Object.entries(readCpu()).map(([name, ms]) => [name, Number((ms / polls.length).toFixed(2))]);
   const jobsFinished = await db.attempt.count({ where: { state: "succeeded", finishedAt: { gte: started } } });
   const flatOut = summarise(await poll(pollers, SECONDS.flatOut, 0), SECONDS.flatOut);
+  const failed = await db.run.findFirst({ where: { state: "failed" } });
+  if (failed) throw new Error(`A shot failed: ${failed.error}`);
   if (jobsFinished === 0 || (await db.job.count({ where: { state: "ready" } })) === 0) {
     throw new Error("Jobs were not running throughout.");
   }
