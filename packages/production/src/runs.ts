@@ -125,7 +125,28 @@ export async function pageOfRuns(studio: Studio, caller: Caller, filter: RunFilt
   return { items: await withOutlook(studio, runs), next: page.next };
 }
 
+/**
+ * What a poll usually asks, and gets: the few runs that have changed. Undefined for any other filter, or when they are
+ * more than a page.
+ */
+async function fewChangedRuns(studio: Studio, caller: Caller, { changedSince, show, limit, ...others }: RunFilter) {
+  const { meta = {}, ...plain } = others;
+  const isNarrower = Object.keys(meta).length > 0 || Object.values(plain).some((value) => value !== undefined);
+  if (changedSince === undefined || isNarrower) return undefined;
+  const shows = visibleShows(caller, show)?.in ?? null;
+  const [changed] = await studio.db.$prepared<[{ id: string }]>(Prisma.sql`
+    SELECT id FROM (
+      SELECT id, serial FROM runs WHERE updated_at >= ${changedSince} AND coalesce(show = ANY(${shows}::text[]), true)
+      LIMIT ${limit + 1}
+    ) AS changed ORDER BY serial DESC`);
+  if (changed.length > limit) return undefined;
+  const ids = changed.map(({ id }) => id);
+  const runs = ids.length > 0 ? await describeRuns(studio, ids) : undefined;
+  return { items: ids.flatMap((id) => runs?.get(id) ?? []), next: null };
+}
+
 export async function listRuns(studio: Studio, caller: Caller, filter: RunFilter) {
   const asOf = await watermark(studio.db);
-  return { ...(await pageOfRuns(studio, caller, filter)), asOf };
+  const page = (await fewChangedRuns(studio, caller, filter)) ?? (await pageOfRuns(studio, caller, filter));
+  return { ...page, asOf };
 }

@@ -131,6 +131,12 @@ it("lists what has changed since an answer, and answers 304 until something has"
   expect((await api.get(`/v1/runs?changedSince=${asOf}`)).items).toMatchObject([{ id: run.id, state: "running" }]);
   expect((await api.get(`/v1/runs/${run.id}/jobs?changedSince=${asOf}`)).items).toMatchObject([{ id: jobId }]);
   expect((await ask()).map(({ statusCode }) => statusCode)).toEqual(urls.map(() => 200));
+  await submit({ show: "beside" });
+  for (const query of ["limit=1", "limit=1000", "show=beside", "state=running"]) {
+    const idsOf = ({ items, next }) => [items.map(({ id }) => id), next];
+    const sinceEver = await api.get(`/v1/runs?${query}&changedSince=2000-01-01T00:00:00Z`);
+    expect(idsOf(sinceEver)).toEqual(idsOf(await api.get(`/v1/runs?${query}`)));
+  }
   for (const time of ["yesterday", "2026-03-01", "0000-01-01T00:00:00Z"]) {
     expect(problemOf(await api.app.inject(`/v1/runs?changedSince=${time}`), 400).errors[0].field).toBe("changedSince");
   }
