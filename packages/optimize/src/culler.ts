@@ -45,7 +45,7 @@ export class Culler {
     this.index = new AgentIndex(layers);
     this.shown = new Uint32Array(this.index.count);
     this.raster = new Raster(kernel, pictureRect(camera, widestFirst[0]));
-    this.#posed = layers.map((layer) => new PosedLayer(kernel, layer));
+    this.#posed = layers.map((layer) => new PosedLayer(kernel, layer, layers.length));
     this.#set = new Occluders(set);
     this.footprints = new Footprints(kernel, this.#posed);
     this.reachAt = kernel.rect(growRect(this.raster.rect, 1));

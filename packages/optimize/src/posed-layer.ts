@@ -32,6 +32,9 @@ export interface Body {
 /** Of skinned points that are kept for one moment. */
 const MOST_SKINNED_BYTES = 64 * 2 ** 20;
 
+/** A kernel can address only 4 GB, so any more layers than this divide what so many may keep. */
+const FULL_SHARES = 4;
+
 /** The bodies of a layer at one moment after another. A body is skinned only when it is asked for. */
 export class PosedLayer {
   readonly crowd: Crowd;
@@ -48,6 +51,7 @@ export class PosedLayer {
   /** Where each shape's points are kept, or 0. */
   readonly #skinnedAt: Uint32Array;
   readonly #storeAt: number;
+  readonly #storeBytes: number;
   #storedBytes = 0;
   readonly #points: Scratch;
   readonly #toScreenAt: number;
@@ -55,18 +59,21 @@ export class PosedLayer {
   #frame = Number.NaN;
   #offset = 0;
 
-  constructor(kernel: OptimiserKernel, layer: SharedLayer) {
+  /** `layers` is how many the kernel holds in all. */
+  constructor(kernel: OptimiserKernel, layer: SharedLayer, layers: number) {
     const { crowd } = layer;
+    const share = Math.min(1, FULL_SHARES / layers);
     this.crowd = crowd;
     this.shapes = new Shapes(kernel, crowd);
     this.boundsAt = kernel.reserve(BOUNDS * crowd.count);
     this.#kernel = kernel;
     this.#layer = layer;
-    this.#poser = new Poser(kernel, crowd);
+    this.#poser = new Poser(kernel, crowd, share);
     this.#placings = new Placings(kernel, crowd.agents);
     this.#bodies = crowd.models.map(() => []);
     this.#skinnedAt = new Uint32Array(crowd.count);
-    this.#storeAt = kernel.reserve(MOST_SKINNED_BYTES);
+    this.#storeBytes = share * MOST_SKINNED_BYTES;
+    this.#storeAt = kernel.reserve(this.#storeBytes);
     this.#points = new Scratch(kernel);
     this.#toScreenAt = kernel.run.placedAt() + FOOTPRINT;
   }
@@ -118,7 +125,7 @@ export class PosedLayer {
   #skin(agent: number, { at, vertices }: KernelMesh): number {
     const shape = this.shapes.of[agent];
     const bytes = VECTOR * vertices;
-    if (this.shapes.isShared[shape] && this.#storedBytes + bytes <= MOST_SKINNED_BYTES) {
+    if (this.shapes.isShared[shape] && this.#storedBytes + bytes <= this.#storeBytes) {
       this.#skinnedAt[shape] = this.#storeAt + this.#storedBytes;
       this.#storedBytes += bytes;
     }

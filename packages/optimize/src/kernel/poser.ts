@@ -19,11 +19,14 @@ export class Poser {
   /** A frame's pose serves three exposures, so an agent has a ring of three: where it is, and each one's frame. */
   readonly #ringsAt: Uint32Array;
   readonly #frames: Float64Array;
-  #keptBytes = 0;
+  /** What is left for further rings. */
+  #roomBytes: number;
   readonly #spare: Scratch;
 
-  constructor(kernel: OptimiserKernel, { agents, models }: Pick<Crowd, "agents" | "models">) {
+  /** It keeps a `share` of the usual bytes. */
+  constructor(kernel: OptimiserKernel, { agents, models }: Pick<Crowd, "agents" | "models">, share = 1) {
     this.#kernel = kernel;
+    this.#roomBytes = share * MOST_KEPT_BYTES;
     this.#characters = agents.character;
     this.#rigs = models.map(() => undefined);
     this.#boxes = models.map(() => undefined);
@@ -71,9 +74,9 @@ export class Poser {
   #kept(crowd: Crowd, agent: number, frame: number): number {
     const { poseBytes, fours } = this.rigOf(crowd, agent);
     if (this.#ringsAt[agent] === 0) {
-      if (this.#keptBytes > MOST_KEPT_BYTES) return this.onFrame(crowd, agent, frame);
+      if (this.#roomBytes < 0) return this.onFrame(crowd, agent, frame);
       this.#ringsAt[agent] = this.#kernel.reserve(KEPT_FRAMES * poseBytes);
-      this.#keptBytes += KEPT_FRAMES * poseBytes;
+      this.#roomBytes -= KEPT_FRAMES * poseBytes;
       this.#frames.fill(Number.NaN, KEPT_FRAMES * agent, KEPT_FRAMES * (agent + 1));
     }
     const turn = frame - KEPT_FRAMES * Math.floor(frame / KEPT_FRAMES);

@@ -24,7 +24,7 @@ export async function preview(context: JobContext<PreviewParams>): Promise<Outpu
     ),
     ...layers.map(async ({ timeOffset, showCapsules }, index) => {
       const shared = await loadSharedLayer(context, index, { chunk, frames: [frame], timeOffset });
-      const layer = new PosedLayer(canvas.kernel, shared);
+      const layer = new PosedLayer(canvas.kernel, shared, layers.length);
       const footprints = new Footprints(canvas.kernel, [layer]);
       return agentSubjects({ index, layer, footprints, frame, view }, pictureAt, showCapsules);
     }),
