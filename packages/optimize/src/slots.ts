@@ -25,8 +25,11 @@ interface Pair {
   earlier: number;
 }
 
-/** A leader gives up a slot that has more bodies than this to spare. Each change of slot costs two more samples. */
-const MOST_SPARE = 4;
+/**
+ * A leader gives up a slot that has more bodies than this to spare. Each change of slot costs two more samples, but a
+ * spare body is a prototype that every render loads.
+ */
+const MOST_SPARE = 2;
 
 /**
  * Deals the leaders that delivered agents follow into as few slots as any one frame needs. A slot is one animation, with

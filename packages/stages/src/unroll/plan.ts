@@ -11,7 +11,7 @@ import {
   type ShotPlan,
 } from "../shot-plan.ts";
 
-export const UNROLL_VERSION = "9";
+export const UNROLL_VERSION = "10";
 
 /** Characters to a job. One takes less time to write than a job takes to schedule. */
 const CAST_BATCH = 64;
