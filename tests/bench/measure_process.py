@@ -11,4 +11,5 @@ subprocess.run(sys.argv[1:], check=True, stdout=sys.stderr)
 seconds = time.monotonic() - started
 usage = resource.getrusage(resource.RUSAGE_CHILDREN)
 cpu_seconds = usage.ru_utime + usage.ru_stime
-print(json.dumps({"seconds": round(seconds, 2), "cpuSeconds": round(cpu_seconds, 2), "peakMb": usage.ru_maxrss // 1024}))
+peak_mb = usage.ru_maxrss // 1024
+print(json.dumps({"seconds": round(seconds, 2), "cpuSeconds": round(cpu_seconds, 2), "peakMb": peak_mb}))
