@@ -1,4 +1,5 @@
 export * from "./deadline.ts";
+export * from "./decimal.ts";
 export * from "./group-by.ts";
 export * from "./input-error.ts";
 export * from "./json.ts";

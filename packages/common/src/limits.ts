@@ -50,6 +50,7 @@ export const LIMITS = {
   uploadFiles: 1000,
   /** Just under the longest string that Node can hold. */
   textFileBytes: 500 * MIB,
+  tableColumns: 1000,
   decodedBytes: 2048 * MIB,
   triangles: 20_000_000,
   /** Import takes time in proportion to the square of the depth. */

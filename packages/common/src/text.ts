@@ -12,6 +12,18 @@ export function quote(text: string): string {
   return JSON.stringify(text);
 }
 
+/** Equal for texts that differ only in letter case, or in how their accents are encoded. */
+export function foldCase(text: string): string {
+  return text.normalize().toLowerCase();
+}
+
+/** The known name that a text spells: exactly, or else in another letter case if that fits only one. */
+export function spelledAs(text: string, known: readonly string[]): string | undefined {
+  if (known.includes(text)) return text;
+  const alike = new Set(known.filter((name) => foldCase(name) === foldCase(text)));
+  return alike.size === 1 ? [...alike][0] : undefined;
+}
+
 const MOST_LISTED = 12;
 
 /** The sentence that follows "there is no such name": the nearest known name, or else what there is to choose from. */

@@ -72,6 +72,19 @@ describe("a .chan camera", () => {
     expect(await probeAsset(asset({ "cam.chan": text }))).toMatchObject({ frames: [1001, 1005], hasFieldOfView: true });
   });
 
+  it.for([
+    ["decimal commas", "1001 0,5 1,250 -2 10 20 30 40"],
+    ["semicolons", "sep=;\n1001;0,5;1,250;-2;10;20;30;40;\n;;;;;;;"],
+    ["commas", "1001,0.5,1.250,-2,10,20,30,40"],
+    ["commas and spaces", "1001, 0.5, 1.250, -2, 10, 20, 30, 40"],
+    ["a title and a header", "Shot 0010, take 3\rFrame TX TY TZ RX RY RZ VFOV\r1001 0.5 1.25 -2 10 20 30 40"],
+    ["its columns in another order", "fov;rz;ry;rx;P.z;P.y;P.x;Frame\n40;30;20;10;-2;1,25;0,5;1001"],
+  ])("is the same with %s", async ([, text]) => {
+    const { position, orientation, verticalFov } = (await read(text)).at(0);
+    expect([position, verticalFov]).toEqual([[0.5, 1.25, -2], 40]);
+    expect(angleBetween(orientation, euler([10, 20, 30], "ZXY"))).toBeLessThan(1e-6);
+  });
+
   it("does not spin between frames when an angle wraps", async () => {
     const { orientation } = (await read("1 0 0 0 0 179 0\n2 0 0 0 0 -179 0")).at(0.5);
     expect(angleBetween(orientation, euler([0, 180, 0], "ZXY"))).toBeLessThan(1e-6);
@@ -84,6 +97,10 @@ describe("a .chan camera", () => {
     ["1 0 0 0 0 0 0 40\n2 0 0 0 0 0 0", /line 2: it has 7 columns, unlike/],
     ["1 0 0 0 0 0 0 200", /line 1: the eighth column/],
     ["# nothing", /has no keys/],
+    ["1 nan nan nan nan nan nan\n2 0 0 0 0 0 0", /line 1: "nan" is not a number/],
+    ["1,001 0.5 0 0 0 0 0", /line 1: "1,001" is not a number. It may be a decimal or have a thousands separator/],
+    ["frame tx ty tz rx ry rz focal\n1 0 0 0 0 0 0 35", /line 1: the column "focal" is not read/],
+    ["frame tx ty tz rx ry\n1 0 0 0 0 0 0", /line 1: the header lacks a column/],
   ])("refuses %j", async ([text, message]) => {
     await expect(read(text)).rejects.toMatchObject(fault(message));
   });

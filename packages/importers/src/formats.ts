@@ -13,6 +13,8 @@ const FORMATS = new Map<string, Format>([
   [".chan", "chan"],
   [".csv", "table"],
   [".tsv", "table"],
+  // What Excel calls a table with tabs.
+  [".txt", "table"],
 ]);
 
 const CONVERTIBLE = /^\.(fbx|usd[acz]?|abc|dae|blend|m[ab])$/;

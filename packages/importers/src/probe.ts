@@ -5,6 +5,7 @@ import type { AssetFiles } from "./asset-files.ts";
 import { summarizeBvh } from "./bvh/summarize.ts";
 import { motionOf } from "./camera.ts";
 import { readChan } from "./chan.ts";
+import { COLUMN_NAMES, placesOf } from "./columns.ts";
 import { formatOf } from "./formats.ts";
 import { summarizeLines } from "./lines.ts";
 import { readScene } from "./read-scene.ts";
@@ -19,8 +20,8 @@ export async function probeAsset(files: AssetFiles): Promise<AssetSummary> {
   const format = formatOf(file);
   if (format === "table") {
     const { columns, rows } = readTable(files);
-    const id = columns.findIndex((name) => name.toLowerCase() === "id");
-    const ids = id < 0 ? 0 : new Set(rows.map((cells) => cells[id])).size;
+    const id = placesOf(COLUMN_NAMES.id, columns).at(0);
+    const ids = id === undefined ? 0 : new Set(rows.map((cells) => cells[id])).size;
     return { kind: "table", file, columns, rows: rows.length, ids };
   }
   if (format === "bvh") return summarizeBvh(files);

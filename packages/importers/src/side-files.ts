@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type InputError, quote } from "@crowdfarm/common";
+import { foldCase, type InputError, quote } from "@crowdfarm/common";
 import type { AssetFiles } from "./asset-files.ts";
 import { fileFault } from "./faults.ts";
 
@@ -24,16 +24,22 @@ export function candidatePaths(from: string, reference: string): string[] {
   return [...new Set(paths)].filter((path) => !ABSOLUTE.test(path) || ABSOLUTE.test(from));
 }
 
-/** By its relative path, or else by a base name that only one file has: a plain upload keeps no folders. */
+/**
+ * By its relative path, or else by a base name that only one file has: a plain upload keeps no folders.
+ * Letter case counts last, since it does not count on Windows or macOS.
+ */
 export function findSideFile({ files }: AssetFiles, from: string, reference: string): SideFile {
   const candidates = candidatePaths(from, reference);
   for (const path of candidates) {
     const bytes = files.get(path);
     if (bytes) return { path, bytes };
   }
-  const nameOf = (path: string) => posix.basename(path).normalize();
-  const names = new Set(candidates.map(nameOf));
-  const namesakes = [...files].filter(([path]) => names.has(nameOf(path)));
+  const alike = (nameOf: (path: string) => string) =>
+    [...files].filter(([path]) => candidates.some((candidate) => nameOf(candidate) === nameOf(path)));
+  const namesakes =
+    [(path: string) => posix.basename(path).normalize(), foldCase, (path: string) => foldCase(posix.basename(path))]
+      .map(alike)
+      .find((found) => found.length > 0) ?? [];
   if (namesakes.length === 0) throw missingSideFile(from, reference);
   if (namesakes.length > 1) {
     const choices = namesakes.map(([path]) => quote(path)).sort();

@@ -1,5 +1,5 @@
 // Root transforms, from a spec, a table or a glTF's nodes. No geometry is read.
-import { InputError, LIMITS, quote, type Stream, suggest, theLimit } from "@crowdfarm/common";
+import { InputError, LIMITS, quote, type Stream, theLimit } from "@crowdfarm/common";
 import type { Agents } from "@crowdfarm/crowd";
 import { makeTransform, quatFromEuler } from "@crowdfarm/geometry";
 import type { Table } from "@crowdfarm/importers";
@@ -53,7 +53,7 @@ export function listedPlacements(specs: PlacementSpec[], stock: Stock): Placemen
 export function tablePlacements(table: Table, stock: Stock): Placements {
   checkCount(table.rows.length, table.file);
   const columns = findColumns(table.columns);
-  const { fault, numbers, coordinates, attributes } = cellsOf(table);
+  const { fault, numbers, coordinates, namesAmong, attributes } = cellsOf(table);
   const optional = (column: number, read: (column: number) => Float64Array) => (column < 0 ? undefined : read(column));
   const [x, y, z, rx, ry, rz] = (["x", "y", "z", "rx", "ry", "rz"] as const).map((name) =>
     optional(columns[name], coordinates),
@@ -64,16 +64,17 @@ export function tablePlacements(table: Table, stock: Stock): Placements {
   const scales = optional(columns.scale, (at) => numbers(at, "a number above 0", (value) => value > 0 && value < 1e7));
 
   const lineOf = new Map<number, number>();
-  const names = stock.elements.map(({ name }) => name);
+  const elementIn = namesAmong(
+    stock.elements.map(({ name }) => name),
+    "elements",
+  );
   const specs = table.rows.map((cells, row): PlacementSpec => {
     const [id, element] = [ids?.[row] ?? row, cells[columns.element] || undefined];
     if (lineOf.has(id)) throw fault(row, `the id ${id} is on line ${lineOf.get(id)} too`);
     lineOf.set(id, table.lines[row]);
-    if (element !== undefined && !names.includes(element))
-      throw fault(row, `${quote(element)} is not among the layer's elements. ${suggest(element, names)}`);
     return {
       id,
-      element,
+      element: element && elementIn(element, row),
       position: [x?.[row] ?? 0, y?.[row] ?? 0, z?.[row] ?? 0],
       rotation: [rx?.[row] ?? 0, ry?.[row] ?? 0, rz?.[row] ?? 0],
       scale: scales?.[row] ?? 1,

@@ -1,16 +1,7 @@
 // The fields of placements and spawns. It loads nothing heavy, since the API checks specs with it.
 import { LIMITS, theLimit } from "@crowdfarm/common";
-import {
-  assetSchema,
-  choiceOf,
-  labelSchema,
-  lookFields,
-  nameSchema,
-  POSITION_COLUMNS,
-  positive,
-  tableOf,
-  vec3,
-} from "@crowdfarm/solvers/plan";
+import { COLUMN_NAMES, PLACE_COLUMNS, tableKind } from "@crowdfarm/importers/columns";
+import { assetSchema, choiceOf, labelSchema, lookFields, nameSchema, positive, vec3 } from "@crowdfarm/solvers/plan";
 import { z } from "zod";
 
 const rootFields = {
@@ -37,14 +28,13 @@ export const placingFields = {
 
 export type Placing = z.infer<z.ZodObject<typeof placingFields>>;
 
-export const { findColumns, missingColumns } = tableOf(
+export const { findColumns, headerFault } = tableKind(
   {
-    ...POSITION_COLUMNS,
-    id: ["id"],
+    ...PLACE_COLUMNS,
     element: ["element"],
-    rx: ["rx"],
-    ry: ["ry", "heading"],
-    rz: ["rz"],
+    rx: COLUMN_NAMES.rx,
+    ry: [...COLUMN_NAMES.ry, "heading"],
+    rz: COLUMN_NAMES.rz,
     scale: ["scale", "pscale"],
     start: ["start"],
   },

@@ -8,7 +8,7 @@ const LONGEST_NAME = 200;
 export const FARTHEST = 1e7;
 
 export const nameSchema = z
-  .union([z.string(), z.int()], { error: (issue) => (issue.input === undefined ? undefined : "must be a name") })
+  .union([z.string(), z.int()], { error: "must be a name" })
   .transform(String)
   .pipe(
     z
@@ -64,7 +64,7 @@ export function choiceOf(name: z.ZodType<string>) {
         .sort((a, b) => compareText(a.name, b.name)),
     );
   return z.union([list, weights], {
-    error: (issue) => (issue.input === undefined ? undefined : "must be a list of names, or names with weights"),
+    error: "must be a list of names, or names with weights",
   });
 }
 

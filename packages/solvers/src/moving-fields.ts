@@ -4,7 +4,7 @@ import { type Choice, lookFields, nameSchema, positive, spreadOf } from "./field
 
 export const namesSchema = z
   .union([nameSchema.transform((name) => [name]), z.array(nameSchema).min(1)], {
-    error: (issue) => (issue.input === undefined ? undefined : "must be a name, or a list of names"),
+    error: "must be a name, or a list of names",
   })
   .refine((names) => new Set(names).size === names.length, "names one twice");
 

@@ -12,7 +12,6 @@ import { trafficPlan } from "./traffic/plan.ts";
 import { walkPlan } from "./walk/plan.ts";
 
 export { type Carrots, carrotsSchema, settledCarrots, TURN_CLIPS } from "./carrots/plan.ts";
-export * from "./columns.ts";
 export { type Contacts, contactsSchema } from "./contacts/plan.ts";
 export * from "./fields.ts";
 export { namesSchema } from "./moving-fields.ts";

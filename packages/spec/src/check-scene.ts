@@ -1,7 +1,7 @@
 // The names within a shot or an element. Its layers see its own set, curves and layers, and no others.
 import { quote, suggest } from "@crowdfarm/common";
 import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
-import { agentSpawnSchema, missingColumns, placingFields } from "@crowdfarm/place/plan";
+import { agentSpawnSchema, headerFault, placingFields } from "@crowdfarm/place/plan";
 import { isSolverName, type SolverNeeds, solverPlans } from "@crowdfarm/solvers/plan";
 import { type CurveUse, checkCurves } from "./check-curves.ts";
 import { type Cast, checkCarriers, checkCast, checkTips } from "./check-layer-cast.ts";
@@ -173,7 +173,7 @@ function checkPlacements(checker: Checker, path: PropertyKey[], spec: Fields, { 
   const file = checker.asset(field("asset"), asset, "table", "model");
   const fault =
     file?.kind === "table"
-      ? missingColumns(file)
+      ? headerFault(file)
       : file && file.format !== "gltf" && `${quote(file.file)} has no nodes to place at. Use a glTF file or a CSV`;
   if (fault) checker.fault(field("asset"), fault);
 }

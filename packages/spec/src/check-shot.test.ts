@@ -124,6 +124,18 @@ it("accepts or refuses any value in any field, and never crashes", () => {
   fc.assert(property, { seed: 1, numRuns: 1500 });
 });
 
+it.each([
+  [{ contacts: {} }, "contacts.tips: is required"],
+  [{ contacts: { tips: {} } }, "contacts.tips: must be a joint's name, or a list of names"],
+  [{ count: "12" }, 'count: must be a number, not "12". Leave out the quotes'],
+  [
+    { count: "1,200" },
+    'count: must be a number, not "1,200". It may be a decimal or have a thousands separator: write "1,2000" or "1200"',
+  ],
+])("says what is wrong with a layer's %j", (fields, fault) => {
+  expect(faultsOf(({ layers }) => Object.assign(layers[0], fields))).toEqual([`layers[0].${fault}`]);
+});
+
 it("lets a layer override only what it names", () => {
   const shot = { lod: { pixels: [50] }, poseErrorPx: 2, cull: { margin: 0.3 } };
   expect(resolveOptimize(shot, { cull: { keepNear: 0 } })).toEqual({

@@ -1,4 +1,4 @@
-import { InputError, isRecord, quote, suggest } from "@crowdfarm/common";
+import { InputError, isRecord, quote, readDecimal, separatorAdvice, suggest } from "@crowdfarm/common";
 import { z } from "zod";
 
 export interface Fault {
@@ -26,12 +26,15 @@ export function fieldName(...path: PropertyKey[]): string {
 
 /** Parses a value, and words what is wrong with it for the person who wrote it. */
 export function parseWithFaults<T>(schema: z.ZodType<T>, value: unknown): { data?: T; faults: Fault[] } {
-  const result = schema.safeParse(value, { error: wordIssue });
+  const result = schema.safeParse(value, { error: wordIssue, reportInput: true });
   return { data: result.data, faults: result.error?.issues.flatMap((issue) => faultsOf(issue, [])) ?? [] };
 }
 
 function faultsOf(issue: z.core.$ZodIssue, parent: PropertyKey[]): Fault[] {
   const path = [...parent, ...issue.path];
+  // A schema's own message says what a value must be, which is no help where there is none.
+  if (issue.input === undefined && FORM_CODES.includes(issue.code))
+    return [{ field: fieldName(...path), message: "is required" }];
   if (issue.code === "unrecognized_keys") {
     return issue.message.split("\n").map((message, i) => ({ field: fieldName(...path, issue.keys[i]), message }));
   }
@@ -44,8 +47,11 @@ function faultsOf(issue: z.core.$ZodIssue, parent: PropertyKey[]): Fault[] {
   return [{ field: fieldName(...path), message: issue.message }];
 }
 
-function isWrongForm({ code, path }: z.core.$ZodIssue): boolean {
-  return path.length === 0 && (code === "invalid_type" || code === "invalid_value");
+const FORM_CODES = ["invalid_type", "invalid_value", "invalid_union"];
+
+function isWrongForm(issue: z.core.$ZodIssue): boolean {
+  if (issue.path.length > 0 || !FORM_CODES.includes(issue.code)) return false;
+  return issue.code !== "invalid_union" || issue.errors.every((issues) => issues.some(isWrongForm));
 }
 
 const TYPE_WORDS: Record<string, string> = {
@@ -60,7 +66,6 @@ const TYPE_WORDS: Record<string, string> = {
 };
 
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.input === undefined) return "is required";
   switch (issue.code) {
     case "unrecognized_keys": {
       // One line a key, for `faultsOf` to deal out.
@@ -68,7 +73,7 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
       return issue.keys.map((key) => `there is no field ${quote(key)}. ${suggest(key, known)}`).join("\n");
     }
     case "invalid_type":
-      return `must be ${TYPE_WORDS[issue.expected] ?? issue.expected}, not ${describe(issue.input)}`;
+      return `must be ${TYPE_WORDS[issue.expected] ?? issue.expected}, not ${describe(issue.input)}${adviceOn(issue)}`;
     case "invalid_value":
       return `must be ${issue.values.map((value) => JSON.stringify(value)).join(" or ")}, not ${describe(issue.input)}`;
     case "too_small":
@@ -78,6 +83,14 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
     default:
       return undefined;
   }
+}
+
+/** For text that was meant as a number. */
+function adviceOn({ expected, input }: { expected: string; input?: unknown }): string {
+  if (expected !== "number" || typeof input !== "string") return "";
+  if (!Number.isNaN(readDecimal(input, "."))) return ". Leave out the quotes";
+  const advice = separatorAdvice(input, ".");
+  return advice ? `. ${advice}` : "";
 }
 
 function wordLimit(relation: string, limit: number | bigint, { origin, input }: { origin: string; input: unknown }) {

@@ -6,7 +6,7 @@ export { frameSchema } from "@crowdfarm/solvers/plan";
 
 export const frameRangeSchema = z
   .union([z.string(), z.number()], {
-    error: (issue) => (issue.input === undefined ? undefined : "must be a frame range, such as 1001-1048"),
+    error: "must be a frame range, such as 1001-1048",
   })
   .transform((range, context) => {
     try {

@@ -24,7 +24,7 @@ const TOKENS_PER_VALUE = 5;
 const tooDeep = () => refusal(`the spec nests deeper than ${theLimit("specDepth", "levels")}. Flatten it`);
 const tooMany = () => refusal(`the spec is over ${theLimit("specValues", "values")}. Upload bulk data as an asset`);
 
-function refusal(message: string): SpecError {
+export function refusal(message: string): SpecError {
   return new SpecError([{ field: "", message }]);
 }
 
@@ -107,6 +107,9 @@ function checkExpansion(document: Document, place: (offset: number) => string): 
       throw unreadable(`the alias ${quote(node.source)} ${cause}, ${place(node.range?.[0] ?? 0)}`);
     }
     if (!isScalar(node) && !isCollection(node)) return { values: 0, characters: 0, depth: 0 };
+    // It is what decoding leaves of a byte that is not UTF-8. In a comment it does no harm.
+    if (isScalar(node) && node.source?.includes("\uFFFD"))
+      throw refusal(`the spec is not in UTF-8 ${place(node.range?.[0] ?? 0)}. Save it as UTF-8`);
     const anchor: { extent?: Extent } = {};
     if (node.anchor) anchors.set(node.anchor, anchor);
     if (isMap(node)) checkKeys(node, place);

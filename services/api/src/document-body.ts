@@ -1,6 +1,7 @@
 import { decodeText, LIMITS, theLimit } from "@crowdfarm/common";
 import { parseSpecText, SpecError } from "@crowdfarm/spec";
 import { errorCodes, type FastifyInstance } from "fastify";
+import type { ZodType } from "zod";
 import { faultsError, HttpError } from "./problems.ts";
 
 export const DOCUMENT_TYPES = ["application/json", "application/yaml"];
@@ -13,8 +14,9 @@ export function acceptDocument(app: FastifyInstance): void {
   app.addHook("preValidation", async (request) => {
     if (request.method !== "POST") return;
     try {
-      const document = parseSpecText(request.body instanceof Uint8Array ? decodeText(request.body) : "");
-      request.body = document ?? (request.routeOptions.schema?.body ? {} : document);
+      const schema = request.routeOptions.schema?.body as ZodType | undefined;
+      const document = parseSpecText(request.body instanceof Uint8Array ? decodeText(request.body) : "", schema);
+      request.body = document ?? (schema ? {} : document);
     } catch (error) {
       throw error instanceof SpecError ? faultsError(400, error.faults) : error;
     }

@@ -1,6 +1,6 @@
-import { readFile, stat } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import path from "node:path";
-import { InputError, messageOf } from "@crowdfarm/common";
+import { foldCase, groupBy, InputError, messageOf, remembering, spelledAs } from "@crowdfarm/common";
 import type { AssetFiles } from "@crowdfarm/stages";
 import { codeOf, unlessMissing } from "./system-error.ts";
 
@@ -22,9 +22,15 @@ export async function readAsset(file: string): Promise<AssetFiles> {
   // A sequence is named by a pattern, which is no file.
   const bytes = main.includes("#") ? undefined : await readUserFile(file);
   const { collectAsset } = await import("@crowdfarm/stages/probe");
+  const namesIn = remembering(async (folder: string) => groupBy(await readdir(folder).catch(() => []), foldCase));
   return collectAsset(main, async (relative) => {
     if (relative === main && bytes) return bytes;
-    const side = path.join(path.dirname(file), relative);
+    // A file from Windows or macOS may name another in the wrong letter case.
+    let side = path.dirname(file);
+    for (const step of relative.split("/")) {
+      const names = await namesIn(side);
+      side = path.join(side, spelledAs(step, names.get(foldCase(step)) ?? []) ?? step);
+    }
     const found = await unlessMissing(stat(side)).catch((error: unknown) => {
       throw unreadable(side, error);
     });

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
 import type { Client, SubmitOptions } from "@crowdfarm/client";
-import { decodeText, InputError } from "@crowdfarm/common";
+import { decodeText } from "@crowdfarm/common";
 import { type Fault, isCatalog, isPath, parseSpecText, SpecError } from "@crowdfarm/spec";
 import type { Plan, Run } from "@crowdfarm/spec/api";
 import type { Connection } from "./connection.ts";
@@ -19,8 +19,6 @@ export interface SpecFile {
 
 export async function readSpecFile(file: string): Promise<SpecFile> {
   const text = decodeText(await readUserFile(file));
-  if (text.includes("\0"))
-    throw new InputError(`${file} is not text. A spec is a YAML or JSON file, such as shot.yaml.`);
   try {
     return { file, spec: parseSpecText(text) };
   } catch (error) {

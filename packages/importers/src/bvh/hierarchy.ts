@@ -13,8 +13,8 @@ export interface BvhJoint {
 
 /** Reads up to and including the line that says MOTION. */
 export function readHierarchy(file: string, next: (wanted: string) => Statement): BvhJoint[] {
-  const start = next("HIERARCHY");
-  if (!/^hierarchy$/i.test(start.words[0])) throw lineFault(file, start.line, "a BVH file starts with HIERARCHY.");
+  // A title may stand above it.
+  while (!/^hierarchy$/i.test(next("HIERARCHY, with which a BVH file starts").words[0]));
   const joints: BvhJoint[] = [];
   /** The joints whose braces are open. An End Site has braces and an offset too, but is no joint. */
   const open: BvhJoint[] = [];
@@ -33,7 +33,7 @@ export function readHierarchy(file: string, next: (wanted: string) => Statement)
       if ((keyword === "ROOT") === Boolean(inside))
         throw fault(`${words[0]} cannot stand here. Look for a stray brace above.`);
       if (inside && !indices.has(inside)) throw fault("an End Site holds no joints. Look for a missing brace above.");
-      const name = nameIn(statement).replace(/\s*\{$/, "") || `joint${joints.length}`;
+      const name = nameIn(statement).replace(/\{$/, "").trim() || `joint${joints.length}`;
       named = { name, parent: indices.get(inside) ?? -1, offset: [0, 0, 0], channels: [] };
       if (keyword !== "END") indices.set(named, joints.push(named) - 1);
       if (joints.length > LIMITS.joints) throw fault(`the skeleton is over ${theLimit("joints", "joints")}.`);

@@ -37,6 +37,16 @@ it("reads each joint's own channels, whole names and any line ends", () => {
   expect([...clip.poses.subarray(20)]).toEqual(expected.map((value) => expect.closeTo(value, 6)));
 });
 
+it("reads the same under a title, in lower case and with decimal commas", () => {
+  const changes = {
+    1: "Take 3\nhierarchy",
+    4: "offset\t1,000 2,0 3",
+    17: "frame time : 0,5",
+    19: "7,0 10 20 30 40 8 50",
+  };
+  expect(readBvh(file(changes))).toEqual(readBvh(file()));
+});
+
 it.for([1, 3])("reads two frames that are declared as %i", (frames) => {
   const { clip, warnings } = readBvh(file({ 16: `Frames: ${frames}` }));
   expect(clip.times).toHaveLength(2);
@@ -44,7 +54,7 @@ it.for([1, 3])("reads two frames that are declared as %i", (frames) => {
 });
 
 it.for([
-  [1, "solid", /line 1: .*starts with HIERARCHY/],
+  [1, "solid", /ends before HIERARCHY, with which a BVH file starts/],
   [3, "#", /line 4: .*needs an opening brace/],
   [4, "OFFSET 1 2", /line 4: it needs 3 numbers/],
   [5, "CHANNELS 6 Xposition", /line 5: it declares 6 channels and names 1/],

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Clip, jointMatrices, type Skeleton } from "@crowdfarm/character";
-import { decodeText, LIMITS, theLimit } from "@crowdfarm/common";
+import { LIMITS, theLimit } from "@crowdfarm/common";
 import {
   AFFINE,
   DEGREES,
@@ -16,8 +16,8 @@ import {
 } from "@crowdfarm/geometry";
 import type { AssetFiles } from "../asset-files.ts";
 import { lineFault } from "../faults.ts";
-import { mainBytes } from "../formats.ts";
 import { numbersIn, type Statement, statementsOf } from "../statements.ts";
+import { mainText } from "../text-file.ts";
 import { type BvhJoint, readHierarchy } from "./hierarchy.ts";
 
 /** As the file has it: in its own units, with its own axis up. */
@@ -35,7 +35,7 @@ const AXES: Vec3[] = [
 
 export function readBvh(files: AssetFiles): Bvh {
   const file = files.main;
-  const statements = statementsOf(decodeText(mainBytes(files)));
+  const statements = statementsOf(mainText(files));
   let lastLine = 1;
   const next = (wanted: string): Statement => {
     const { done, value } = statements.next();
@@ -45,7 +45,7 @@ export function readBvh(files: AssetFiles): Bvh {
   };
   const setting = (label: string) => {
     const { line, text } = next(`"${label}:"`);
-    const [name, value = ""] = text.split(/\s*:\s*/);
+    const [name, value = ""] = text.split(":", 2).map((part) => part.trim());
     if (name.toLowerCase().replace(/\s+/, " ") !== label.toLowerCase())
       throw lineFault(file, line, `"${label}:" belongs here.`);
     return numbersIn(file, line, value.split(/\s+/).filter(Boolean), 1)[0];

@@ -34,7 +34,8 @@ export function parseObj(file: string, text: string): ObjGeometry {
 
   for (const statement of statementsOf(text)) {
     const { line } = statement;
-    const [keyword, ...words] = statement.words;
+    const keyword = statement.words[0].toLowerCase();
+    const words = statement.words.slice(1);
     if (keyword === "v") {
       const values = numbersIn(file, line, words, 3);
       obj.positions.push(...values.slice(0, 3));

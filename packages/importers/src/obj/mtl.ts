@@ -26,7 +26,7 @@ const MAP_SLOTS = new Map<string, keyof MtlMaterial["maps"]>([
 
 /** The files that an OBJ's `mtllib` lines name. A line may name several, and a name may hold spaces. */
 export function materialLibraries(obj: string): string[] {
-  const lines = [...obj.matchAll(/^[ \t]*mtllib[ \t](.*)$/gm)].map(([, names]) => names.trim());
+  const lines = [...obj.matchAll(/^[ \t]*mtllib[ \t](.*)$/gim)].map(([, names]) => names.trim());
   const names = lines.flatMap((line) => line.split(/(?<=\.mtl"?)\s+/i));
   return [...new Set(names.filter((name) => name !== "" && !name.startsWith("#")).map(unquoted))];
 }
@@ -34,7 +34,7 @@ export function materialLibraries(obj: string): string[] {
 export function parseMtl(file: string, text: string): MtlMaterial[] {
   const blocks: Statement[][] = [];
   for (const statement of statementsOf(text)) {
-    if (statement.words[0] === "newmtl") blocks.push([]);
+    if (statement.words[0].toLowerCase() === "newmtl") blocks.push([]);
     blocks.at(-1)?.push(statement);
   }
   return blocks.map((block) => parseMaterial(file, block));
@@ -79,13 +79,13 @@ function parseMaterial(file: string, [heading, ...statements]: Statement[]): Mtl
 
 /** An option and its values, which are one word or up to three numbers. */
 const MAP_OPTION =
-  /^-(?:(o|s|t|mm)((?:\s+[-+.\d][-+.\de]*(?=\s)){1,3})|(blendu|blendv|bm|boost|cc|clamp|imfchan|texres|type|colorspace)\s+(\S+))\s+/;
+  /^-(?:(o|s|t|mm)((?:\s+[-+.\d][-+.,\de]*(?=\s)){1,3})|(blendu|blendv|bm|boost|cc|clamp|imfchan|texres|type|colorspace)\s+(\S+))\s+/i;
 
 function parseMap(file: string, statement: Statement): MtlMap {
   const options = new Map<string, string[]>();
   let rest = nameIn(statement);
   for (let match = MAP_OPTION.exec(rest); match; match = MAP_OPTION.exec(rest)) {
-    options.set(match[1] ?? match[3], (match[2] ?? match[4]).trim().split(/\s+/));
+    options.set((match[1] ?? match[3]).toLowerCase(), (match[2] ?? match[4]).toLowerCase().trim().split(/\s+/));
     rest = rest.slice(match[0].length);
   }
   if (/^-\w+\s/.test(rest)) throw lineFault(file, statement.line, "the map has an unknown option, or no file name.");

@@ -27,6 +27,25 @@ it("reads vertex colours as sRGB", async () => {
   expect(model.materials[0].color).toEqual([1, 1, 1]);
 });
 
+it("reads the same under a title, in capitals, with decimal commas, and with side files in another letter case", async () => {
+  const [obj, mtl] = [
+    `mtllib a.mtl\n${TRIANGLE}v 0.5 1.250 2\nusemtl M\nf 1/1 2/2 4/3`,
+    "newmtl M\nKd 0.5 0.25 1\nmap_Kd -s 0.5 2 b.png",
+  ];
+  const saved = (text) =>
+    Buffer.from(
+      `\uFEFFA wall\r${text
+        .toUpperCase()
+        .replace(/(?<=\d)\./g, ",")
+        .replaceAll("\n", "\r")}`,
+      "utf16le",
+    );
+  const png = await image("png");
+  expect(await read({ "a.obj": saved(obj), "a.mtl": saved(mtl), "b.png": png })).toEqual(
+    await read({ "a.obj": obj, "a.mtl": mtl, "b.png": png }),
+  );
+});
+
 it("reads colours, opacity and maps with options, and combines faces by material", async () => {
   const faces = ["Material #1", "glass", "veil", "Material #1"].map(
     (name, i) => `o part ${i}\nusemtl ${name}\nf 1/1 2/2 3/3`,

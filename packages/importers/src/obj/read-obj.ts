@@ -11,10 +11,10 @@ import { decodeText, groupBy, quote } from "@crowdfarm/common";
 import { identityAffine, srgbToLinear, vec3At } from "@crowdfarm/geometry";
 import type { AssetFiles } from "../asset-files.ts";
 import { fileFault } from "../faults.ts";
-import { mainBytes } from "../formats.ts";
 import { chainLines } from "../lines.ts";
 import type { Part, Scene } from "../scene.ts";
 import { findSideFile } from "../side-files.ts";
+import { mainText } from "../text-file.ts";
 import { TextureShelf } from "../textures.ts";
 import { type ObjGeometry, parseObj } from "./geometry.ts";
 import { type MtlMap, type MtlMaterial, materialLibraries, parseMtl } from "./mtl.ts";
@@ -24,7 +24,7 @@ type Definition = MtlMaterial & { library: string };
 
 export async function readObj(files: AssetFiles, options?: SequenceOptions): Promise<Scene> {
   const file = files.main;
-  const text = decodeText(mainBytes(files));
+  const text = mainText(files);
   const obj = parseObj(file, text);
   if (obj.groups.length + obj.runs.length === 0)
     throw fileFault(

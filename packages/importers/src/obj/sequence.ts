@@ -1,11 +1,11 @@
 // A geometry cache: OBJ files that differ only in their number, and only in where their vertices are.
-import { decodeText, LIMITS, quote, theLimit } from "@crowdfarm/common";
+import { LIMITS, quote, theLimit } from "@crowdfarm/common";
 import { addPointsToBounds, cross, emptyBounds, normalize, subtract, vec3At } from "@crowdfarm/geometry";
 import type { AssetFiles } from "../asset-files.ts";
 import { fileFault } from "../faults.ts";
-import { mainBytes } from "../formats.ts";
 import { type Animation, SHAPE } from "../scene.ts";
 import { numbersIn, statementsOf } from "../statements.ts";
+import { mainText } from "../text-file.ts";
 import type { ObjGeometry } from "./geometry.ts";
 import { frameNumberOf, framesOf, SEQUENCE_FPS } from "./numbering.ts";
 
@@ -109,12 +109,13 @@ function loopOf(read: Float32Array[], rest: Float32Array, firstShape: number, op
 }
 
 function readPoints(files: AssetFiles, path: string) {
-  const text = decodeText(mainBytes({ ...files, main: path }));
+  const text = mainText({ ...files, main: path });
   const points: number[] = [];
   const faces: string[] = [];
   for (const { line, words } of statementsOf(text)) {
-    if (words[0] === "v") points.push(...numbersIn(path, line, words.slice(1), 3).slice(0, 3));
-    if (words[0] === "f") faces.push(words.map((word) => Number.parseInt(word, 10)).join());
+    const keyword = words[0].toLowerCase();
+    if (keyword === "v") points.push(...numbersIn(path, line, words.slice(1), 3).slice(0, 3));
+    if (keyword === "f") faces.push(words.map((word) => Number.parseInt(word, 10)).join());
   }
   return { path, points: Float32Array.from(points), faces: faces.join() };
 }

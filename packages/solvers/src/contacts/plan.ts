@@ -3,7 +3,7 @@ import { labelSchema, positive } from "../fields.ts";
 import { namesSchema } from "../moving-fields.ts";
 
 const patterns = z.union([labelSchema.transform((name) => [name]), z.array(labelSchema).min(1).max(256)], {
-  error: (issue) => (issue.input === undefined ? undefined : "must be a joint's name, or a list of names"),
+  error: "must be a joint's name, or a list of names",
 });
 
 export const contactsSchema = z.strictObject({

@@ -107,6 +107,33 @@ it("obeys the columns character and heading, and keeps a code as text", async ()
   expect(agents.attributes).toEqual([{ name: "badge", values: ["007"] }]);
 });
 
+it.each([
+  ["Particle ID;Frame;Position X (m);pos_y;P[2];heat", "1;1;1,250;−0,5;2;0,75"],
+  ["heat\ttz\tty\ttranslateX\tframe\tID", "0.75\t2\t-.5\t1.250\t1\t1"],
+  ["id,frame,x,y,z,heat", '1,1,"1,250","-0,5",2,"7,5E-1"'],
+])("reads the same under the header %s", async (header, row) => {
+  const { agents, positions } = await particles([row], {}, header);
+  expect(positions(1)).toEqual([[1.25, -0.5, 2]]);
+  expect(agents.attributes).toEqual([{ name: "heat", values: Float64Array.of(0.75) }]);
+});
+
+it.each([
+  ["1;1;1.250;0,5;0;1", 'not "1.250". It may be a decimal or have a thousands separator: write "1.2500" or "1250"'],
+  ["1;1;1,250;0.5;0;1", 'not "1,250". It may be a decimal'],
+  ["1;1;1,250;0;0;1", 'not "1,250". It may be a decimal'],
+  ["1;1;1.250,5;0;0;1", 'not "1.250,5". Leave out thousands separators'],
+  ["1;1;0;0;0;1\n1;2;0;0;0;1 250,5", "line 3: heat must be a number, as on other lines"],
+  ["1;1;0;0;0;1\n1;2;0;0;0;#DIV/0!", "line 3: heat must be a number, as on other lines"],
+])("does not guess at %j", async (rows, cause) => {
+  await expect(particles([rows], {}, "id;frame;x;y;z;heat")).rejects.toThrow(cause);
+});
+
+it("takes a character's name in another letter case, and keeps a list as text", async () => {
+  const cast = [member("a", ["walk"]), member("Zoë", ["walk"])];
+  const { agents } = await particles(['1,1,0.5,0,0,ZOE\u0308,"1,2"'], { cast }, "id,frame,x,y,z,character,tags");
+  expect([agents.character[0], agents.attributes]).toEqual([1, [{ name: "tags", values: ["1,2"] }]]);
+});
+
 it("refuses a gap in a column of numbers, and ignores columns with no name", async () => {
   const gap = particles(["1,1,0,0,0,5", "1,2,0,0,0,"], {}, "id,frame,x,y,z,heat");
   await expect(gap).rejects.toThrow("line 3: heat must be a number, as on other lines");

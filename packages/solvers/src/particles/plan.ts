@@ -1,13 +1,12 @@
+import { COLUMN_NAMES, PLACE_COLUMNS, tableKind } from "@crowdfarm/importers/columns";
 import type { z } from "zod";
-import { POSITION_COLUMNS, tableOf } from "../columns.ts";
 import { assetSchema, lookFields, nameSchema } from "../fields.ts";
 import type { SolverPlan } from "../solver-plan.ts";
 
-export const { findColumns, missingColumns } = tableOf(
+export const { findColumns, headerFault } = tableKind(
   {
-    id: ["id"],
-    frame: ["frame"],
-    ...POSITION_COLUMNS,
+    ...PLACE_COLUMNS,
+    frame: COLUMN_NAMES.frame,
     character: ["character"],
     scale: ["scale"],
     heading: ["heading"],
@@ -24,7 +23,7 @@ export const particlesPlan: SolverPlan<typeof fields> = {
   fields,
   defaultClips: [/idle/i, /walk/i, /run|jog/i],
   needs: ({ asset, ground }) => ({
-    tables: asset === undefined ? [] : [{ field: "asset", asset, fault: missingColumns }],
+    tables: asset === undefined ? [] : [{ field: "asset", asset, fault: headerFault }],
     setPieces: ground === undefined ? [] : [{ field: "ground", name: ground }],
   }),
   choosesLooks: ({ asset }, table) => findColumns(table(asset).columns).character >= 0,

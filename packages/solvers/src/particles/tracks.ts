@@ -1,4 +1,3 @@
-import { quote, suggest } from "@crowdfarm/common";
 import { lastAtOrBefore, lerp } from "@crowdfarm/geometry";
 import type { Table } from "@crowdfarm/importers";
 import { cellsOf } from "../cells.ts";
@@ -29,14 +28,9 @@ export interface Particles {
 
 export function readParticles(table: Table, characters: string[]): Particles {
   const columns = findColumns(table.columns);
-  const { fault, numbers, coordinates, attributes } = cellsOf(table);
-  const characterOf = (cells: string[], row: number) => {
-    const cell = cells[columns.character];
-    // An export puts a ' before a name that a spreadsheet would take for a formula.
-    const name = characters.includes(cell) ? cell : cell.replace(/^'(?=\W)/, "");
-    if (characters.includes(name)) return characters.indexOf(name);
-    throw fault(row, `${quote(name)} is not among the layer's characters. ${suggest(name, characters)}`);
-  };
+  const { fault, numbers, coordinates, namesAmong, attributes } = cellsOf(table);
+  const characterIn = namesAmong(characters, "characters");
+  const characterOf = (cells: string[], row: number) => characters.indexOf(characterIn(cells[columns.character], row));
 
   const ids = numbers(columns.id, "a whole number of at most 53 bits", Number.isSafeInteger);
   const frames = numbers(columns.frame, "a frame number", (value) => Math.abs(value) < 2 ** 31);

@@ -1,6 +1,6 @@
 import { LIMITS, theLimit } from "@crowdfarm/common";
+import { PLACE_COLUMNS, tableKind } from "@crowdfarm/importers/columns";
 import { z } from "zod";
-import { POSITION_COLUMNS, tableOf } from "../columns.ts";
 import {
   assetSchema,
   choiceOf,
@@ -15,8 +15,8 @@ import {
 import type { SolverPlan } from "../solver-plan.ts";
 import { bowlFault, seatCount } from "./tiers.ts";
 
-export const { findColumns, missingColumns } = tableOf(
-  { id: ["id"], ...POSITION_COLUMNS, heading: ["heading"], section: ["section"] },
+export const { findColumns, headerFault } = tableKind(
+  { ...PLACE_COLUMNS, heading: ["heading"], section: ["section"] },
   ["x", "y", "z"],
 );
 
@@ -87,7 +87,7 @@ export const stadiumPlan: SolverPlan<typeof fields> = {
   fault: ({ bowl, asset }) =>
     (bowl === undefined) === (asset === undefined) ? "needs either a bowl, or an asset with its seats" : undefined,
   needs: ({ asset, sections = [] }) => ({
-    tables: asset === undefined ? [] : [{ field: "asset", asset, fault: missingColumns }],
+    tables: asset === undefined ? [] : [{ field: "asset", asset, fault: headerFault }],
     characters: sections.flatMap(({ characters = [] }, i) =>
       characters.map(({ name }) => ({ field: `sections[${i}].characters`, name })),
     ),

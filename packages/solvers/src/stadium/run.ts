@@ -16,7 +16,11 @@ export const stadium: Solver<StadiumParams> = async (input) => {
   const { sections, bowl, asset, target } = params;
   const { seats, center, attributes } = bowl
     ? bowlSeating(bowl)
-    : tableSeating(await input.table(asset as string), target);
+    : tableSeating(
+        await input.table(asset as string),
+        target,
+        sections.map(({ name }) => name),
+      );
   const sectionOf = seats.map((seat) => sections.find((section) => holds(section, seat, center)));
   for (const section of sections) if (!sectionOf.includes(section)) input.warn(whyEmpty(section, seats));
   const taken = takenSeats(input, seats, sectionOf);

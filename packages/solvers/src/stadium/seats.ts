@@ -1,4 +1,4 @@
-import { InputError, quote } from "@crowdfarm/common";
+import { InputError, quote, remembering, spelledAs } from "@crowdfarm/common";
 import type { Agents } from "@crowdfarm/crowd";
 import { DEGREES, type Vec3 } from "@crowdfarm/geometry";
 import type { Table } from "@crowdfarm/importers";
@@ -55,7 +55,7 @@ export function bowlSeating(bowl: Bowl): Seating {
 }
 
 /** With no ids, seats are numbered from 0 in the table's order. With no headings and no target, they face their middle. */
-export function tableSeating(table: Table, target: Vec3 | undefined): Seating {
+export function tableSeating(table: Table, target: Vec3 | undefined, sections: string[]): Seating {
   if (table.rows.length === 0) throw new InputError(`${quote(table.file)} has no rows`);
   const columns = findColumns(table.columns);
   const { fault, numbers, coordinates, attributes } = cellsOf(table);
@@ -66,13 +66,14 @@ export function tableSeating(table: Table, target: Vec3 | undefined): Seating {
   const middle = (values: Float64Array) =>
     (values.reduce((a, b) => Math.min(a, b), Infinity) + values.reduce((a, b) => Math.max(a, b), -Infinity)) / 2;
   const center = target ?? [middle(xs), 0, middle(zs)];
+  const sectionOf = remembering((cell: string | undefined) => (cell ? (spelledAs(cell, sections) ?? cell) : undefined));
   const lineOf = new Map<number, number>();
   const seats = table.rows.map((cells, row): Seat => {
     const id = ids?.[row] ?? row;
     if (lineOf.has(id)) throw fault(row, `the seat ${quote(cells[columns.id])} is on line ${lineOf.get(id)} too`);
     lineOf.set(id, table.lines[row]);
     const heading = headings ? headings[row] * DEGREES : Math.atan2(center[0] - xs[row], center[2] - zs[row]);
-    return { id, position: [xs[row], ys[row], zs[row]], heading, section: cells[columns.section] || undefined };
+    return { id, position: [xs[row], ys[row], zs[row]], heading, section: sectionOf(cells[columns.section]) };
   });
   const own = attributes(Object.values(columns));
   const tiers = own.find(({ name }) => name.toLowerCase() === "tier")?.values;

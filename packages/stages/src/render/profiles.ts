@@ -41,7 +41,7 @@ const fileSchema = z.strictObject({
 
 async function readProfiles(file: string): Promise<Record<string, Renderer>> {
   try {
-    const { data, faults } = parseWithFaults(fileSchema, parseSpecText(decodeText(await readFile(file))));
+    const { data, faults } = parseWithFaults(fileSchema, parseSpecText(decodeText(await readFile(file)), fileSchema));
     if (!data) throw new SpecError(faults);
     return data.renderers;
   } catch (error) {

@@ -20,8 +20,24 @@ it("reads each column as the field that it names", () => {
       meta: { "a.b": "007", id: 4711 },
     },
     params: { count: "12" },
+    mark: undefined,
     faults: [],
   });
+});
+
+it("reads a tracker's export, with its title, its names for columns and its decimal commas", () => {
+  const rows = read(
+    "Shots for Friday;;;\rShot Code;Frame Range;Camera.FocalLength;preview.frames\r0010;1001,1005;35,5;1001,1005\r0020;1001;1,250;",
+  );
+  expect(rows.map(({ fields }) => fields)).toEqual([
+    { shot: "0010", frames: "1001,1005", camera: { focalLength: 35.5 }, preview: { frames: "1001,1005" } },
+    { shot: "0020", frames: "1001", camera: { focalLength: 1.25 } },
+  ]);
+});
+
+it("does not take a list of frames to show that 1,000 is one", () => {
+  const [{ faults }] = read("shot;frames;layers.fans.count\na;1001,1005;1,000");
+  expect(faults).toEqual([{ field: "layers.fans.count", message: expect.stringContaining("thousands separator") }]);
 });
 
 it("blames a bad row alone", () => {

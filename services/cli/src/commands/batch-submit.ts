@@ -1,6 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import path from "node:path";
-import { compareText, InputError, isRecord } from "@crowdfarm/common";
+import { compareText, InputError, isRecord, spelledAs } from "@crowdfarm/common";
 import { assetFields, type Fault, layOver, paramAssetFields } from "@crowdfarm/spec";
 import { type BatchFlags, makeBatch } from "../batches/make-batch.ts";
 import { overBase } from "../batches/over-base.ts";
@@ -56,7 +56,11 @@ async function specOf(draft: Draft, base: Fields, folders: { own: string; base: 
   const texts = Object.entries(draft.params);
   const withParams = (params: Fields) => (texts.length > 0 ? layOver(draft.fields, { rig: { params } }) : draft.fields);
   const declared = await uploader.paramsOfShot(overBase(base, withParams(draft.params)));
-  const own = withParams(Object.fromEntries(texts.map(([name, text]) => [name, readParam(text, declared, name)])));
+  const values = texts.map(([written, text]) => {
+    const name = spelledAs(written, Object.keys(declared)) ?? written;
+    return [name, readParam(text, declared, name, { mark: draft.mark })];
+  });
+  const own = withParams(Object.fromEntries(values));
   if (folders.own !== folders.base) anchorPaths([...assetFields(own), ...paramAssetFields(own, declared)], folders.own);
   const spec = overBase(base, own);
   draft.faults.push(...(await uploader.forShot(spec, folders.base)));
