@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { realpathSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { onPath, root } from "../support/needs.ts";
@@ -33,7 +33,8 @@ export async function readXml(text) {
 
 /** Has usdrecord draw a frame of an output folder into it. */
 export async function record(out, frame, width, file) {
-  const flags = ["--camera", "/World/Camera", `--frames=${frame}`, "--imageWidth", String(width)];
+  const { camera } = JSON.parse(readFileSync(path.join(out, "manifest.json"), "utf8"));
+  const flags = ["--camera", camera, `--frames=${frame}`, "--imageWidth", String(width)];
   const command = ["-a", tool("python"), tool("usdrecord"), ...flags, "scene.usda", file];
   await promisify(execFile)("xvfb-run", command, { cwd: out });
 }

@@ -45,7 +45,7 @@ def read_layer(scene, layer, frame, offset):
 def read_promoted(scene, time):
     """Those that are visible, by path."""
     found = {}
-    for group in scene.stage.GetPrimAtPath("/World/Crowd").GetChildren():
+    for group in scene.stage.GetPrimAtPath(f"{scene.root}/Crowd").GetChildren():
         for prim in group.GetChildren() if group.GetName().endswith("_promoted") else []:
             if UsdGeom.Imageable(prim).ComputeVisibility(time) == "invisible":
                 continue
@@ -63,10 +63,11 @@ def read_promoted(scene, time):
 def read_elements(scene, time):
     """For each layer, the element and the bounds of every set that it places."""
     found = {}
-    for prim in filter(None, [scene.stage.GetPrimAtPath("/World/Elements")]):
+    for prim in filter(None, [scene.stage.GetPrimAtPath(f"{scene.root}/Elements")]):
         for layer in map(UsdGeom.PointInstancer, prim.GetChildren()):
             prototypes = scene.prototypes(layer)
-            matrices = layer.ComputeInstanceTransformsAtTime(time, time)
+            to_world = layer.ComputeLocalToWorldTransform(time)
+            matrices = [own * to_world for own in layer.ComputeInstanceTransformsAtTime(time, time)]
             placed = [(prototypes[i], m) for i, m in zip(layer.GetProtoIndicesAttr().Get(), matrices)]
             found[name_of(layer.GetPrim())] = [
                 {"element": name_of(p), "bounds": bounds(transform(scene.points(p, time), m))} for p, m in placed
@@ -77,7 +78,7 @@ def read_elements(scene, time):
 def read_moment(scene, frame, offset=0.0):
     time = frame + offset
     camera = scene.camera().GetCamera(time)
-    pieces = scene.stage.GetPrimAtPath("/World/Set").GetChildren()
+    pieces = scene.stage.GetPrimAtPath(f"{scene.root}/Set").GetChildren()
     to_world = UsdGeom.XformCache(time).GetLocalToWorldTransform
     return {
         "camera": {
@@ -124,10 +125,16 @@ def in_another_scene(scene):
     stage = Usd.Stage.CreateInMemory()
     stage.SetTimeCodesPerSecond(scene.manifest["fps"])
     stage.DefinePrim("/Shot/Extras").GetReferences().AddReference(Sdf.Reference(str(scene.folder / "crowd.usda")))
+    UsdGeom.Xformable(stage.GetPrimAtPath("/Shot/Extras")).MakeMatrixXform()
     children = stage.GetPrimAtPath("/Shot/Extras").GetChildren()
     layers = [UsdGeom.PointInstancer(p) for p in children if p.IsA(UsdGeom.PointInstancer)]
-    agents = sum(len(scene.agents(layer, scene.frames[0])) for layer in layers)
-    return {**materials_in(stage), "agents": agents, "lights": lights_in(stage)}
+    positions = [m[3, :3].tolist() for layer in layers for _, m in scene.agents(layer, scene.frames[0]).values()]
+    return {**materials_in(stage), "agents": len(positions), "positions": positions, "lights": lights_in(stage)}
+
+
+def units_of(scene, name):
+    stage = Usd.Stage.Open(str(scene.folder / f"{name}.usda"))
+    return [UsdGeom.GetStageUpAxis(stage), UsdGeom.GetStageMetersPerUnit(stage)]
 
 
 def main():
@@ -135,6 +142,7 @@ def main():
     moments = [read_moment(scene, *np.array(moment.split(","), float)) for moment in sys.argv[2:]]
     errors = [str(error) for error in scene.stage.GetCompositionErrors()]
     found = {"moments": moments, "errors": errors, "materials": materials_in(scene.stage)}
+    found["units"] = {name: units_of(scene, name) for name in ("scene", "crowd")}
     json.dump({**found, "render": render_settings(scene.stage), "referenced": in_another_scene(scene)}, sys.stdout)
 
 

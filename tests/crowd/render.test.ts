@@ -17,6 +17,20 @@ async function renderWith(renderer, profile, render = {}, more = {}) {
 
 afterEach(() => vi.unstubAllEnvs());
 
+it("renders only a scene whose references are under the worker's roots", async () => {
+  const renderers = await find({ toy: toyRenderer("tell") });
+  const renderOf = (reference, referenceRoots) =>
+    runStages(shot({ renderer: "toy", frames: 1 }, { set: [{ name: "sky", reference }] }), {
+      settings: { renderers, referenceRoots },
+    });
+  await expect(renderOf("/show/a.usd", [])).rejects.toThrow(/may not open "\/show\/a.usd".*CROWDFARM_REFERENCE_ROOTS/);
+  await expect(renderOf("/showreel/a.usd", ["/show"])).rejects.toThrow(/may not open/);
+  for (const reference of ["/show/a.usd", "asset:a"])
+    expect((await renderOf(reference, ["/show", "asset:"])).manifest.files.map(({ path }) => path).join()).toContain(
+      "render/frame.0001.",
+    );
+});
+
 describe("planning renders", () => {
   const pictureJobs = async (...spec) =>
     keyGraph("demo", await planSpec(shot(...spec))).filter(({ stage }) => stage === "render" || stage === "movie");

@@ -60,6 +60,13 @@ export function paramAssetFields(spec: unknown, declared: Record<string, { type:
   );
 }
 
+/** Every place where a spec or a rig, checked or not, names a USD file to reference. */
+export function referenceFields(document: unknown): AssetField[] {
+  const holders = ["set.*", "characters.*", "elements.*.set.*"].flatMap((holder) => [holder, `template.${holder}`]);
+  const patterns = holders.flatMap((holder) => [`${holder}.reference`, `${holder}.reference.path`]);
+  return patterns.flatMap((pattern) => fieldsAt(document, pattern.split("."), []));
+}
+
 /** Whether an asset is a file that the sender must upload. The service judges the others. */
 export function isPath(asset: string): boolean {
   return !/^(sha256:|builtin:|lib:|\w+:\/\/)/.test(asset);

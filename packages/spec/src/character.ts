@@ -3,11 +3,13 @@ import { assetSchema, colorSchema, labelSchema, positive, vec3 } from "@crowdfar
 import { z } from "zod";
 import { byLabel, castSchema, shapeWeightSchema } from "./cast/schema.ts";
 import { clipsSchema, jointMapSchema } from "./clips.ts";
+import { characterReferenceSchema } from "./output.ts";
 import { recipeSchema } from "./recipe.ts";
 import { fpsSchema } from "./time.ts";
 
 export const characterSchema = z.strictObject({
   asset: assetSchema,
+  reference: characterReferenceSchema.optional(),
   height: positive.optional(),
   rotation: vec3.optional(),
   hide: z.array(labelSchema).optional(),

@@ -17,6 +17,7 @@ import { shotSchema } from "./shot.ts";
 // of a spec is valid, so that one refusal lists every fault.
 
 const TIMING_FIELDS = shotSchema.pick({ frames: true, preview: true, render: true, chunkSize: true }).shape;
+const LIKELY_CENTIMETRES = 50;
 
 export function checkReferences(spec: Record<string, unknown>, summaries: ReadonlyMap<string, AssetSummary>): Checker {
   const checker = new Checker(summaries);
@@ -72,8 +73,19 @@ export function checkCharacters(checker: Checker, specs: Record<string, unknown>
   const cast: Cast = new Map();
   for (const [name, spec] of Object.entries(specs)) {
     const field = (...path: PropertyKey[]) => fieldName("characters", name, ...path);
-    const { asset, lods, hide, tintMaterials, sockets, clips, map } = validFields(characterSchema.shape, spec);
+    const {
+      asset,
+      height = 0,
+      lods,
+      hide,
+      tintMaterials,
+      sockets,
+      clips,
+      map,
+    } = validFields(characterSchema.shape, spec);
     const file = modelOf(checker, field("asset"), asset);
+    if (height >= LIKELY_CENTIMETRES)
+      checker.warn(field("height"), `it will be ${height} m tall. For ${height} cm, write ${height / 100}`);
     cast.set(name, { file, aliases: clips, sockets });
     for (const [i, lod] of lods?.entries() ?? []) {
       const isBuiltin = [file, checker.asset(field("lods", i), lod, "model")].some((one) => one?.format === "builtin");

@@ -10,7 +10,7 @@ import { type Checker, entries, validFields } from "./checker.ts";
 import { elementSchema } from "./element.ts";
 import { fieldName } from "./faults.ts";
 import { shotLayerFields, simulatedFields } from "./layer.ts";
-import { playingClips, setPieceSchema } from "./set-piece.ts";
+import { hasShape, playingClips, setPieceSchema } from "./set-piece.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -24,6 +24,8 @@ interface Known {
 interface Scene extends Known {
   set: string[];
   moving: string[];
+  /** The set pieces that have only a reference. */
+  shapeless: string[];
   curves: string[];
   layers: string[];
   /** Those of its layers that place elements. */
@@ -31,6 +33,7 @@ interface Scene extends Known {
 }
 
 const BE_STILL = "must be still: give it no keys, and `animation: false`";
+const NEEDS_SHAPE = "has only a reference, which is never opened. Give it an asset or a box to stand in for it";
 
 /** `path` leads to an element, or is empty for the shot. */
 export function checkScene(checker: Checker, path: PropertyKey[], spec: Fields, known: Known): void {
@@ -39,6 +42,7 @@ export function checkScene(checker: Checker, path: PropertyKey[], spec: Fields, 
     ...known,
     set: namesOf(checker, [...path, "set"], spec.set, "set pieces"),
     moving: checkSet(checker, path, entries(spec.set)),
+    shapeless: entries(spec.set).flatMap((piece) => (piece.reference && !hasShape(piece) ? String(piece.name) : [])),
     curves: namesOf(checker, [...path, "curves"], spec.curves, "curves"),
     layers: namesOf(checker, [...path, "layers"], spec.layers, "layers"),
     placing: layers.flatMap(({ solver, name }) => (solver === "place" ? String(name) : [])),
@@ -48,12 +52,17 @@ export function checkScene(checker: Checker, path: PropertyKey[], spec: Fields, 
     (layer.solver === "place" ? checkPlacements : checkLayer)(checker, [...path, "layers", i], layer, scene);
     const { set } = validFields({ moshpit: shotLayerFields.moshpit }, layer).moshpit ?? {};
     for (const name of Array.isArray(set) ? set : [])
-      checkKnown(checker, fieldName(...path, "layers", i, "moshpit", "set"), "set piece", name, scene.set);
+      checkPiece(checker, fieldName(...path, "layers", i, "moshpit", "set"), name, scene);
   });
   if (path.length === 0) return;
   checkSpawns(checker, path, spec, scene);
   for (const [i, name] of validFields({ hull: elementSchema.shape.hull }, spec).hull?.entries() ?? [])
     checkKnown(checker, fieldName(...path, "hull", i), "set piece", name, scene.set);
+}
+
+function checkPiece(checker: Checker, field: string, name: string, { set, shapeless }: Scene): void {
+  if (checkKnown(checker, field, "set piece", name, set) && shapeless.includes(name))
+    checker.fault(field, `${quote(name)} ${NEEDS_SHAPE}`);
 }
 
 function needsOf(layer: Fields): SolverNeeds {
@@ -77,6 +86,8 @@ function checkSet(checker: Checker, path: PropertyKey[], specs: Fields[]): strin
     if (file && animation) checkName(checker, `${field}.animation`, file, "animation", animation, clips);
     const moves = keys !== undefined || playingClips(file, animation).length > 0;
     if (moves && path.length > 0) checker.fault(field, `an element's set piece ${BE_STILL}`);
+    if (spec.reference && !hasShape(spec) && path.length > 0)
+      checker.fault(field, `an element's set piece ${NEEDS_SHAPE}`);
     return moves && name !== undefined ? name : [];
   });
 }
@@ -116,8 +127,8 @@ function checkContacts(checker: Checker, path: PropertyKey[], spec: Fields, scen
   if (!contacts) return;
   const own = [...path, "contacts"];
   if (scene.cast) checkTips(checker, own, contacts, characters, scene.cast);
-  for (const name of contacts.on ?? []) checkKnown(checker, fieldName(...own, "on"), "set piece", name, scene.set);
-  if (!contacts.on && scene.set.length === 0)
+  for (const name of contacts.on ?? []) checkPiece(checker, fieldName(...own, "on"), name, scene);
+  if (!contacts.on && scene.set.length === scene.shapeless.length)
     checker.fault(fieldName(...own), "has no set to plant tips on. Add a set piece, such as a ground");
 }
 
@@ -128,9 +139,11 @@ function checkNeeds(checker: Checker, layer: string, needs: SolverNeeds, scene: 
       checker.fault(field, `${quote(name)} is not among the layer's characters. ${suggest(name, cast)}`);
   }
   for (const [field, name] of [...within(needs.setPieces), ...within(needs.guides)])
-    checkKnown(checker, field, "set piece", name, scene.set);
-  for (const [field, name] of within(needs.buildings))
-    checkKnown(checker, field, "set piece or layer of placements", name, [...scene.placing, ...scene.set]);
+    checkPiece(checker, field, name, scene);
+  for (const [field, name] of within(needs.buildings)) {
+    if (scene.set.includes(name)) checkPiece(checker, field, name, scene);
+    else checkKnown(checker, field, "set piece or layer of placements", name, [...scene.placing, ...scene.set]);
+  }
   for (const [field, name] of [...within(needs.setPieces), ...within(needs.buildings)])
     if (scene.moving.includes(name)) checker.fault(field, `${quote(name)} ${BE_STILL}`);
   for (const [field, name] of within(needs.curves)) checkKnown(checker, field, "curve", name, scene.curves);

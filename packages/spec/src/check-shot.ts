@@ -6,7 +6,7 @@ import { checkEditCount, editFaults } from "./check-edits.ts";
 import { checkPlacing } from "./check-placing.ts";
 import { checkReferences } from "./check-references.ts";
 import { checkCrowdSize, checkLayerCount } from "./check-size.ts";
-import { type Fault, parseWithFaults, SpecError } from "./faults.ts";
+import { type Fault, fieldName, parseWithFaults, SpecError } from "./faults.ts";
 import { type Shot, shotSchema } from "./shot.ts";
 
 export interface CheckedShot {
@@ -53,6 +53,20 @@ export function checkShot(
   return {
     shot,
     summaries,
-    warnings: [...references.warnings, ...placing.warnings, ...uniformCasts(shot.characters), ...idle],
+    warnings: [
+      ...references.warnings,
+      ...placing.warnings,
+      ...uniformCasts(shot.characters),
+      ...idleTints(shot),
+      ...idle,
+    ],
   };
+}
+
+function idleTints({ characters }: Shot): Fault[] {
+  const names = Object.entries(characters).flatMap(([name, { reference, tints = {}, of = name }]) =>
+    reference && Object.keys(tints).length > 0 ? [of] : [],
+  );
+  const message = "its tints show only in previews, since its materials are those of its reference";
+  return [...new Set(names)].map((name) => ({ field: fieldName("characters", name), message }));
 }

@@ -31,6 +31,7 @@ export * from "./layer-parts.ts";
 export * from "./manifest.ts";
 export type { MoshpitSpec } from "./moshpit.ts";
 export { type Optimize, resolveOptimize } from "./optimize.ts";
+export type { CharacterReference, OutputSpec, PieceReference } from "./output.ts";
 export { parseRecipe, recipeSchema } from "./recipe.ts";
 export { rendererNameSchema } from "./render.ts";
 export { applyRig } from "./rig/apply-rig.ts";
@@ -47,7 +48,7 @@ export {
   TEMPLATE_FIELDS,
   versionSchema,
 } from "./rig/schema.ts";
-export { playingClips, type SetPieceSpec } from "./set-piece.ts";
+export { hasShape, playingClips, type SetPieceSpec } from "./set-piece.ts";
 export * from "./shot.ts";
 export * from "./spec-text.ts";
 export { frameRangeSchema } from "./time.ts";

@@ -8,6 +8,7 @@ import { elementSchema } from "./element.ts";
 import { farmSchema } from "./farm.ts";
 import { layerSchema } from "./layer.ts";
 import { optimizeSchema } from "./optimize.ts";
+import { outputSchema } from "./output.ts";
 import { renderSchema } from "./render.ts";
 import { rigUseSchema } from "./rig/schema.ts";
 import { setPieceSchema } from "./set-piece.ts";
@@ -35,6 +36,7 @@ export const shotSchema = z.strictObject({
   optimize: optimizeSchema.prefault({}),
   edits: z.array(editSchema).default([]),
   preview: z.strictObject({ frames: previewFrames.optional() }).prefault({}),
+  output: outputSchema.prefault({}),
   render: renderSchema.optional(),
   farm: farmSchema.prefault({}),
 });

@@ -7,6 +7,7 @@ import {
   resolveOptimize,
   type Shot,
 } from "@crowdfarm/spec";
+import { DEFAULT_ROOT } from "@crowdfarm/usd/paths";
 import { GraphPlan, type Salts } from "./graph-plan.ts";
 import { type FarCharacters, farCharacters } from "./prepare/far-bodies.ts";
 import type { PreparedPiece } from "./prepare/plan.ts";
@@ -33,6 +34,12 @@ export class ShotPlan extends GraphPlan {
       .flatMap(({ bodies }) => bodies)
       .map(({ name, character }) => [name, character] as const);
     this.#characters = new Map([...Object.entries(this.shot.characters), ...far]);
+  }
+
+  /** Absent when it is the default, which then is in no job's key. */
+  get rootPrim(): string | undefined {
+    const { rootPrim } = this.shot.output;
+    return rootPrim === DEFAULT_ROOT ? undefined : rootPrim;
   }
 
   /** One of the shot's own, or a far body. */

@@ -4,13 +4,18 @@ import { looksPrim, textureFiles, tintedMaterials } from "./materials.ts";
 import { meshPrim } from "./mesh.ts";
 import { characterFile } from "./paths.ts";
 import { animationOrder, skeletonPrim } from "./skel.ts";
+import { type StudioFile, studioLooks } from "./studio-character.ts";
 import { writeLayer } from "./write-layer.ts";
 
 /**
  * A character, once, in the parts that a crowd refers to: its materials at /Looks, a body for each level of detail at
  * /lod0 and so on, and at /Animation the joint order that every pose of it shares. `lods` names the only levels to write.
  */
-export function writeCharacter(name: string, model: Model, lods?: ReadonlySet<number>): Files {
+export function writeCharacter(
+  { name, reference }: { name: string; reference?: StudioFile },
+  model: Model,
+  lods?: ReadonlySet<number>,
+): Files {
   const skeleton = skeletonPrim(model.skeleton);
   const bodies = [...model.lods.entries()]
     .filter(([lod]) => lods?.has(lod) ?? true)
@@ -24,6 +29,7 @@ export function writeCharacter(name: string, model: Model, lods?: ReadonlySet<nu
     );
   const animation: Prim = { name: "Animation", type: "SkelAnimation", attributes: animationOrder(model.skeleton) };
   const path = characterFile(name);
-  const prims = [looksPrim(model, "", tintedMaterials(model)), animation, ...bodies];
-  return new Map([...writeLayer(path, { defaultPrim: bodies.at(0)?.name, prims }), ...textureFiles(model, path)]);
+  const looks = reference ? studioLooks(model, reference) : [looksPrim(model, "", tintedMaterials(model))];
+  const layer = { defaultPrim: bodies.at(0)?.name, prims: [...looks, animation, ...bodies] };
+  return new Map([...writeLayer(path, layer), ...(reference ? [] : textureFiles(model, path))]);
 }

@@ -33,6 +33,14 @@ export interface ValueClips {
   end: number;
 }
 
+export interface Reference {
+  /** Absent for a prim of the same file. */
+  asset?: string;
+  primPath?: string;
+  /** Its time t plays on the frame `offset + scale * t`. */
+  retime?: { offset: number; scale: number };
+}
+
 export interface Prim {
   name: string;
   /** `def` when absent. */
@@ -43,7 +51,7 @@ export interface Prim {
   kind?: string;
   apiSchemas?: string[];
   inherits?: string;
-  reference?: { asset: string; primPath?: string };
+  reference?: Reference;
   /** By the name of each set. */
   clips?: Record<string, ValueClips>;
   attributes?: Attribute[];
@@ -58,7 +66,14 @@ export interface Timeline {
   last: number;
 }
 
+export interface Units {
+  upAxis: "Y" | "Z";
+  metersPerUnit: number;
+}
+
 export interface Layer {
+  /** By default metres, with Y up. */
+  units?: Units;
   defaultPrim?: string;
   /** The path of the RenderSettings that a renderer uses unless told otherwise. */
   renderSettings?: string;

@@ -4,8 +4,12 @@ import { folderName, identifier } from "./names.ts";
 
 export const SCENE_FILE = "scene.usda";
 export const CROWD_FILE = "crowd.usda";
-export const CAMERA_PATH = "/World/Camera";
+export const DEFAULT_ROOT = "/World";
 export const RENDER_SETTINGS_PATH = "/Render/Settings";
+
+export function cameraPath(root = DEFAULT_ROOT): string {
+  return `${root}/Camera`;
+}
 
 export function characterFile(character: string): string {
   return `characters/${folderName(character)}/character.usda`;
@@ -36,7 +40,7 @@ export function layerPrimName(layer: string): string {
   return identifier(layer, /^Looks$|_promoted$/);
 }
 
-/** In `crowd.usda`. In `scene.usda`, /World comes before it. */
+/** In `crowd.usda`. In `scene.usda`, the root prim comes before it. */
 export function layerPath(layer: string): string {
   return `/Crowd/${layerPrimName(layer)}`;
 }

@@ -1,11 +1,13 @@
 import { type Model, type Pose, skinningMatrices, skinPositions } from "@crowdfarm/character";
 import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
-import type { Files, Prim, Sample, Timeline } from "./layer.ts";
+import type { Files, Prim, Reference, Sample, Timeline, Units } from "./layer.ts";
 import { looksPrim, textureFiles } from "./materials.ts";
 import { meshPrim, withMaterial } from "./mesh.ts";
 import { setPieceFile } from "./paths.ts";
 import { animationOrder, BETWEEN_SAMPLES, extentAttribute, poseAttributes, skeletonPrim } from "./skel.ts";
+import { METRES_Y_UP, unitOps } from "./units.ts";
 import { writeLayer } from "./write-layer.ts";
+import { ordered } from "./xform.ts";
 
 export interface PieceAnimation {
   timeline: Timeline;
@@ -25,6 +27,28 @@ export function writeSetPiece(
   const path = setPieceFile(name, element);
   const layer = { defaultPrim: piece.name, timeline: animation?.timeline, prims };
   return new Map([...writeLayer(path, layer), ...textureFiles(model, path)]);
+}
+
+export interface ReferencedPiece {
+  name: string;
+  element?: string;
+  reference: Reference;
+  /** The referenced file's. */
+  units: Units;
+  timeline?: Timeline;
+}
+
+/** A set piece that is a studio's own file. `Asset` has no opinion of ours, so it keeps its own transform. */
+export function writeReferencedPiece({ name, element, reference, units, timeline }: ReferencedPiece): Files {
+  const converted: Prim = {
+    name: "Units",
+    type: "Xform",
+    kind: "group",
+    attributes: ordered(unitOps(units, METRES_Y_UP)),
+    children: [{ name: "Asset", reference }],
+  };
+  const piece: Prim = { name: "Piece", type: "Xform", kind: "group", children: [converted] };
+  return writeLayer(setPieceFile(name, element), { defaultPrim: piece.name, timeline, prims: [piece] });
 }
 
 function animated(piece: Prim, { skeleton, lods }: Model, poses: Sample<Pose>[]): Prim {

@@ -1,8 +1,10 @@
-import type { Attribute, Layer, Prim, Value, ValueClips } from "./layer.ts";
+import type { Attribute, Layer, Prim, Reference, Value, ValueClips } from "./layer.ts";
+import { METRES_Y_UP } from "./units.ts";
 
 /** The text form of a layer. Bulk attributes are declared, and their values left to `writeUsdc`. */
-export function writeUsda({ defaultPrim, renderSettings, timeline, subLayers = [], prims }: Layer): Uint8Array {
-  const metadata = ["metersPerUnit = 1", 'upAxis = "Y"'];
+export function writeUsda(layer: Layer): Uint8Array {
+  const { units = METRES_Y_UP, defaultPrim, renderSettings, timeline, subLayers = [], prims } = layer;
+  const metadata = [`metersPerUnit = ${units.metersPerUnit}`, `upAxis = ${text(units.upAxis)}`];
   if (defaultPrim) metadata.push(`defaultPrim = ${text(defaultPrim)}`);
   if (renderSettings) metadata.push(`renderSettingsPrimPath = ${text(renderSettings)}`);
   if (timeline) {
@@ -39,9 +41,7 @@ function primMetadata({ name, displayName, kind, apiSchemas, inherits, reference
   if (kind) lines.push(`kind = ${text(kind)}`);
   if (apiSchemas) lines.push(`prepend apiSchemas = [${apiSchemas.map(text).join(", ")}]`);
   if (inherits) lines.push(`prepend inherits = <${inherits}>`);
-  if (reference) {
-    lines.push(`prepend references = ${asset(reference.asset)}${reference.primPath ? `<${reference.primPath}>` : ""}`);
-  }
+  if (reference) lines.push(`prepend references = ${arc(reference)}`);
   if (clips) {
     const sets = Object.entries(clips).flatMap(([set, own]) => [
       `dictionary ${set} = {`,
@@ -51,6 +51,11 @@ function primMetadata({ name, displayName, kind, apiSchemas, inherits, reference
     lines.push("clips = {", ...indent(sets), "}");
   }
   return lines;
+}
+
+function arc({ asset: file, primPath, retime }: Reference): string {
+  const target = `${file === undefined ? "" : asset(file)}${primPath ? `<${primPath}>` : ""}`;
+  return retime ? `${target} (offset = ${retime.offset}; scale = ${retime.scale})` : target;
 }
 
 function clipLines({ primPath, manifest, clips, end }: ValueClips): string[] {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { reportFailure } from "./failure.ts";
+import { version } from "./installation.ts";
 import { buildProgram } from "./program.ts";
 
 // `crowdfarm logs … | head` closes the pipe early, which is no failure.
@@ -11,7 +12,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 try {
-  await buildProgram().parseAsync();
+  await buildProgram(version).parseAsync();
 } catch (error) {
   const isHelp = error instanceof CommanderError && error.exitCode === 0;
   if (!isHelp) reportFailure(error, process.argv.includes("--json"));

@@ -22,7 +22,6 @@ import { addExportCommands } from "./groups/exports.ts";
 import { addLibraryCommands, addRigCommands } from "./groups/repository.ts";
 import { addReviewCommands } from "./groups/review.ts";
 import { addTokenCommands } from "./groups/tokens.ts";
-import { version } from "./installation.ts";
 
 const ENVIRONMENT = `
 Environment:
@@ -39,7 +38,7 @@ const CONTROLS = [
   ["approve", "make a succeeded run its shot's approved one, which gc keeps"],
 ] as const;
 
-export function buildProgram(): Command {
+export function buildProgram(version: string): Command {
   const program = new Command("crowdfarm")
     .description("A render farm for film crowds: a shot spec goes in, a render-ready OpenUSD crowd comes out.")
     .version(version)

@@ -11,7 +11,7 @@ import pino, { type Logger } from "pino";
 import { Errands } from "./errands.ts";
 import { stageEntry, version } from "./installation.ts";
 import { hidingSecrets } from "./secrets.ts";
-import { homeFolder, logLevel, type Profile, renderersFile, requestsPerMinute } from "./settings.ts";
+import { homeFolder, logLevel, type Profile, referenceRoots, renderersFile, requestsPerMinute } from "./settings.ts";
 import { keepMarked } from "./storage-mark.ts";
 
 export interface Roles {
@@ -100,7 +100,8 @@ export async function startService(profile: Profile, roles: Roles, log: Logger):
     if (roles.worker) {
       const { name, slots = defaultSlots(), memory: memoryMb, tag: tags, nice, graceMs } = roles.worker;
       const versions = [...STAGE_VERSIONS, ...Object.keys(renderers).flatMap(rendererVersions)];
-      const code = { versions, release: version, stageEntry, settings: { renderers } };
+      const settings = { renderers, referenceRoots: referenceRoots(profile) };
+      const code = { versions, release: version, stageEntry, settings };
       // The local worker is the only one, so it must try every job, however big.
       const size = { slots, memoryMb, takesAnySize: profile.name === "local" };
       const worker = await startWorker({ farm, log, name, tags, nice, ...code, ...size, ...storageOf(profile, store) });

@@ -80,6 +80,12 @@ export function renderersFile(): string | undefined {
   return setting("CROWDFARM_RENDERERS");
 }
 
+/** Where the files that a rendered scene refers to may be. Unless it is set, a farm allows none and the local profile any. */
+export function referenceRoots({ name }: Profile): string[] | undefined {
+  const roots = setting("CROWDFARM_REFERENCE_ROOTS")?.split(",");
+  return roots?.map((root) => root.trim()).filter(Boolean) ?? (name === "local" ? undefined : []);
+}
+
 export function logLevel(): string {
   const level = setting("CROWDFARM_LOG_LEVEL") ?? "info";
   if (LOG_LEVELS.includes(level)) return level;

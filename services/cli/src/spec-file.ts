@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Client, SubmitOptions } from "@crowdfarm/client";
 import { decodeText } from "@crowdfarm/common";
-import { type Fault, isCatalog, isPath, parseSpecText, SpecError } from "@crowdfarm/spec";
+import { type Fault, isCatalog, isPath, parseSpecText, referenceFields, SpecError } from "@crowdfarm/spec";
 import type { Plan, Run } from "@crowdfarm/spec/api";
 import type { Connection } from "./connection.ts";
 import { faultsIn, SpecFileError } from "./failure.ts";
@@ -20,9 +21,19 @@ export interface SpecFile {
 export async function readSpecFile(file: string): Promise<SpecFile> {
   const text = decodeText(await readUserFile(file));
   try {
-    return { file, spec: parseSpecText(text) };
+    const spec = parseSpecText(text);
+    anchorReferences(spec, path.dirname(file));
+    return { file, spec };
   } catch (error) {
     throw error instanceof SpecError ? new SpecFileError(file, error.faults) : error;
+  }
+}
+
+/** As USD does: `./` and `../` are from the spec's folder, and so is a search path that is found there. */
+function anchorReferences(spec: unknown, folder: string): void {
+  for (const { value, replace } of referenceFields(spec)) {
+    const whole = path.resolve(folder, value);
+    if (/^\.{0,2}\//.test(value) || existsSync(whole)) replace(whole);
   }
 }
 

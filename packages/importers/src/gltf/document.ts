@@ -30,6 +30,7 @@ const CARRIED_OVER = new RegExp(
   `_(${[
     "(draco_mesh|meshopt)_compression",
     "mesh_(quantization|gpu_instancing)",
+    "ngon_encoding",
     "texture_(transform|webp|avif)",
     "materials_(transmission|emissive_strength|pbrSpecularGlossiness)",
     "node_visibility",

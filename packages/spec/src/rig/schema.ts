@@ -22,6 +22,7 @@ export const TEMPLATE_FIELDS = [
   "curves",
   "elements",
   "optimize",
+  "output",
   "render",
   "preview",
   "chunkSize",

@@ -11,6 +11,7 @@ import {
   castOf,
   elementsOf,
   formatFrames,
+  hasShape,
   type LayerSpec,
   type MadeClip,
   madeClips,
@@ -25,7 +26,11 @@ import { BASE_MEMORY_MB, type CastJobs, type ShotPlan } from "../shot-plan.ts";
 
 export const PREPARE_VERSION = "12";
 
-export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of"> & { clips?: MadeClip[] };
+export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of" | "reference"> & {
+    clips?: MadeClip[];
+    /** Which file that is concerns only `unroll`, so a new version of it simulates nothing. */
+    isReferenced?: true;
+  };
 export type SetPieceParams = { kind: "set" } & Pick<SetPieceSpec, "asset" | "box" | "bowl" | "animation"> & {
     loop?: true;
   };
@@ -81,7 +86,8 @@ function add(plan: GraphPlan, label: string, params: PrepareParams, asset: strin
 
 /** Shots and catalogs both come here, so one finds what the other has built. */
 export function planCharacter(plan: GraphPlan, name: string, spec: CharacterSpec): string {
-  const { clips: aliases, of: _cast, ...own } = spec;
+  const { clips: aliases, of: _cast, reference, ...rest } = spec;
+  const own = reference ? { ...rest, isReferenced: true as const } : rest;
   const clips = madeClips(aliases, (asset = own.asset) => clipFile(plan, asset));
   const clipsMb = Math.max(0, ...clips.map((clip) => clipMemoryMb(plan, clip)));
   const character = clips.length > 0 ? { ...own, clips } : own;
@@ -117,7 +123,7 @@ export function planPrepare(plan: ShotPlan): Prepared {
 }
 
 function planSet(plan: ShotPlan, label: string, set: SetPieceSpec[]): PreparedPiece[] {
-  return set.map((piece) => {
+  return set.filter(hasShape).map((piece) => {
     const { name, asset, box, bowl, animation, color, opacity, visible } = piece;
     const params: SetPieceParams = { kind: "set", asset, box, bowl, animation, loop: piece.loop || undefined };
     const job = add(plan, `${label}/${name}`, params, asset);
@@ -164,7 +170,7 @@ function cameraStart(plan: ShotPlan): number | undefined {
   return defaultStart(plan, keyed[0] * fps, keyed[1] * fps);
 }
 
-function placementOf(plan: ShotPlan, piece: SetPieceSpec): Placement {
+export function placementOf(plan: ShotPlan, piece: SetPieceSpec): Placement {
   const keys = (piece.keys ?? [{ frame: 0 }]).map((key) => {
     const { frame, position, rotation, scale } = { ...piece, ...key };
     return {
@@ -174,15 +180,22 @@ function placementOf(plan: ShotPlan, piece: SetPieceSpec): Placement {
       scale: typeof scale === "number" ? ([scale, scale, scale] satisfies Vec3) : scale,
     };
   });
+  const played = playedKeys(plan, piece);
+  if (!played) return { keys };
+  const startFrame = piece.startFrame ?? defaultStart(plan, played.first, played.last);
+  return { keys, clock: { startFrame, fps: played.fps / piece.speed, loop: piece.loop || undefined } };
+}
+
+/** The frames of the first and last key that a piece plays, as its file has them. */
+export function playedKeys(plan: ShotPlan, piece: SetPieceSpec) {
   const file = piece.asset === undefined ? undefined : plan.summary(piece.asset, "model");
   const clips = playingClips(file, piece.animation);
-  if (!file || clips.length === 0) return { keys };
+  if (!file || clips.length === 0) return undefined;
   // An OBJ sequence has a file for each frame, whatever the shot's rate, and its numbers are its keys.
   const [fps, origin] = file.format === "obj" ? [SEQUENCE_FPS, frameNumberOf(file.file)] : [plan.shot.fps, 0];
   const first = origin + Math.min(...clips.map(({ start }) => start * fps));
   const last = origin + Math.max(...clips.map(({ start, duration }) => (start + duration) * fps));
-  const startFrame = piece.startFrame ?? defaultStart(plan, first, last);
-  return { keys, clock: { startFrame, fps: fps / piece.speed, loop: piece.loop || undefined } };
+  return { first, last, fps };
 }
 
 /** Keys that already lie on the shot's frames stay there. Any others start on its first frame. */

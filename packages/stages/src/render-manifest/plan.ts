@@ -4,7 +4,7 @@ import { numbered } from "../roles.ts";
 import { BASE_MEMORY_MB, type SharedLayerPlan, type ShotPlan } from "../shot-plan.ts";
 import type { Unrolled } from "../unroll/plan.ts";
 
-export const MANIFEST_VERSION = "2";
+export const MANIFEST_VERSION = "3";
 
 /** The last job of every graph. Its outputs are the run's files, by path. */
 export const RESULT_JOB = "render-manifest";
@@ -18,6 +18,7 @@ export interface ManifestParams {
   fps: number;
   resolution: [number, number];
   pixelAspect: number;
+  rootPrim?: string;
   layers: string[];
   /** The names of the jobs that may have warnings. */
   warningsFrom: string[];
@@ -43,6 +44,7 @@ export function planManifest(
     prepared.camera,
     ...[...prepared.pieces.values()].flat().map(({ job }) => job),
     ...new Set(layers.flatMap(({ warners, edits }) => [...warners, ...(edits ? [edits.apply, edits.check] : [])])),
+    ...unrolled.layers,
     ...movie,
   ];
   const writers = [...unrolled.jobs, ...pictures, ...movie].filter((job) => !unrolled.layers.includes(job));
@@ -58,6 +60,7 @@ export function planManifest(
       fps,
       resolution: camera.resolution,
       pixelAspect: camera.pixelAspect,
+      rootPrim: plan.rootPrim,
       layers: layers.map(({ spec }) => spec.name),
       warningsFrom,
     },

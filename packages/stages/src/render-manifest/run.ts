@@ -1,7 +1,7 @@
 import { compareText, quote } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { chunkFrames, formatFrames, type Manifest, parseFrames } from "@crowdfarm/spec";
-import { CAMERA_PATH, layerPath, SCENE_FILE } from "@crowdfarm/usd";
+import { cameraPath, DEFAULT_ROOT, layerPath, SCENE_FILE } from "@crowdfarm/usd";
 import { filesIn, readData } from "../data.ts";
 import { BUILT_IN_RENDERERS, fillCommand, frameValues, shotValues } from "../render/command.ts";
 import { usdrecordPrefix } from "../unroll/hydra.ts";
@@ -14,7 +14,18 @@ const VISIBLE_SPLIT_PX = 2;
 
 /** The manifest holds no time stamp and no run id, so equal inputs give equal bytes. */
 export async function renderManifest(context: JobContext<ManifestParams>): Promise<Outputs> {
-  const { show, sequence, shot, chunkSize, fps, resolution, pixelAspect, warningsFrom } = context.params;
+  const {
+    show,
+    sequence,
+    shot,
+    chunkSize,
+    fps,
+    resolution,
+    pixelAspect,
+    warningsFrom,
+    rootPrim = DEFAULT_ROOT,
+  } = context.params;
+  const camera = cameraPath(rootPrim);
   const frames = parseFrames(context.params.frames);
   // A job may be an input under two roles.
   const files = [...new Map(Object.values(context.inputs).flatMap(filesIn))].sort(([a], [b]) => compareText(a, b));
@@ -23,7 +34,7 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
   const layers = await Promise.all(
     context.params.layers.map(async (name, layer) => ({
       name,
-      prim: `/World${layerPath(name)}`,
+      prim: rootPrim + layerPath(name),
       ...(await readData<LayerStats>(context, manifestRole.layer(layer), "stats")),
       splitError: largestOf(splits.filter((split) => split.layer === name)),
     })),
@@ -43,7 +54,7 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
     resolution,
     pixelAspect,
     scene: SCENE_FILE,
-    camera: CAMERA_PATH,
+    camera,
     stats: {
       simulated: total("simulated"),
       inCamera: total("inCamera"),
@@ -57,7 +68,7 @@ export async function renderManifest(context: JobContext<ManifestParams>): Promi
       chunks: chunkFrames(frames, chunkSize).map((chunk) => ({
         frames: formatFrames(chunk),
         command: fillCommand([...usdrecordPrefix(layers), ...BUILT_IN_RENDERERS.usdrecord.command], {
-          ...shotValues(context.params),
+          ...shotValues({ resolution, pixelAspect, camera }),
           ...frameValues(chunk),
           scene: SCENE_FILE,
           output: "render",

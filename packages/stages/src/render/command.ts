@@ -1,5 +1,5 @@
 import { frameRuns } from "@crowdfarm/spec";
-import { CAMERA_PATH, RENDER_SETTINGS_PATH } from "@crowdfarm/usd/paths";
+import { cameraPath, RENDER_SETTINGS_PATH } from "@crowdfarm/usd/paths";
 import type { RenderParams } from "./plan.ts";
 
 export interface Renderer {
@@ -56,9 +56,10 @@ export function fillCommand(command: readonly string[], values: Values): string[
 export function shotValues({
   resolution: [width, height],
   pixelAspect,
-}: Pick<RenderParams, "resolution" | "pixelAspect">) {
+  camera = cameraPath(),
+}: Pick<RenderParams, "resolution" | "pixelAspect" | "camera">) {
   return {
-    camera: CAMERA_PATH,
+    camera,
     settings: RENDER_SETTINGS_PATH,
     width: `${width}`,
     height: `${height}`,

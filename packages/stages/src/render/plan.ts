@@ -1,9 +1,11 @@
 import { quote } from "@crowdfarm/common";
 import { chunkFrames, formatFrames } from "@crowdfarm/spec";
+import { cameraPath } from "@crowdfarm/usd/paths";
 import { numbered } from "../roles.ts";
 import { chunkLabel, type ShotPlan } from "../shot-plan.ts";
 import { usdrecordEnv } from "../unroll/hydra.ts";
 import type { Unrolled } from "../unroll/plan.ts";
+import { referencesOf } from "./references.ts";
 
 const RENDER_VERSION = 1;
 
@@ -15,6 +17,10 @@ export interface RenderParams {
   frames: string;
   resolution: [number, number];
   pixelAspect: number;
+  /** Its prim, unless that is under the default root. */
+  camera?: string;
+  /** The studio's files that the scene refers to. */
+  references?: string[];
   /** For a profile whose command names usdrecord. */
   usdrecordEnv?: Record<string, string>;
 }
@@ -32,6 +38,7 @@ export function planRenders(plan: ShotPlan, unrolled: Unrolled): string[] {
   const { render, frames, chunkSize, camera, layers } = plan.shot;
   if (!render) return [];
   const { renderer } = render;
+  const references = referencesOf(plan.shot);
   const inputs = numbered(unrolled.jobs, (job) => `files${job}`);
   return chunkFrames(render.frames ?? frames, render.chunkSize ?? chunkSize).map((chunk) =>
     plan.add<RenderParams>(chunkLabel(chunk), {
@@ -42,6 +49,8 @@ export function planRenders(plan: ShotPlan, unrolled: Unrolled): string[] {
         frames: formatFrames(chunk),
         resolution: camera.resolution,
         pixelAspect: camera.pixelAspect,
+        camera: plan.rootPrim && cameraPath(plan.rootPrim),
+        references: references.length > 0 ? references : undefined,
         usdrecordEnv: usdrecordEnv(layers.map(({ unroll }) => unroll)),
       },
       inputs,

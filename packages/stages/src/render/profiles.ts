@@ -9,6 +9,8 @@ import { BUILT_IN_RENDERERS, PLACEHOLDERS, placeholdersIn, type Renderer } from 
 /** A job's `settings`. */
 export interface WorkerSettings {
   renderers: Record<string, Renderer>;
+  /** Where the files that a rendered scene refers to may be. Anywhere, when absent. */
+  referenceRoots?: string[];
 }
 
 const text = z

@@ -10,13 +10,16 @@ import { fillCommand, frameValues, placeholdersIn, shotValues } from "./command.
 import { imageFile, imageIn } from "./images.ts";
 import type { RenderParams } from "./plan.ts";
 import type { WorkerSettings } from "./profiles.ts";
+import { checkReferences } from "./references.ts";
 
 const IMAGES = "render";
 
 /** A renderer's failure may be this machine's alone, such as a licence, so none is an `InputError`. */
 export async function render(context: JobContext<RenderParams>): Promise<Outputs> {
   const { params, scratch } = context;
-  const { command, env: own } = (context.settings as WorkerSettings).renderers[params.renderer];
+  const { renderers, referenceRoots } = context.settings as WorkerSettings;
+  checkReferences(params.references ?? [], referenceRoots);
+  const { command, env: own } = renderers[params.renderer];
   const env = command.some((word) => path.basename(word) === "usdrecord") ? { ...params.usdrecordEnv, ...own } : own;
   const frames = parseFrames(params.frames);
   await fetchScene(context);

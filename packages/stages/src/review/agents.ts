@@ -61,7 +61,7 @@ export async function describeShown(run: RunData, job: string, frame: number): P
     describers.set(index, (row) => {
       const traits = layer.traits(row);
       const path = traits.promoted ? promotedPath(traits.layer, traits.id) : prototypes.get(row);
-      return { ...traits, prototype: path === undefined ? null : `/World${path}` };
+      return { ...traits, prototype: path === undefined ? null : run.shot.output.rootPrim + path };
     });
   }
   return shown.flatMap(({ layer, row, clip, position }) => {

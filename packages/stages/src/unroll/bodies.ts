@@ -34,13 +34,14 @@ export async function loadBodies(context: JobContext): Promise<Map<string, Set<n
   return used;
 }
 
-export async function unrollCast(context: JobContext, { names }: CastPart): Promise<Outputs> {
+export async function unrollCast(context: JobContext, { members }: CastPart): Promise<Outputs> {
   const used = await loadBodies(context);
   const outputs: Outputs = {};
-  for (const [index, name] of names.entries()) {
-    if (!used.has(name)) continue;
+  for (const [index, member] of members.entries()) {
+    const lods = used.get(member.name);
+    if (!lods) continue;
     const model = await loadModel(context, unrollRole.member(index));
-    Object.assign(outputs, await writeFiles(context, writeCharacter(name, model, used.get(name))));
+    Object.assign(outputs, await writeFiles(context, writeCharacter(member, model, lods)));
   }
   return outputs;
 }

@@ -3,7 +3,7 @@ import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
 import { type Sightings, Slots } from "@crowdfarm/optimize";
 import { type Manifest, parseFrames } from "@crowdfarm/spec";
 import { describeSlots, prototypePaths, type Timeline, writeInstancer } from "@crowdfarm/usd";
-import { readData, writeData, writeFiles } from "../data.ts";
+import { gatherWarnings, readData, writeData, writeFiles } from "../data.ts";
 import { openEditedLayer } from "../edit/load.ts";
 import type { Roster } from "../edit/roster.ts";
 import { loadCamera } from "../prepare/load.ts";
@@ -12,6 +12,7 @@ import { bodiesOf } from "./bodies.ts";
 import { stillPlaces } from "./instances.ts";
 import { type ChunkSlots, type Layout, slotsOutput } from "./layout.ts";
 import { type LayerPart, unrollRole } from "./plan.ts";
+import { unseenWarnings } from "./unseen.ts";
 import { planUnskinned } from "./unskinned.ts";
 
 /** The output `stats`. */
@@ -48,7 +49,8 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
   }
 
   const { prototypes } = slots;
-  const { shutter } = await loadCamera(context);
+  const camera = await loadCamera(context);
+  const { shutter } = camera;
   const unskinned = params.mode && planUnskinned(params.mode, models, prototypes, longestChunk, shutter);
   const still = await stillPlaces(layer, delivered, parseFrames(params.frames), params.timeOffset);
   const layout: Layout = {
@@ -75,8 +77,11 @@ export async function unrollLayer(context: JobContext, params: LayerPart): Promi
   const changed = agents.ids.length - simulatedCount;
   const edited = context.inputs[role.edits(0)] && { deactivated: removed.length - changed, promoted, changed };
   context.log(`${stats.delivered} agents on ${stats.prototypes} prototypes; by level of detail ${lods.join(", ")}`);
+  const { warn, write } = gatherWarnings(context);
+  for (const warning of await unseenWarnings(context, params, layer, camera)) warn(warning);
   return {
     ...outputs,
+    warnings: await write(),
     ...(await writeFiles(context, writeInstancer(instancer))),
     layout: await writeData(context, layout),
     bodies: await writeData(context, bodiesOf(agents, prototypes, layout.slots, promotedRows)),

@@ -1,6 +1,7 @@
 import type { Placement } from "@crowdfarm/crowd";
-import { formatFrames, type LayerSpec } from "@crowdfarm/spec";
-import { editedCast, type PieceUse, type Prepared, type PreparedPiece } from "../prepare/plan.ts";
+import { type CharacterReference, formatFrames, type LayerSpec } from "@crowdfarm/spec";
+import type { Units } from "@crowdfarm/usd";
+import { editedCast, type PieceUse, type Prepared, type PreparedPiece, placementOf } from "../prepare/plan.ts";
 import { crowdInputs, editedInputs, type Inputs, numbered, role } from "../roles.ts";
 import {
   BASE_MEMORY_MB,
@@ -10,8 +11,9 @@ import {
   type SharedLayerPlan,
   type ShotPlan,
 } from "../shot-plan.ts";
+import { type ReferencePart, referencePart } from "./reference-part.ts";
 
-export const UNROLL_VERSION = "10";
+export const UNROLL_VERSION = "11";
 
 /** Characters to a job. One takes less time to write than a job takes to schedule. */
 const CAST_BATCH = 64;
@@ -41,12 +43,13 @@ interface Timed {
 export interface CharacterPart {
   part: "character";
   name: string;
+  reference?: CharacterReference;
 }
 
 /** Some far bodies, or characters that have them. Only the bodies that the layers use are written. */
 export interface CastPart {
   part: "cast";
-  names: string[];
+  members: Omit<CharacterPart, "part">[];
 }
 
 export interface SetPiecePart {
@@ -76,6 +79,8 @@ export interface LayerPart extends Timed {
   cullIndex?: number;
   hasPromoted: boolean;
   mode?: UnskinnedMode;
+  /** The shot's opaque pieces, which its agents should not be under. */
+  ground: PieceUse[];
 }
 
 export interface PromotedPart extends Timed {
@@ -101,13 +106,25 @@ export interface ScenePart extends Timed {
   layers: string[];
   /** Those of them whose elements have sets. */
   furnished?: string[];
+  /** Those that have promoted agents, where the units are not the default. */
+  promoting?: string[];
+  rootPrim?: string;
+  units?: Units;
   characters: string[];
   /** Those of them that are left out unless a layer uses them. */
   optional?: string[];
 }
 
 export type UnrollParams =
-  CharacterPart | CastPart | SetPiecePart | ElementsPart | LayerPart | PromotedPart | ClipPart | ScenePart;
+  | CharacterPart
+  | CastPart
+  | SetPiecePart
+  | ReferencePart
+  | ElementsPart
+  | LayerPart
+  | PromotedPart
+  | ClipPart
+  | ScenePart;
 
 export const unrollRole = {
   character: "character",
@@ -139,18 +156,26 @@ export function planUnroll(
   const timed = { frames: formatFrames(plan.shot.frames), fps: plan.shot.fps };
 
   const optional = new Set(layers.flatMap(({ spec }) => withFarBodies(plan, spec)));
-  for (const [name, job] of characters)
-    if (!optional.has(name)) add(`character/${name}`, { part: "character", name }, { [unrollRole.character]: job });
-  for (const { name, job, use } of set) {
-    // Where a piece stands is the scene's business.
-    const { clock } = use.placement;
-    const unplaced = { ...use, placement: { keys: [], clock } };
-    add(`set/${name}`, { part: "set", name, use: unplaced, timed: clock && timed }, { [role.setPiece(0)]: job });
+  const member = (name: string) => ({ name, reference: plan.character(name).reference });
+  for (const [name, job] of characters) {
+    if (optional.has(name)) continue;
+    add(`character/${name}`, { part: "character", ...member(name) }, { [unrollRole.character]: job });
   }
-  for (const [element, pieces] of elementSets) {
+  for (const [element, pieces] of [[undefined, set] as const, ...elementSets]) {
+    const specs = (plan.shot.elements.find(({ name }) => name === element) ?? plan.shot).set;
+    const label = (name: string) => (element === undefined ? `set/${name}` : `set/${element}/${name}`);
+    const referenced = specs.flatMap((piece) => referencePart(plan, piece, element, timed) ?? []);
+    for (const part of referenced) add(label(part.name), part, {});
     for (const { name, job, use } of pieces) {
-      const params: SetPiecePart = { part: "set", name, element, use: { ...use, placement: { keys: [] } } };
-      add(`set/${element}/${name}`, params, { [role.setPiece(0)]: job });
+      if (referenced.some((part) => part.name === name)) continue;
+      // Where a piece stands is the scene's business.
+      const { clock } = use.placement;
+      const unplaced = { ...use, placement: { keys: [], clock } };
+      add(
+        label(name),
+        { part: "set", name, element, use: unplaced, timed: clock && timed },
+        { [role.setPiece(0)]: job },
+      );
     }
   }
   const keyed = (pieces: PreparedPiece[]) => pieces.map(({ name, use }) => ({ name, keys: use.placement.keys }));
@@ -159,17 +184,24 @@ export function planUnroll(
     const elements = own.map(({ name, pieces }) => ({ name, pieces: keyed(pieces) }));
     add(`elements/${spec.name}`, { part: "elements", name: spec.name, elements }, { [role.crowd(0)]: crowd });
   }
+  const { upAxis, metersPerUnit } = plan.shot.output;
+  const units = upAxis === "Y" && metersPerUnit === 1 ? undefined : { upAxis, metersPerUnit };
+  const shown = plan.shot.set.filter(({ visible }) => visible);
   const scene: ScenePart = {
     part: "scene",
     ...timed,
     pixelAspect: plan.shot.camera.pixelAspect,
-    set: keyed(set),
+    set: shown.map((piece) => ({ name: piece.name, keys: placementOf(plan, piece).keys })),
+    rootPrim: plan.rootPrim,
+    units,
+    promoting: units && layers.flatMap(({ spec, edits }) => (edits?.promoted ? spec.name : [])),
     furnished: furnished.length > 0 ? furnished.map(({ spec }) => spec.name) : undefined,
     layers: layers.map(({ spec }) => spec.name),
     characters: [...characters.keys()],
     optional: optional.size > 0 ? [...optional].sort() : undefined,
   };
 
+  const ground = set.filter(({ use }) => use.opacity === 1);
   const layerJobs = layers.map((layer, index) => {
     const { name, time, unroll } = layer.spec;
     const mode = unroll === "skinned" ? undefined : unroll;
@@ -204,10 +236,15 @@ export function planUnroll(
         cullIndex: culledBy ? index : undefined,
         hasPromoted,
         mode,
+        ground: ground.map(({ use }) => ({ placement: use.placement })),
       },
       {
         ...common,
         ...numbered(layer.poses, (chunk) => role.poses(0, chunk)),
+        ...numbered(
+          ground.map(({ job }) => job),
+          role.setPiece,
+        ),
         ...(culledBy && { [unrollRole.cull]: culledBy }),
       },
       memoryMb,
@@ -223,8 +260,9 @@ export function planUnroll(
   const members = [...characters].filter(([name]) => optional.has(name));
   for (let first = 0; first < members.length; first += CAST_BATCH) {
     const batch = members.slice(first, first + CAST_BATCH);
-    const [names, prepared] = [batch.map(([name]) => name), batch.map(([, job]) => job)];
-    add(`cast/${first / CAST_BATCH}`, { part: "cast", names }, { ...users, ...numbered(prepared, unrollRole.member) });
+    const params: CastPart = { part: "cast", members: batch.map(([name]) => member(name)) };
+    const prepared = batch.map(([, job]) => job);
+    add(`cast/${first / CAST_BATCH}`, params, { ...users, ...numbered(prepared, unrollRole.member) });
   }
   add("scene", scene, { ...users, [role.camera]: camera });
   return { jobs, layers: layerJobs };

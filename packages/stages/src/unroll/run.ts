@@ -3,7 +3,15 @@ import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { withNeighbours } from "@crowdfarm/geometry";
 import type { PlacedSet } from "@crowdfarm/place";
 import { parseFrames } from "@crowdfarm/spec";
-import { type Files, type Sample, writeCharacter, writeElementSets, writeScene, writeSetPiece } from "@crowdfarm/usd";
+import {
+  type Files,
+  type Sample,
+  writeCharacter,
+  writeElementSets,
+  writeReferencedPiece,
+  writeScene,
+  writeSetPiece,
+} from "@crowdfarm/usd";
 import { readData, writeFiles } from "../data.ts";
 import { loadCamera, loadModel, loadSet } from "../prepare/load.ts";
 import { role } from "../roles.ts";
@@ -16,11 +24,13 @@ export async function unroll(context: JobContext<UnrollParams>): Promise<Outputs
   const { params } = context;
   switch (params.part) {
     case "character":
-      return writeFiles(context, writeCharacter(params.name, await loadModel(context, unrollRole.character)));
+      return writeFiles(context, writeCharacter(params, await loadModel(context, unrollRole.character)));
     case "cast":
       return unrollCast(context, params);
     case "set":
       return writeFiles(context, await unrollSetPiece(context, params));
+    case "reference":
+      return writeFiles(context, writeReferencedPiece({ ...params, timeline: timelineOf(params.timed) }));
     case "elements":
       return writeFiles(context, await unrollElements(context, params));
     case "scene":
@@ -59,20 +69,12 @@ async function unrollElements(context: JobContext, { name, elements }: ElementsP
 }
 
 async function unrollScene(context: JobContext, params: ScenePart): Promise<Files> {
-  const { frames, pixelAspect, layers, furnished } = params;
+  const { frames } = params;
   const [used, optional] = [await loadBodies(context), new Set(params.optional)];
   const characters = params.characters.filter((name) => used.has(name) || !optional.has(name));
   const set = params.set.map(({ name, keys }) => ({
     name,
     transforms: sampled(frames, (frame) => placementTransform(keys, frame)),
   }));
-  return writeScene({
-    timeline: timelineOf(params),
-    camera: await loadCamera(context),
-    pixelAspect,
-    set,
-    layers,
-    furnished,
-    characters,
-  });
+  return writeScene({ ...params, timeline: timelineOf(params), camera: await loadCamera(context), set, characters });
 }

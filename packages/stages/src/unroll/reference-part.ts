@@ -1,0 +1,31 @@
+import type { SetPieceSpec } from "@crowdfarm/spec";
+import type { ReferencedPiece } from "@crowdfarm/usd";
+import { placementOf, playedKeys } from "../prepare/plan.ts";
+import type { ShotPlan } from "../shot-plan.ts";
+
+/** A set piece that the output takes from the studio's own file. */
+export interface ReferencePart extends Omit<ReferencedPiece, "timeline"> {
+  part: "reference";
+  timed: { frames: string; fps: number };
+}
+
+export function referencePart(
+  plan: ShotPlan,
+  piece: SetPieceSpec,
+  element: string | undefined,
+  timed: ReferencePart["timed"],
+): ReferencePart | undefined {
+  if (!piece.reference) return undefined;
+  const { output } = plan.shot;
+  const { path, prim, upAxis = output.upAxis, metersPerUnit = output.metersPerUnit } = piece.reference;
+  const reference = { asset: path, primPath: prim, retime: retimeOf(plan, piece) };
+  return { part: "reference", name: piece.name, element, reference, units: { upAxis, metersPerUnit }, timed };
+}
+
+/** The file plays as its stand-in does, whose keys it is taken to share. With no such keys, it starts at its time 0. */
+function retimeOf(plan: ShotPlan, piece: SetPieceSpec) {
+  const { startFrame = 0 } = placementOf(plan, piece).clock ?? piece;
+  const firstKey = playedKeys(plan, piece)?.first ?? 0;
+  const offset = Math.round((startFrame - firstKey / piece.speed) * 100) / 100;
+  return offset === 0 && piece.speed === 1 ? undefined : { offset, scale: 1 / piece.speed };
+}
