@@ -1,5 +1,8 @@
 import { defineConfig } from "vitest/config";
 
+/** Every core is busy, so collecting in steps and on other threads only adds work. */
+const GC_FLAGS = ["--no-incremental-marking", "--single-threaded-gc", "--min-semi-space-size=32"];
+
 export default defineConfig(({ mode }) => ({
   test: {
     // These only end a hang: speed is measured by benchmarks.
@@ -9,6 +12,10 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: 3,
     // Files share a worker's modules, and with them the stages' finished jobs.
     isolate: false,
+    // Vitest compiles only the test files, and Node loads the rest.
+    execArgv: ["--import", "./tests/support/load-typescript.mjs", ...GC_FLAGS],
+    server: { deps: { external: [/(?<!\.test|\/each-file)\.ts$/] } },
+    globalSetup: ["tests/farm/testing/bundle-toys.mjs"],
     setupFiles: ["tests/support/each-file.ts"],
     // three.js says so of every small file that the importers' tests build.
     onConsoleLog: (line) => !line.includes("Missing min/max properties"),

@@ -3,19 +3,12 @@
 FROM node:20-bookworm-slim AS build
 WORKDIR /opt/crowdfarm
 COPY . .
-# Installing also builds dist/, into which the workspaces are bundled.
-RUN npm ci --no-audit --no-fund \
-  && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
-  && rm -r node_modules/@crowdfarm
+RUN npm pack --pack-destination /tmp \
+  && npm install --global --prefix /opt/installed --no-audit --no-fund /tmp/crowdfarm-*.tgz
 
 FROM node:20-bookworm-slim
 ENV NODE_ENV=production
-WORKDIR /opt/crowdfarm
-COPY --from=build /opt/crowdfarm/node_modules node_modules
-COPY --from=build /opt/crowdfarm/package.json /opt/crowdfarm/LICENSE ./
-COPY --from=build /opt/crowdfarm/examples examples
-COPY --from=build /opt/crowdfarm/dist dist
-RUN ln -s /opt/crowdfarm/dist/cli.js /usr/local/bin/crowdfarm
+COPY --from=build /opt/installed /usr/local
 USER node
 EXPOSE 7420
 ENTRYPOINT ["crowdfarm"]

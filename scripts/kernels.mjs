@@ -4,9 +4,9 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { readJson, root } from "./root.mjs";
 
-const home = fileURLToPath(new URL("../packages/kernels", import.meta.url));
-const [sources, generated] = ["assembly", "src/generated"].map((folder) => path.join(home, folder));
+const [sources, generated] = ["assembly", "src/generated"].map((folder) => path.join(root, "packages/kernels", folder));
 
 const FLAGS = [
   "-O3 --noAssert --runtime stub --use abort= --bindings esm --outFile out.wasm --enable simd,threads",
@@ -25,7 +25,7 @@ const read = (file) => readFileSync(path.join(sources, file), "utf8");
 
 /** Of all that a module is made from, so that an unchanged one is not compiled again. */
 function stampOf(files) {
-  const { devDependencies } = JSON.parse(readFileSync(path.join(home, "../../package.json"), "utf8"));
+  const { devDependencies } = readJson("package.json");
   const parts = [readFileSync(fileURLToPath(import.meta.url), "utf8"), devDependencies.assemblyscript];
   const texts = files.map((file) => (existsSync(path.join(sources, file)) ? read(file) : ""));
   return createHash("sha256")

@@ -1,12 +1,9 @@
 // Makes a checkout ready to run: installs its dependencies if they are missing or out of date, then builds.
 // It uses nothing but Node, since on a fresh clone there is nothing else.
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
-
-const root = fileURLToPath(new URL("..", import.meta.url));
-const readJson = (file) => JSON.parse(readFileSync(path.join(root, file), "utf8"));
+import { readJson, root } from "./root.mjs";
 
 function isInstalled() {
   // npm writes this file last, so an interrupted install does not pass for a whole one.
@@ -29,4 +26,4 @@ if (!isInstalled()) {
   console.error("Installing dependencies…");
   execFileSync(process.execPath, [process.env.npm_execpath, "ci", ...flags], { cwd: root, stdio: ["ignore", 2, 2] });
 }
-await import("./build.mjs");
+await import("./build/main.mjs");

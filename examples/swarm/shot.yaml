@@ -1,5 +1,5 @@
 # 6,000 crawlers flood a street, climb a creature and tie it down. Run it with: crowdfarm run shot.yaml --out out
-# The creature stands on the origin and faces +Z, down the street. scripts/swarm-files.mjs writes the models.
+# The creature stands on the origin and faces +Z, down the street. scripts/examples/swarm writes the models.
 specVersion: 1
 show: demo
 sequence: sq040

@@ -3,18 +3,19 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
+import { readJson, root } from "../root.mjs";
 
 /**
  * A new PGlite data directory with the schema in it, so that the build pays for `initdb` and the migrations once and no
  * first start does. `files` are each a path and a length, or a folder's path alone. `base64` holds their bytes end to
  * end, under Brotli.
  */
-export async function emptyCluster(root, migrations) {
-  const { dependencies } = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
+export async function emptyCluster(migrations) {
+  const { dependencies } = readJson("package.json");
   const sources = JSON.stringify([dependencies["@electric-sql/pglite"], migrations]);
   const name = `cluster-${createHash("sha256").update(sources).digest("hex").slice(0, 16)}.json`;
   const kept = path.join(root, "node_modules/.cache/crowdfarm", name);
-  if (fs.existsSync(kept)) return JSON.parse(fs.readFileSync(kept, "utf8"));
+  if (fs.existsSync(kept)) return readJson(kept);
 
   const directory = fs.mkdtempSync(path.join(tmpdir(), "crowdfarm-cluster-"));
   try {

@@ -3,10 +3,9 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
+import { root } from "../root.mjs";
 import { emptyCluster } from "./empty-cluster.mjs";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
 const prisma = createRequire(import.meta.url).resolve("prisma/build/index.js");
 
 execFileSync(process.execPath, [prisma, "generate", "--schema", "prisma/schema"], {
@@ -31,5 +30,5 @@ const generated = path.join(root, "packages/database/src/generated");
 writeFileSync(path.join(generated, "migrations.ts"), `export const MIGRATIONS = ${JSON.stringify(migrations)};\n`);
 writeFileSync(
   path.join(generated, "empty-cluster.ts"),
-  `export const EMPTY_CLUSTER: unknown = ${JSON.stringify(await emptyCluster(root, migrations))};\n`,
+  `export const EMPTY_CLUSTER: unknown = ${JSON.stringify(await emptyCluster(migrations))};\n`,
 );

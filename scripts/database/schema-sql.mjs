@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import * as bindings from "@prisma/schema-engine-wasm/schema_engine_bg";
+import { root } from "../root.mjs";
 
-const folder = fileURLToPath(new URL("../../prisma/schema", import.meta.url));
+const folder = path.join(root, "prisma/schema");
 
 /** The engine insists on a driver, although comparing two schemas needs no database. */
 const DRIVER = { provider: "postgres", adapterName: "none" };

@@ -1,16 +1,16 @@
 import { execFile } from "node:child_process";
-import { chownSync, existsSync, mkdirSync, realpathSync } from "node:fs";
+import { chownSync, existsSync, mkdirSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
 import { type Daemon, freePort, LOOPBACK, secret, startDaemon } from "./daemon.ts";
-import { requireServers } from "./programs.ts";
+import { postgresTool } from "./programs.ts";
 
 const run = promisify(execFile);
 
 /** Keeps its data under `directory`. Start it again with the same `port` to get the same URL. */
 export async function startPostgres(directory: string, port?: number): Promise<Daemon & { url: string; port: number }> {
-  const program = realpathSync(requireServers("postgres")[0]);
+  const program = postgresTool("postgres");
   const password = secret(directory, "postgres.password");
   const data = path.join(directory, "postgres");
   const user = await unprivilegedUser(directory);
@@ -20,8 +20,10 @@ export async function startPostgres(directory: string, port?: number): Promise<D
     mkdirSync(data, { recursive: true, mode: 0o700 });
     if (user) for (const file of [data, passwordFile]) chownSync(file, user.uid, user.gid);
     const access = ["--username=crowdfarm", "--auth=scram-sha-256", `--pwfile=${passwordFile}`];
-    const initdb = path.join(path.dirname(program), "initdb");
-    await run(initdb, ["-D", data, ...access, "--encoding=UTF8", "--locale=C", "--no-sync"], { ...user, cwd: "/" });
+    await run(postgresTool("initdb"), ["-D", data, ...access, "--encoding=UTF8", "--locale=C", "--no-sync"], {
+      ...user,
+      cwd: "/",
+    });
   }
 
   port ??= await freePort();
@@ -44,7 +46,7 @@ export async function startPostgres(directory: string, port?: number): Promise<D
 }
 
 /** PostgreSQL refuses to run as root. */
-async function unprivilegedUser(directory: string): Promise<{ uid: number; gid: number } | undefined> {
+export async function unprivilegedUser(directory: string): Promise<{ uid: number; gid: number } | undefined> {
   if (process.getuid?.() !== 0) return undefined;
   const [uid, gid] = await Promise.all(
     ["-u", "-g"].map(async (id) => Number((await run("id", [id, "nobody"])).stdout)),

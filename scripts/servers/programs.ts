@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readdirSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, realpathSync } from "node:fs";
 import path from "node:path";
 
 export type ServerName = "postgres" | "redis" | "s3";
@@ -35,10 +35,19 @@ const PROGRAMS = {
   },
 };
 
-/** The path of a server's program: on the PATH, or where Debian keeps PostgreSQL. */
-export function findServer(server: ServerName): string | undefined {
+/** The path of the first of some programs that is on the PATH, or where Debian keeps PostgreSQL. */
+export function onPath(...names: string[]): string | undefined {
   const folders = [...(process.env.PATH ?? "").split(path.delimiter).filter(Boolean), ...debianPostgresFolders()];
-  return folders.flatMap((folder) => PROGRAMS[server].names.map((name) => path.resolve(folder, name))).find(isProgram);
+  return folders.flatMap((folder) => names.map((name) => path.resolve(folder, name))).find(isProgram);
+}
+
+export function findServer(server: ServerName): string | undefined {
+  return onPath(...PROGRAMS[server].names);
+}
+
+/** The one beside the server, and so of its version. */
+export function postgresTool(name: string): string {
+  return path.join(path.dirname(realpathSync(requireServers("postgres")[0])), name);
 }
 
 /** The paths of the servers' programs, or one error that says how to install each that is missing. */

@@ -1,4 +1,4 @@
-// crowdfarm's own two services, from the build.
+// crowdfarm's own services, from the build.
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -16,10 +16,19 @@ interface ServiceOptions {
 }
 
 /** Start it again with the same `port` to get the same URL. */
-export async function startApi(options: ServiceOptions, port?: number): Promise<Daemon & { url: string }> {
+export function startApi(options: ServiceOptions, port?: number): Promise<Daemon & { url: string }> {
+  return startListening(options, ["api"], port);
+}
+
+/** The local profile, whose home is the folder `name` in the directory. */
+export function startLocalService(options: ServiceOptions, flags: string[]): Promise<Daemon & { url: string }> {
+  return startListening(options, ["serve", ...flags]);
+}
+
+async function startListening(options: ServiceOptions, args: string[], port?: number) {
   port ??= await freePort();
   const url = `http://${LOOPBACK}:${port}`;
-  const daemon = await startService(options, ["api", "--port", String(port)], async () => {
+  const daemon = await startService(options, [...args, "--port", String(port)], async () => {
     const { status } = await fetch(`${url}/readyz`, { signal: AbortSignal.timeout(5_000) });
     if (status !== 200) throw new Error(`/readyz answered ${status}`);
   });

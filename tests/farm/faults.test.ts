@@ -6,9 +6,9 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { startPostgres } from "../../scripts/servers/postgres.ts";
 import { startRedis } from "../../scripts/servers/redis.ts";
 import { describeWith } from "../support/needs.ts";
+import { until } from "../support/until.ts";
 import { DIAMOND, job } from "./testing/graphs.ts";
 import { useProfile } from "./testing/profiles.ts";
-import { until } from "./testing/scratch.ts";
 import { BRISK, workingFarm } from "./testing/working-farm.ts";
 
 describeWith(["postgres", "redis"], "a farm", () => {

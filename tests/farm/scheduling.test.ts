@@ -1,9 +1,9 @@
 import { drainWorker, undrainWorker } from "@crowdfarm/farm";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { until } from "../support/until.ts";
 import { byHand } from "./testing/by-hand.ts";
 import { DIAMOND, job, newShow } from "./testing/graphs.ts";
 import { describeProfiles } from "./testing/profiles.ts";
-import { until } from "./testing/scratch.ts";
 
 const BAD_MACHINE = { fault: "machine", error: "disk full" };
 const jobs = (prefix, length) => Array.from({ length }, (_, n) => job(`${prefix}${n}`));

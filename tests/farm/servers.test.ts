@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from "vitest";
 import { startFarm } from "../../scripts/servers/farm.ts";
-import { scratchFolder } from "./testing/scratch.ts";
+import { scratchFolder } from "../support/cli.ts";
 
 const directory = scratchFolder();
 

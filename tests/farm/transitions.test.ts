@@ -1,10 +1,10 @@
 import { InputError } from "@crowdfarm/common";
 import { keyGraph } from "@crowdfarm/farm";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { until } from "../support/until.ts";
 import { byHand, outputsOf } from "./testing/by-hand.ts";
 import { DIAMOND, job, newShow } from "./testing/graphs.ts";
 import { describeProfiles } from "./testing/profiles.ts";
-import { until } from "./testing/scratch.ts";
 
 const BAD_INPUT = { fault: "input", error: "no such clip" };
 const BAD_MACHINE = { fault: "machine", error: "disk full" };

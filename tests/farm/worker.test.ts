@@ -5,11 +5,12 @@ import { pathToFileURL } from "node:url";
 import { openStore } from "@crowdfarm/storage";
 import { pino } from "pino";
 import { describe, expect, it } from "vitest";
+import { isDead } from "../support/processes.ts";
+import { until } from "../support/until.ts";
 import { DIAMOND, job } from "./testing/graphs.ts";
 import { describeProfiles, useProfile } from "./testing/profiles.ts";
-import { until } from "./testing/scratch.ts";
 import { versions } from "./testing/toy-worker.ts";
-import { BRISK, isDead, workingFarm } from "./testing/working-farm.ts";
+import { BRISK, workingFarm } from "./testing/working-farm.ts";
 
 describeProfiles((profile) => {
   it("runs each job of twenty identical submissions once, woken by tickets alone", async () => {
@@ -251,7 +252,7 @@ describe("stage processes", () => {
 
   it("that cannot start fail the job, with the cause in its log", async () => {
     const { submit, addWorker, ended, logOf } = await workingFarm(profile);
-    await addWorker({ stageEntry: `${profile.folder}/missing.js`, execArgv: [] });
+    await addWorker({ stageEntry: `${profile.folder}/missing.js` });
     const run = await submit([job("a")]);
     expect((await ended(run)).failure.error).toMatch("exited with status 1");
     expect((await logOf(run, "a")).join("\n")).toMatch("Cannot find module");

@@ -6,7 +6,6 @@ import sharp from "sharp";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { startFarm } from "../../scripts/servers/farm.ts";
 import { readScene } from "../crowd/openusd.ts";
-import { scratchFolder as publicFolder } from "../farm/testing/scratch.ts";
 import { cli, cliJson, scratchFolder, startService } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
 import { profilesFile, toyRenderer } from "../support/renderers.ts";
@@ -301,7 +300,7 @@ describeWith(["chromium", "openusd"], "the review page", () => {
 
 describeWith(["chromium", "postgres", "redis", "s3"], "a read-only token", () => {
   const open = useBrowser();
-  const directory = publicFolder();
+  const directory = scratchFolder();
   let farm;
   beforeAll(async () => {
     farm = await startFarm({ directory, workers: 1 });

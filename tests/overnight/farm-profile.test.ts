@@ -1,5 +1,5 @@
 // The built services on real PostgreSQL, Redis and S3, called as a studio's own tools would call them.
-import { chmodSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { sha256 } from "@crowdfarm/common";
 import { openDatabase } from "@crowdfarm/database";
@@ -15,8 +15,6 @@ describeWith(["postgres", "redis", "s3"], "the farm profile", () => {
   let directory;
   beforeAll(async () => {
     directory = scratchFolder();
-    // Under root, PostgreSQL runs as another user.
-    chmodSync(directory, 0o755);
     farm = await startFarm({ directory, workers: 2 });
   });
   afterAll(() => farm?.stop());

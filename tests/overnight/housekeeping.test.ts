@@ -1,7 +1,7 @@
 // doctor, gc, readiness and a restore from a back-up, with the built command on real servers.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { realpathSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import path from "node:path";
 import { openDatabase } from "@crowdfarm/database";
@@ -10,14 +10,14 @@ import { collectGarbage } from "@crowdfarm/production";
 import { openStore } from "@crowdfarm/storage";
 import { Redis } from "ioredis";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { findServer } from "../../scripts/servers/programs.ts";
-import { silent } from "../farm/testing/scratch.ts";
+import { postgresTool } from "../../scripts/servers/programs.ts";
 import { cli, cliJson, scratchFolder, startService } from "../support/cli.ts";
+import { silent } from "../support/log.ts";
 import { describeWith } from "../support/needs.ts";
 import { specFile, tinyShot } from "../support/shots.ts";
+import { until } from "../support/until.ts";
 import { startProxy } from "./testing/proxy.ts";
 import { shot } from "./testing/shots.ts";
-import { until } from "./testing/until.ts";
 import { NEEDS, useServers } from "./testing/use-servers.ts";
 
 /** Its exit status, all that it printed, and its findings by name. */
@@ -212,7 +212,6 @@ describeWith(NEEDS, "housekeeping on a farm", () => {
   });
 
   it("carries on from a back-up that holds finished and unfinished runs", async () => {
-    const tool = (name) => path.join(path.dirname(realpathSync(findServer("postgres"))), name);
     const farm = await newFarm();
     await farm.startWorker("one");
     const finished = await farm.ended(await farm.submit(shot("finished")));
@@ -220,11 +219,11 @@ describeWith(NEEDS, "housekeeping on a farm", () => {
     await farm.stop("one");
     const queued = await farm.submit(shot("queued", { seed: 1 }));
     const dump = path.join(farm.directory, "farm.dump");
-    execFileSync(tool("pg_dump"), ["--format=custom", `--file=${dump}`, farm.env.CROWDFARM_DATABASE_URL]);
+    execFileSync(postgresTool("pg_dump"), ["--format=custom", `--file=${dump}`, farm.env.CROWDFARM_DATABASE_URL]);
 
     await farm.sql("CREATE DATABASE restored");
     const url = servers().postgres.url.replace(/postgres$/, "restored");
-    execFileSync(tool("pg_restore"), ["--no-owner", "--single-transaction", `--dbname=${url}`, dump]);
+    execFileSync(postgresTool("pg_restore"), ["--no-owner", "--single-transaction", `--dbname=${url}`, dump]);
     const restored = await newFarm({
       env: { CROWDFARM_DATABASE_URL: url, CROWDFARM_STORAGE_URL: farm.env.CROWDFARM_STORAGE_URL },
     });

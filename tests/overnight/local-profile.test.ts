@@ -1,11 +1,11 @@
 import { expect, it, onTestFinished } from "vitest";
 import { cliJson, scratchFolder, startCli, startService } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
+import { PROC, processesFrom } from "../support/processes.ts";
 import { filesIn, specFile } from "../support/shots.ts";
+import { until } from "../support/until.ts";
 import { holdableBuild } from "./testing/builds.ts";
-import { PROC, processesFrom } from "./testing/processes.ts";
 import { layer, shot } from "./testing/shots.ts";
-import { until } from "./testing/until.ts";
 
 describeWith([PROC], "the local profile", () => {
   it("resumes when the same command follows kill -9, and leaves no stray process", async () => {

@@ -2,13 +2,12 @@
 // `npm run build && npx tsx tests/overnight/measure.ts [REPETITIONS]`
 import os from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-
+import { isDead } from "../support/processes.ts";
+import { until } from "../support/until.ts";
 import { completionsWhileWaiting, queueShots } from "./testing/fair-shares.ts";
-import { isGone } from "./testing/processes.ts";
 import { startServers } from "./testing/servers.ts";
 import { layer, shot } from "./testing/shots.ts";
 import { openFarm } from "./testing/test-farm.ts";
-import { until } from "./testing/until.ts";
 
 const repetitions = Number(process.argv[2] ?? 7);
 if (!Number.isInteger(repetitions) || repetitions < 1) throw new Error("REPETITIONS must be a whole number above 0.");
@@ -31,7 +30,7 @@ async function startSpinning(farm, name) {
 }
 
 function timeCancel(farm, { hold, run }) {
-  const gone = () => until("the stage process has gone", () => hold.pids().every(isGone), { everyMs: 5 });
+  const gone = () => until("the stage process has gone", () => hold.pids().every(isDead), { everyMs: 5 });
   return secondsOf(() => farm.post(`/runs/${run.id}/cancel`).then(gone));
 }
 

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { expect, it } from "vitest";
 import { describeWith } from "../support/needs.ts";
-import { isGone } from "./testing/processes.ts";
+import { isDead } from "../support/processes.ts";
+import { until } from "../support/until.ts";
 import { layer, shot } from "./testing/shots.ts";
-import { until } from "./testing/until.ts";
 import { NEEDS, useServers } from "./testing/use-servers.ts";
 
 /** As the docs state it. */
@@ -59,7 +59,7 @@ describeWith(NEEDS, "a busy stage", () => {
     await farm.startWorker("bob");
     await farm.stop("ada", "SIGKILL");
     await hold.caught(2);
-    expect(isGone(pid)).toBe(true);
+    expect(isDead(pid)).toBe(true);
     hold.release();
     expect((await farm.ended(run)).state).toBe("succeeded");
     expect(await story()).toEqual(["ada lost", "bob succeeded"]);
@@ -97,7 +97,7 @@ describeWith(NEEDS, "a busy stage", () => {
   it("is killed by a cancel, and commits nothing", async () => {
     const { farm, run, pid, story } = await busyFarm();
     await farm.post(`/runs/${run.id}/cancel`);
-    await until("the stage process has gone", () => isGone(pid));
+    await until("the stage process has gone", () => isDead(pid));
     await expectCancelledForGood(farm, run);
     expect(await story()).toEqual(["ada cancelled"]);
   });
@@ -119,7 +119,7 @@ describeWith(NEEDS, "a busy stage", () => {
     await Promise.all([farm.startWorker("ada"), farm.startApi()]);
     await hold.caught(2);
     await farm.post(`/runs/${run.id}/cancel`);
-    await until("both stage processes have gone", () => hold.pids().every(isGone));
+    await until("both stage processes have gone", () => hold.pids().every(isDead));
     await expectCancelledForGood(farm, run);
     expect(await story()).toEqual(["ada lost", "ada cancelled"]);
   });

@@ -4,12 +4,12 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import sharp from "sharp";
 import { beforeAll, describe, expect, it } from "vitest";
-import { isDead } from "../farm/testing/working-farm.ts";
 import { cli, cliJson, scratchFolder, startService } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
+import { isDead } from "../support/processes.ts";
 import { profilesFile, toyRenderer } from "../support/renderers.ts";
 import { cameraAt, specFile, tinyShot } from "../support/shots.ts";
-import { until } from "./testing/until.ts";
+import { until } from "../support/until.ts";
 
 const home = scratchFolder();
 const temporary = scratchFolder();

@@ -1,10 +1,10 @@
 import path from "node:path";
 import { expect, it } from "vitest";
 import { describeWith } from "../support/needs.ts";
+import { until } from "../support/until.ts";
 import { olderBuild } from "./testing/builds.ts";
 import { completionsWhileWaiting, queueShots } from "./testing/fair-shares.ts";
 import { cameraAt, shot } from "./testing/shots.ts";
-import { until } from "./testing/until.ts";
 import { NEEDS, useServers } from "./testing/use-servers.ts";
 
 const workersOf = (attempts) => [...new Set(attempts.map(({ worker }) => worker))];

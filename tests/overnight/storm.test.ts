@@ -5,9 +5,9 @@ import { sha256 } from "@crowdfarm/common";
 import { Redis } from "ioredis";
 import { expect, it, onTestFailed, onTestFinished } from "vitest";
 import { describeWith } from "../support/needs.ts";
+import { until } from "../support/until.ts";
 import { startProxy } from "./testing/proxy.ts";
 import { KINDS, nthShot, planFaults, storm, WORKERS } from "./testing/storm.ts";
-import { until } from "./testing/until.ts";
 import { NEEDS, useServers } from "./testing/use-servers.ts";
 
 const seed = process.env.CROWDFARM_TEST_SEED || "1";

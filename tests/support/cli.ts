@@ -1,10 +1,9 @@
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { root } from "./needs.ts";
+import { BUILT_CLI } from "../../scripts/servers/services.ts";
 
-const CLI = path.join(root, "dist/cli.js");
 const running = new Set();
 const folders = [];
 
@@ -16,15 +15,18 @@ export async function tidyUp() {
 
 /** An empty folder that is removed after the test file. */
 export function scratchFolder() {
-  folders.push(mkdtempSync(path.join(tmpdir(), "crowdfarm-test-")));
-  return folders.at(-1);
+  const folder = mkdtempSync(path.join(tmpdir(), "crowdfarm-test-"));
+  // Under root, PostgreSQL runs as another user.
+  chmodSync(folder, 0o755);
+  folders.push(folder);
+  return folder;
 }
 
 /**
  * Starts the built command. It sees none of the developer's own CROWDFARM_ settings, and has a new home unless `home`
  * names one. Making a home's database takes seconds, so share one where a test allows it.
  */
-export function startCli(args, { home = scratchFolder(), env = {}, cwd = undefined, program = CLI } = {}) {
+export function startCli(args, { home = scratchFolder(), env = {}, cwd = undefined, program = BUILT_CLI } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("CROWDFARM_"));
   const child = spawn(process.execPath, [program, ...args], {
     cwd,

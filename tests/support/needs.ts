@@ -1,30 +1,16 @@
-import { accessSync, constants, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { describe, it } from "vitest";
-import { findServer } from "../../scripts/servers/programs.ts";
+import { root } from "../../scripts/root.mjs";
+import { findServer, onPath } from "../../scripts/servers/programs.ts";
 
-export const root = fileURLToPath(new URL("../..", import.meta.url));
+export { onPath, root };
 
 /** Third-party characters, set pieces and shots, which are not in the repository. */
-export const sharedFiles = path.resolve(root, process.env.CROWDFARM_TEST_FILES ?? "../shared");
+const sharedFiles = path.resolve(root, process.env.CROWDFARM_TEST_FILES ?? "../shared");
 
 export function shared(file) {
   return path.join(sharedFiles, file);
-}
-
-export function onPath(program) {
-  return (process.env.PATH ?? "")
-    .split(path.delimiter)
-    .map((folder) => path.join(folder, program))
-    .find((file) => {
-      try {
-        accessSync(file, constants.X_OK);
-        return true;
-      } catch {
-        return false;
-      }
-    });
 }
 
 const NEEDS = {

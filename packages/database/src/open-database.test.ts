@@ -3,7 +3,7 @@ import path from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { schemaSql } from "../../../scripts/database/schema-sql.mjs";
 import { startPostgres } from "../../../scripts/servers/postgres.ts";
-import { scratchFolder } from "../../../tests/farm/testing/scratch.ts";
+import { scratchFolder } from "../../../tests/support/cli.ts";
 import { describeWith } from "../../../tests/support/needs.ts";
 import { Prisma } from "./generated/client.ts";
 import { MIGRATIONS } from "./generated/migrations.ts";

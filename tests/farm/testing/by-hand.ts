@@ -3,9 +3,9 @@ import { sha256 } from "@crowdfarm/common";
 import { Farm } from "@crowdfarm/farm";
 import { claimOne } from "@crowdfarm/farm/testing";
 import { expect } from "vitest";
+import { silent } from "../../support/log.ts";
 import { newShow } from "./graphs.ts";
 import { leaveNoWork } from "./profiles.ts";
-import { silent } from "./scratch.ts";
 
 export const outputsOf = (name) => ({ [name]: { sha256: sha256(name), bytes: 1 } });
 

@@ -4,8 +4,8 @@ import { openDatabase } from "@crowdfarm/database";
 import { afterAll, beforeAll, describe, onTestFinished } from "vitest";
 import { startPostgres } from "../../../scripts/servers/postgres.ts";
 import { startRedis } from "../../../scripts/servers/redis.ts";
+import { scratchFolder } from "../../support/cli.ts";
 import { describeWith } from "../../support/needs.ts";
-import { scratchFolder } from "./scratch.ts";
 
 /** Gives the calling suite a database, storage and, for the farm profile, its servers. They are there once it starts. */
 export function useProfile(kind) {

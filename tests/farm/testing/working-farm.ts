@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { Farm, openQueue } from "@crowdfarm/farm";
 import { openStore } from "@crowdfarm/storage";
 import { onTestFinished } from "vitest";
+import { silent } from "../../support/log.ts";
+import { until } from "../../support/until.ts";
 import { job, newShow } from "./graphs.ts";
 import { leaveNoWork } from "./profiles.ts";
-import { silent, until } from "./scratch.ts";
 import { startToyWorker } from "./toy-worker.ts";
 
 export const BRISK = { renewMs: 30, heartbeatMs: 100, lookMs: 50, reconcileMs: 30, backOffMs: 10 };
@@ -56,14 +57,4 @@ export async function workingFarm({ db, redis, storageUrl, folder }, { timing = 
       return Buffer.from(await (await openStore(storageUrl)).read(text.sha256)).toString();
     },
   };
-}
-
-/** An orphan stays a zombie in a container whose first process reaps nothing. */
-export function isDead(pid) {
-  try {
-    process.kill(pid, 0);
-    return existsSync("/proc") && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return true;
-  }
 }

@@ -1,16 +1,20 @@
 // Copies of the built product, each with one change.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { BUILT_CLI } from "../../../scripts/servers/services.ts";
-import { until } from "./until.ts";
+import { readJson, root } from "../../../scripts/root.mjs";
+import { until } from "../../support/until.ts";
 
 /** Gives the path of the copy's command. */
 function patchedBuild(folder, pattern, replacement) {
-  const built = path.dirname(BUILT_CLI);
+  const built = path.join(root, "dist");
   const dist = path.join(folder, "dist");
   cpSync(built, dist, { recursive: true });
-  for (const name of ["package.json", "node_modules"])
-    symlinkSync(path.join(built, "..", name), path.join(folder, name));
+  // Only what an install has beside it, so that a library which the bundles left out is missed.
+  const dependencies = Object.keys(readJson("package.json").dependencies).map((name) => `node_modules/${name}`);
+  for (const name of ["package.json", ...dependencies]) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    symlinkSync(path.join(root, name), path.join(folder, name));
+  }
   const files = readdirSync(dist)
     .filter((name) => name.endsWith(".js"))
     .map((name) => path.join(dist, name));
@@ -26,7 +30,7 @@ export function olderBuild(folder) {
 }
 
 /**
- * A build whose `simulate` first spins, with no turn of the event loop, for as long as its layer is held. A heavy shot
+ * A build whose `simulate` first holds its thread, with no turn of the event loop, for as long as its layer is held. A heavy shot
  * would do the same, but for a time that depends on the machine.
  */
 export function holdableBuild(folder) {
@@ -36,7 +40,7 @@ export function holdableBuild(folder) {
     const fs = process.getBuiltinModule("node:fs");
     const hold = ${JSON.stringify(holds + path.sep)} + context.params.layer;
     if (fs.existsSync(hold)) fs.appendFileSync(hold + ".pids", process.pid + "\\n");
-    while (fs.existsSync(hold));
+    while (fs.existsSync(hold)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     const outputs = await simulateUnheld(context);
     setImmediate(() => fs.writeFileSync(hold + ".finished", ""));
     return outputs;

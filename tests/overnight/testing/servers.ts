@@ -5,7 +5,7 @@ import { GetObjectCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3
 import { startPostgres } from "../../../scripts/servers/postgres.ts";
 import { startRedis } from "../../../scripts/servers/redis.ts";
 import { startS3 } from "../../../scripts/servers/s3.ts";
-import { until } from "./until.ts";
+import { until } from "../../support/until.ts";
 
 /** PostgreSQL, Redis and S3, for any number of farms. Whoever restarts one puts the new one in its place. */
 export async function startServers() {

@@ -6,8 +6,8 @@ import { sha256 } from "@crowdfarm/common";
 import { Redis } from "ioredis";
 import { startPostgres } from "../../../scripts/servers/postgres.ts";
 import { startRedis } from "../../../scripts/servers/redis.ts";
+import { until } from "../../support/until.ts";
 import { cameraAt, layer, shot } from "./shots.ts";
-import { until } from "./until.ts";
 
 export const WORKERS = { ada: { slots: 2 }, bob: { slots: 1 }, cyd: { slots: 1 } };
 

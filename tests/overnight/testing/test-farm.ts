@@ -6,8 +6,8 @@ import { sha256 } from "@crowdfarm/common";
 import pg from "pg";
 import { freePort, LOOPBACK, secret } from "../../../scripts/servers/daemon.ts";
 import { startApi, startWorker } from "../../../scripts/servers/services.ts";
+import { until } from "../../support/until.ts";
 import { holdableBuild } from "./builds.ts";
-import { until } from "./until.ts";
 
 /** The databases of a Redis at its default settings. */
 const REDIS_DATABASES = 16;

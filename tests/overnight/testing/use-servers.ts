@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, onTestFailed, onTestFinished } from "vitest";
-import { PROC } from "./processes.ts";
+import { PROC } from "../../support/processes.ts";
 import { startServers } from "./servers.ts";
 import { openFarm } from "./test-farm.ts";
 

@@ -2,8 +2,10 @@ import { randomUUID } from "node:crypto";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { startRedis } from "../../../../scripts/servers/redis.ts";
-import { scratchFolder, silent, until } from "../../../../tests/farm/testing/scratch.ts";
+import { scratchFolder } from "../../../../tests/support/cli.ts";
+import { silent } from "../../../../tests/support/log.ts";
 import { describeWith } from "../../../../tests/support/needs.ts";
+import { until } from "../../../../tests/support/until.ts";
 import { openQueue } from "./open-queue.ts";
 import { MOST_WAITING } from "./queue.ts";
 

@@ -12,7 +12,15 @@ function commandOf(pid) {
   }
 }
 
-export const isGone = (pid) => commandOf(pid) === "";
+/** An orphan stays a zombie in a container whose first process reaps nothing. */
+export function isDead(pid) {
+  try {
+    process.kill(pid, 0);
+    return existsSync("/proc") && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return true;
+  }
+}
 
 /** The ids of the processes that run a program from this folder. */
 export function processesFrom(folder) {

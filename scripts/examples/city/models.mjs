@@ -1,72 +1,19 @@
-// Writes the models, placements, seats and lanes of examples/city: node scripts/city-files.mjs
-import { writeFileSync } from "node:fs";
+// The buildings, and what stands around each.
+import { KERB, PITCH } from "./layout.mjs";
+import { Model, oblong, round, short } from "./model.mjs";
 
-const [COLUMNS, ROWS] = [40, 25];
-/** Metres from one block's middle to the next, and across its pavement. */
-const [PITCH, PAVEMENT] = [100, 84];
+/** Metres across a block's pavement. */
+const PAVEMENT = 84;
 const STOREY = 3.6;
-const KERB = 0.14;
 
-const write = (file, lines) =>
-  writeFileSync(new URL(`../examples/city/${file}`, import.meta.url), `${lines.join("\n")}\n`);
-const short = (value) => Number(value.toFixed(2));
+export const models = {};
 
-const MATERIALS = {
+export const MATERIALS = {
   ...{ brick: [0.42, 0.16, 0.1], sand: [0.68, 0.56, 0.38], white: [0.78, 0.77, 0.73], slate: [0.17, 0.21, 0.26] },
   ...{ teal: [0.1, 0.36, 0.38], rose: [0.62, 0.34, 0.3], ochre: [0.66, 0.42, 0.1], concrete: [0.42, 0.42, 0.4] },
   ...{ glass: [0.05, 0.12, 0.2], sky: [0.2, 0.4, 0.58], paving: [0.4, 0.38, 0.35], paint: [0.85, 0.85, 0.8] },
   ...{ wood: [0.3, 0.17, 0.08], leaf: [0.08, 0.26, 0.06], awning: [0.7, 0.08, 0.06] },
 };
-
-class Model {
-  #lines = [];
-  #vertices = 0;
-
-  #faces(material, points, faces) {
-    this.#lines.push(`usemtl ${material}`, ...points.map((point) => `v ${point.map(short).join(" ")}`));
-    this.#lines.push(...faces.map((face) => `f ${face.map((corner) => corner + this.#vertices + 1).join(" ")}`));
-    this.#vertices += points.length;
-  }
-
-  /** An outline is counter-clockwise seen from above. `top` shrinks its upper end about its middle. */
-  prism(material, outline, from, to, { top = 1, cap = true } = {}) {
-    const middle = [0, 1].map((axis) => outline.reduce((sum, point) => sum + point[axis], 0) / outline.length);
-    const ring = (y, size) =>
-      outline.map(([x, z]) => [middle[0] + size * (x - middle[0]), y, middle[1] + size * (z - middle[1])]);
-    const count = outline.length;
-    const sides = outline.map((_, i) => [i, (i + 1) % count, count + ((i + 1) % count), count + i]);
-    this.#faces(
-      material,
-      [...ring(from, 1), ...ring(to, top)],
-      cap ? [...sides, outline.map((_, i) => count + i)] : sides,
-    );
-  }
-
-  flat(material, outline, y) {
-    this.#faces(
-      material,
-      outline.map(([x, z]) => [x, y, z]),
-      [[...outline.keys()]],
-    );
-  }
-
-  save(file) {
-    write(`models/${file}.obj`, ["mtllib city.mtl", "s off", ...this.#lines]);
-  }
-}
-
-const oblong = (width, depth, x = 0, z = 0) =>
-  [
-    [-1, -1],
-    [-1, 1],
-    [1, 1],
-    [1, -1],
-  ].map(([i, j]) => [x + (i * width) / 2, z + (j * depth) / 2]);
-const round = (sides, width, x = 0, z = 0) =>
-  Array.from({ length: sides }, (_, i) => (2 * Math.PI * (i + 0.5)) / sides).map((angle) => [
-    x + (width / 2) * Math.sin(angle),
-    z + (width / 2) * Math.cos(angle),
-  ]);
 
 /** A wall, its glass, and tiers of [width, depth or "round", storeys]. */
 const BUILDINGS = {
@@ -100,7 +47,7 @@ for (const [name, [wall, glass, ...tiers]] of Object.entries(BUILDINGS)) {
     floor = roof;
   }
   model.prism("concrete", oblong(6, 5, 1, -1), floor, floor + 3);
-  model.save(name);
+  models[name] = model;
 }
 
 // Every block's pavement, with trees, a deck for two cafes, a terrace with steps, and its half of the roads' paint.
@@ -121,7 +68,7 @@ for (const along of [-30, -10, 10, 30]) {
     street.prism("leaf", round(5, 4, x, z), 4, 6.6, { top: 0.25 });
   }
 }
-street.save("street");
+models.street = street;
 
 const paint = new Model();
 for (let along = -36; along <= 36; along += 9) {
@@ -130,10 +77,10 @@ for (let along = -36; along <= 36; along += 9) {
     paint.flat("paint", oblong(0.1, 4, (side * (PITCH - 0.1)) / 2, along), 0.02 - KERB);
   }
 }
-paint.save("paint");
+models.paint = paint;
 
 const cafe = new Model();
-const seats = ["x,y,z,heading"];
+export const seats = ["x,y,z,heading"];
 for (const x of [-5.7, -1.9, 1.9, 5.7]) {
   for (const z of [-1.8, 1.8]) {
     cafe.prism("white", round(8, 0.8, x, z), 0.7, 0.74);
@@ -149,55 +96,4 @@ for (const x of [-5.7, -1.9, 1.9, 5.7]) {
     }
   }
 }
-cafe.save("cafe");
-write("seats.csv", seats);
-write(
-  "models/city.mtl",
-  Object.entries(MATERIALS).flatMap(([name, color]) => [`newmtl ${name}`, `Kd ${color.join(" ")}`]),
-);
-
-// Rows name no element, so each draws one.
-const placements = ["x,z,heading"];
-const middleOf = (index, count) => (index - (count - 1) / 2) * PITCH;
-for (let row = 0; row < ROWS; row++)
-  for (let column = 0; column < COLUMNS; column++)
-    placements.push(
-      [
-        middleOf(column, COLUMNS),
-        middleOf(row, ROWS),
-        90 * ((column * column + 3 * row + ((column * row) >> 1)) % 4),
-      ].join(","),
-    );
-write("blocks.csv", placements);
-
-// Traffic keeps to the right. Every lane runs the whole way through the city.
-const lanes = [];
-let vertices = 0;
-function lane(name, points) {
-  const numbers = points.map((_, i) => vertices + i + 1);
-  lanes.push(`o ${name}`, ...points.map(([x, z]) => `v ${x} ${-KERB} ${z}`), `l ${numbers.join(" ")}`);
-  vertices += points.length;
-}
-for (let column = 1; column < COLUMNS; column++) {
-  const [x, end] = [middleOf(column - 0.5, COLUMNS), (ROWS * PITCH) / 2];
-  lane(`avenue_${column}_south`, [
-    [x - 1.9, -end],
-    [x - 1.9, end],
-  ]);
-  lane(`avenue_${column}_north`, [
-    [x + 1.9, end],
-    [x + 1.9, -end],
-  ]);
-}
-for (let row = 1; row < ROWS; row++) {
-  const [z, end] = [middleOf(row - 0.5, ROWS), (COLUMNS * PITCH) / 2];
-  lane(`street_${row}_east`, [
-    [-end, z + 1.9],
-    [end, z + 1.9],
-  ]);
-  lane(`street_${row}_west`, [
-    [end, z - 1.9],
-    [-end, z - 1.9],
-  ]);
-}
-write("lanes.obj", lanes);
+models.cafe = cafe;

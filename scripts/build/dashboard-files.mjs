@@ -1,9 +1,10 @@
 // Bundles the web page, with all its libraries, fonts and icons.
 import path from "node:path";
 import { build } from "vite";
+import { root } from "../root.mjs";
 
 /** Gives `{ path, contents }` for each file that belongs under `folder`, and last the page that names the others. */
-export async function dashboardFiles(root, folder) {
+export async function dashboardFiles(folder) {
   // Vite would take this from the environment, where a test runner sets it too.
   process.env.NODE_ENV = "production";
   const { output } = await build({

@@ -1,0 +1,8 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** Of the checkout. */
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+export const readJson = (file) => JSON.parse(readFileSync(path.resolve(root, file), "utf8"));
