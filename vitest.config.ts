@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { LongestFirst } from "./tests/support/longest-first.ts";
 
 /** Every core is busy, so collecting in steps and on other threads only adds work. */
 const GC_FLAGS = ["--no-incremental-marking", "--single-threaded-gc", "--min-semi-space-size=32"];
@@ -9,7 +10,8 @@ export default defineConfig(({ mode }) => ({
     testTimeout: 240_000,
     hookTimeout: 240_000,
     // Many suites spend much of their time waiting for servers, leases and time-outs.
-    maxWorkers: 3,
+    maxWorkers: mode === "overnight" ? 5 : 3,
+    sequence: { sequencer: LongestFirst },
     // Files share a worker's modules, and with them the stages' finished jobs.
     isolate: false,
     // Vitest compiles only the test files, and Node loads the rest.

@@ -72,7 +72,8 @@ export class PosedLayer {
     this.#placings = new Placings(kernel, crowd.agents);
     this.#bodies = crowd.models.map(() => []);
     this.#skinnedAt = new Uint32Array(crowd.count);
-    this.#storeBytes = share * MOST_SKINNED_BYTES;
+    // No more than it can fill, since reserving the most brings on a full garbage collection.
+    this.#storeBytes = Math.min(share * MOST_SKINNED_BYTES, crowd.count * VECTOR * mostVertices(crowd.models));
     this.#storeAt = kernel.reserve(this.#storeBytes);
     this.#points = new Scratch(kernel);
     this.#toScreenAt = kernel.run.placedAt() + FOOTPRINT;
@@ -134,6 +135,11 @@ export class PosedLayer {
     this.#kernel.run.skinMesh(at, skinning.at, skinning.joints, false, pointsAt);
     return pointsAt;
   }
+}
+
+function mostVertices(models: readonly Model[]): number {
+  const verticesOf = (meshes: Mesh[]) => meshes.reduce((sum, { positions }) => sum + positions.length / 3, 0);
+  return models.flatMap(({ lods }) => lods).reduce((most, meshes) => Math.max(most, verticesOf(meshes)), 0);
 }
 
 function makeBody(kernel: OptimiserKernel, { lods, materials }: Model, level: number): Body {
