@@ -7,7 +7,7 @@ import { onPath, root } from "../support/needs.ts";
 export const tool = (name) => path.join(path.dirname(realpathSync(onPath("usdchecker"))), name);
 
 /** With the Python that stands beside OpenUSD's tools. */
-async function python(script, args) {
+export async function python(script, args) {
   const options = { maxBuffer: 2 ** 28, env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" } };
   const command = [path.join(root, "tests/crowd", script), ...args.map(String)];
   return promisify(execFile)(tool("python"), command, options).catch((error) => {

@@ -17,4 +17,4 @@ export * from "./props/build-prop.ts";
 export * from "./segments.ts";
 export * from "./skin.ts";
 export * from "./still.ts";
-export { weld } from "./weld.ts";
+export { firstEqual, weld } from "./weld.ts";

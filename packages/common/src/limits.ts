@@ -55,6 +55,8 @@ export const LIMITS = {
   triangles: 20_000_000,
   /** Import takes time in proportion to the square of the depth. */
   nodeDepth: 1000,
+  /** USD references that lead through one another, or point instancers within one another. */
+  usdChain: 100,
   /** Meshes number their joints in 16 bits. */
   joints: 65_535,
   /** Joints times keys: 400 MB of poses. */

@@ -1,53 +1,47 @@
-import { quote, suggest } from "@crowdfarm/common";
+import { quote, suggest, type Warn } from "@crowdfarm/common";
 import {
   clamp,
-  cross,
   DEGREES,
   lastAtOrBefore,
   lerp,
   lerpVec3,
   matrixOf,
-  normalize,
   productOf,
-  type Quat,
-  quatFromAxes,
   quatFromEuler,
   type RotationOrder,
   slerp,
-  type Vec3,
-  vec3At,
 } from "@crowdfarm/geometry";
 import type { AssetFiles } from "./asset-files.ts";
 import { type ChanKey, readChan } from "./chan.ts";
-import { fileFault } from "./faults.ts";
+import { blamingFile, fileFault } from "./faults.ts";
 import { formatOf } from "./formats.ts";
+import { aimOf, type ImportedCamera } from "./imported-camera.ts";
 import { readScene } from "./read-scene.ts";
 import { type Channel, channelsTogether, lineageOf, type Scene, type SceneCamera } from "./scene.ts";
 import { keyedRange, sampleTrack } from "./track.ts";
+import { camerasOf, usdCamera } from "./usd/camera.ts";
+import { Stage } from "./usd/stage.ts";
 
 export interface CameraOptions {
-  /** Which camera of a glTF file; by default the first. */
+  /** Which camera of a glTF or USD file; by default the first. */
   name?: string;
   /** Of a .chan file; by default Nuke's, ZXY. */
   rotationOrder?: RotationOrder;
   fps: number;
-}
-
-/** It looks down its -Z, with +Y up. */
-export interface ImportedCamera {
-  /** Outside the keys, the first or last holds. `verticalFov` is in degrees. */
-  at(framesSinceFirstKey: number): { position: Vec3; orientation: Quat; verticalFov?: number };
-  aspectRatio?: number;
-  near?: number;
-  far?: number;
+  /** Told of what a USD camera has that is not carried over. */
+  warn?: Warn;
 }
 
 export async function importCamera(files: AssetFiles, options: CameraOptions): Promise<ImportedCamera> {
   const format = formatOf(files.main);
   if (format === "chan") return chanCamera(readChan(files), options.rotationOrder ?? "ZXY");
-  if (format !== "gltf") throw fileFault(files.main, "it cannot hold a camera. Use glTF or a Nuke .chan file.");
+  if (format === "usd") {
+    const cameras = await blamingFile(files.main, () => camerasOf(new Stage(files)));
+    return usdCamera(chosenCamera(files.main, cameras, options.name).prim, options.fps, options.warn);
+  }
+  if (format !== "gltf") throw fileFault(files.main, "it cannot hold a camera. Use USD, glTF or a Nuke .chan file.");
   const scene = await readScene(files);
-  return gltfCamera(scene, chosenCamera(scene, options.name), options.fps);
+  return gltfCamera(scene, chosenCamera(scene.file, scene.cameras, options.name), options.fps);
 }
 
 function chanCamera(keys: ChanKey[], order: RotationOrder): ImportedCamera {
@@ -70,7 +64,7 @@ function chanCamera(keys: ChanKey[], order: RotationOrder): ImportedCamera {
   };
 }
 
-function chosenCamera({ file, cameras }: Scene, name?: string): SceneCamera {
+function chosenCamera<Camera extends { name: string }>(file: string, cameras: Camera[], name?: string): Camera {
   if (cameras.length === 0) throw fileFault(file, "it has no camera. Export it with cameras included.");
   if (name === undefined) return cameras[0];
   const named = cameras.find((camera) => camera.name === name);
@@ -104,17 +98,13 @@ function gltfCamera(scene: Scene, camera: SceneCamera, fps: number): ImportedCam
       }
       return matrixOf(transform);
     });
-    // Scale, shear and mirroring above the camera move it and aim it, but do not distort its picture.
-    const world = productOf(...locals);
-    const back = normalize(vec3At(world, 6));
-    const right = normalize(cross(vec3At(world, 3), back));
-    if (!(Math.hypot(...right) > 0)) throw fault("is scaled to nothing, so it looks nowhere. Give it a scale of 1.");
+    const aim = aimOf(productOf(...locals));
+    if (!aim) throw fault("is scaled to nothing, so it looks nowhere. Give it a scale of 1.");
 
     const fov = [lens.verticalFov];
     if (lens.fovTrack) sampleTrack(lens.fovTrack, time, fov, 0);
     if (fov[0] <= 0 || fov[0] >= Math.PI) throw fault("has a field of view that is not between 0 and 180 degrees.");
-    const orientation = quatFromAxes(right, cross(back, right), back);
-    return { position: vec3At(world, 9), orientation, verticalFov: fov[0] / DEGREES };
+    return { ...aim, verticalFov: fov[0] / DEGREES };
   };
   // Exporters write 0 for what they do not know.
   return { at, aspectRatio: lens.aspectRatio || undefined, near: lens.near || undefined, far: lens.far || undefined };

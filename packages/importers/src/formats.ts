@@ -3,11 +3,15 @@ import { LIMITS, theLimit } from "@crowdfarm/common";
 import type { AssetFiles } from "./asset-files.ts";
 import { fileFault } from "./faults.ts";
 
-export type Format = "gltf" | "obj" | "bvh" | "chan" | "table";
+export type Format = "gltf" | "usd" | "obj" | "bvh" | "chan" | "table";
 
 const FORMATS = new Map<string, Format>([
   [".gltf", "gltf"],
   [".glb", "gltf"],
+  [".usd", "usd"],
+  [".usda", "usd"],
+  [".usdc", "usd"],
+  [".usdz", "usd"],
   [".obj", "obj"],
   [".bvh", "bvh"],
   [".chan", "chan"],
@@ -17,7 +21,7 @@ const FORMATS = new Map<string, Format>([
   [".txt", "table"],
 ]);
 
-const CONVERTIBLE = /^\.(fbx|usd[acz]?|abc|dae|blend|m[ab])$/;
+const CONVERTIBLE = /^\.(fbx|abc|dae|blend|m[ab])$/;
 
 export function isRecipeFile(file: string): boolean {
   return /\.recipe\.(ya?ml|json)$/i.test(file);
@@ -30,7 +34,7 @@ export function formatOf(file: string): Format {
   throw fileFault(
     file,
     CONVERTIBLE.test(extension)
-      ? `crowdfarm does not read ${extension} files. Export it as glTF (.glb), for instance from Blender or Houdini.`
+      ? `crowdfarm does not read ${extension} files. Export it as glTF (.glb) or USD, for instance from Blender or Houdini.`
       : `its extension is not one that crowdfarm reads. Use ${[...FORMATS.keys(), ".recipe.yaml", ".recipe.json"].join(", ")}.`,
   );
 }
@@ -39,8 +43,11 @@ export function mainBytes({ main, files }: AssetFiles): Uint8Array {
   const bytes = files.get(main);
   if (!bytes) throw fileFault(main, "there is no such file.");
   if (bytes.length === 0) throw fileFault(main, "it is empty.");
-  if (bytes.length > LIMITS.textFileBytes && !/\.glb$/i.test(main)) {
-    throw fileFault(main, `it is over ${theLimit("textFileBytes", "for a text file")}. Split it, or export a .glb.`);
+  if (bytes.length > LIMITS.textFileBytes && !/\.(glb|usd[cz]?)$/i.test(main)) {
+    throw fileFault(
+      main,
+      `it is over ${theLimit("textFileBytes", "for a text file")}. Split it, or export a .glb or a .usdc.`,
+    );
   }
   // A pointer is what a checkout holds in place of the file when Git LFS is not set up.
   if (new TextDecoder().decode(bytes.subarray(0, 23)) === "version https://git-lfs") {

@@ -29,7 +29,7 @@ it("summarises a model", async () => {
 
 it.for([
   [{ "a.fbx": "Kaydara" }, /"a.fbx": crowdfarm does not read .fbx files. Export it as glTF/],
-  [{ "a.USDZ": "PK" }, /does not read .usdz/],
+  [{ "a.USDZ": "PK" }, /"a.USDZ": it is damaged: it is cut short/],
   [{ constructor: "x" }, /its extension is not one/],
   [{ "a.glb": "" }, /it is empty/],
   [{ "a.glb": "\x89PNG" }, /it is not glTF/],

@@ -5,9 +5,12 @@ import { readGltf } from "./gltf/read-gltf.ts";
 import { readObj } from "./obj/read-obj.ts";
 import type { SequenceOptions } from "./obj/sequence.ts";
 import type { Scene } from "./scene.ts";
+import { readUsd } from "./usd/read-usd.ts";
+import { Stage } from "./usd/stage.ts";
 
 export async function readScene(files: AssetFiles, sequence?: SequenceOptions): Promise<Scene> {
   const format = formatOf(files.main);
-  if (format !== "gltf" && format !== "obj") throw fileFault(files.main, "it is not a model. Use glTF or OBJ.");
+  if (format === "usd") return blamingFile(files.main, () => readUsd(new Stage(files)));
+  if (format !== "gltf" && format !== "obj") throw fileFault(files.main, "it is not a model. Use USD, glTF or OBJ.");
   return blamingFile(files.main, () => (format === "gltf" ? readGltf(files) : readObj(files, sequence)));
 }

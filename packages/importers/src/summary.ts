@@ -7,10 +7,36 @@ import { propSummaries } from "./prop-summaries.ts";
 // loads no importer. Summaries are stored and served: keep what is there, and make a new field optional, since
 // earlier uploads lack it.
 
+const tableShape = {
+  columns: z.array(z.string()),
+  rows: z.number(),
+  /** How many different values the column `id` has. */
+  ids: z.number(),
+};
+
+/** Where things are in a USD file, and its own units. The rest of its summary is in metres with Y up. */
+const usdLayout = z.object({
+  upAxis: z.enum(["Y", "Z"]),
+  metersPerUnit: z.number(),
+  /** The path of its default prim, or else of its first. */
+  topPrim: z.string().optional(),
+  /** `root` is the SkelRoot, `joints` the file's own tokens, and `meshes` those that it deforms. */
+  skeletons: z.array(
+    z.object({
+      path: z.string(),
+      root: z.string().optional(),
+      joints: z.array(z.string()),
+      meshes: z.array(z.string()),
+    }),
+  ),
+  /** By the name that a material has in `materials`. One that is made of a displayColor has no path. */
+  materialPaths: z.array(z.object({ name: z.string(), path: z.string() })),
+});
+
 const modelSummary = z.object({
   kind: z.literal("model"),
   file: z.string(),
-  format: z.enum(["gltf", "obj", "builtin"]),
+  format: z.enum(["gltf", "usd", "obj", "builtin"]),
   skinned: z.boolean(),
   joints: z.array(z.string()),
   /** The joint above each joint, or -1. */
@@ -28,7 +54,10 @@ const modelSummary = z.object({
   /** `names` holds every name by which `hide` can pick the mesh, its usual one first. */
   meshes: z.array(z.object({ names: z.array(z.string()), triangles: z.number() })),
   materials: z.array(z.string()),
-  /** How many nodes a glTF file's scene shows, but for cameras and lights. Each instance of a node counts as one. */
+  /**
+   * How many nodes a glTF or USD file shows, but for cameras and lights. Each instance of a node counts as one. Absent from
+   * a USD file with Points, whose placements are its `table`.
+   */
   nodes: z.number().optional(),
   /** Those of one name are counted together. `length` is that of the shortest, in the file's units. */
   lines: z.array(z.object({ names: z.array(z.string()), count: z.number(), length: z.number() })).optional(),
@@ -36,6 +65,9 @@ const modelSummary = z.object({
   shapes: z.array(z.string()).optional(),
   /** `keyed` is the times of the first and last key that move the camera, in seconds. */
   cameras: z.array(z.object({ name: z.string(), keyed: z.tuple([z.number(), z.number()]).optional() })),
+  /** A USD file's Points and point instancers. */
+  table: z.object(tableShape).optional(),
+  usd: usdLayout.optional(),
   /** Of the rest pose, in the file's units. */
   size: z.tuple([z.number(), z.number(), z.number()]),
   /** A guess from the size. */
@@ -65,14 +97,7 @@ const chanSummary = z.object({
   hasFieldOfView: z.boolean(),
 });
 
-const tableSummary = z.object({
-  kind: z.literal("table"),
-  file: z.string(),
-  columns: z.array(z.string()),
-  rows: z.number(),
-  /** How many different values the column `id` has. */
-  ids: z.number(),
-});
+const tableSummary = z.object({ kind: z.literal("table"), file: z.string(), ...tableShape });
 
 const recipeSummary = z.object({
   kind: z.literal("recipe"),
@@ -94,6 +119,20 @@ export type ModelSummary = z.infer<typeof modelSummary>;
 export type MotionSummary = z.infer<typeof motionSummary>;
 export type ChanSummary = z.infer<typeof chanSummary>;
 export type TableSummary = z.infer<typeof tableSummary>;
+
+export type UsdLayout = z.infer<typeof usdLayout>;
+
+/** An asset as the first of some kinds that it can be. A USD file with points is a table too. */
+export function summaryAs<Kind extends AssetSummary["kind"]>(summary: AssetSummary, kinds: Kind[]) {
+  const points = summary.kind === "model" && summary.table && { kind: "table", file: summary.file, ...summary.table };
+  const found = [summary, points || summary].find(({ kind }) => kinds.some((wanted) => wanted === kind));
+  return found as Extract<AssetSummary, { kind: Kind }> | undefined;
+}
+
+/** The table that an asset's placements are, unless they are its nodes. */
+export function placementTable(summary: AssetSummary): TableSummary | undefined {
+  return summary.kind === "model" && summary.nodes !== undefined ? undefined : summaryAs(summary, ["table"]);
+}
 
 export const HUMAN = "builtin:human";
 

@@ -14,6 +14,8 @@ export interface Table {
   lines: number[];
   /** What its decimals have unless its cells show otherwise. Semicolons are used with either mark. */
   usualMark: DecimalMark;
+  /** What `lines` count, in a file that is not text. */
+  lineWord?: "point";
 }
 
 export interface TableOptions {

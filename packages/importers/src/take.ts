@@ -8,7 +8,7 @@ import { fileFault } from "./faults.ts";
 import { formatOf } from "./formats.ts";
 import { readScene } from "./read-scene.ts";
 
-/** Some clips of a BVH or glTF file, by default all, to be played by other characters. The file needs no mesh. */
+/** Some clips of a BVH, glTF or USD file, by default all, to be played by other characters. The file needs no mesh. */
 export async function importTakes(files: AssetFiles, names?: readonly string[]): Promise<Take[]> {
   if (formatOf(files.main) === "bvh") {
     const { skeleton, clip } = readBvh(files);

@@ -11,7 +11,7 @@ const COPY_NUMBER = /[._ -]?\(?\d+\)?$/;
 
 /**
  * A node that is named for an element, or whose mesh is, places that element. In a file where none is, each node
- * without children draws one. Ids count the placements in the file's order.
+ * without children draws one. Unless each has an id of its own, ids count the placements in the file's order.
  */
 export function nodePlacements(nodes: NodePlacement[], file: string, stock: Stock, warn: Warn): Placements {
   const known = new Set(stock.elements.map(({ name }) => name));
@@ -28,11 +28,11 @@ export function nodePlacements(nodes: NodePlacement[], file: string, stock: Stoc
   const unique = new Map(named.map((node) => [`${elementOf(node)} ${node.matrix}`, node]));
   const chosen = named.length > 0 ? [...unique.values()] : others;
   checkCount(chosen.length, file);
-  const list = chosen.map((node, id) => ({
-    id,
-    element: elementAt(stock, id, elementOf(node)),
-    transform: rootTransform(node, file),
-  }));
+  const haveIds = new Set(chosen.flatMap(({ id }) => id ?? [])).size === chosen.length;
+  const list = chosen.map((node, index) => {
+    const id = haveIds ? (node.id ?? index) : index;
+    return { id, element: elementAt(stock, id, elementOf(node)), transform: rootTransform(node, file) };
+  });
   return { list, attributes: [] };
 }
 

@@ -70,7 +70,7 @@ export function tablePlacements(table: Table, stock: Stock): Placements {
   );
   const specs = table.rows.map((cells, row): PlacementSpec => {
     const [id, element] = [ids?.[row] ?? row, cells[columns.element] || undefined];
-    if (lineOf.has(id)) throw fault(row, `the id ${id} is on line ${lineOf.get(id)} too`);
+    if (lineOf.has(id)) throw fault(row, `the id ${id} is on ${table.lineWord ?? "line"} ${lineOf.get(id)} too`);
     lineOf.set(id, table.lines[row]);
     return {
       id,

@@ -18,7 +18,7 @@ const NO_NUMBER = /^(|nan|[+-]?inf(inity)?|#?n\/a|#[a-z/0]+[!?])$/i;
 export function cellsOf(table: Table) {
   const mark = decimalMarkOf(table.rows, table.usualMark);
   const fault = (row: number, cause: string) =>
-    new InputError(`${quote(table.file)}, line ${table.lines[row]}: ${cause}`);
+    new InputError(`${quote(table.file)}, ${table.lineWord ?? "line"} ${table.lines[row]}: ${cause}`);
   const numbers = (column: number, kind: string, accepts: (value: number) => boolean) =>
     Float64Array.from(table.rows, ({ [column]: cell }, row) => {
       const value = readDecimal(cell, mark);

@@ -69,7 +69,8 @@ export interface SolverInput<Params> {
   curves(name: string): Curve[];
   layer(name: string): OtherLayer;
   buildings(name: string): Building[];
-  table(asset: string): Promise<Table>;
+  /** Given a frame rate, the points of a USD file have a row for each of their samples. */
+  table(asset: string, fps?: number): Promise<Table>;
   /** For what must be kept of every frame. Without it, that stays in memory. */
   spool?: Spool;
   warn: Warn;

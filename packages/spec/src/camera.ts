@@ -31,7 +31,10 @@ export const cameraSchema = z
     focalLength: millimetres.optional(),
     horizontalAperture: millimetres.optional(),
     verticalAperture: millimetres.optional(),
-    apertureOffset: z.tuple([coordinate, coordinate], { error: "must be two numbers: [x, y]" }).default([0, 0]),
+    apertureOffset: z
+      .tuple([coordinate, coordinate], { error: "must be two numbers: [x, y]" })
+      .optional()
+      .describe("By default a USD file's, or else [0, 0]."),
     pixelAspect: z.number().min(0.1).max(10).default(1),
     clippingRange: z
       .tuple([positive, positive], { error: "must be two distances: [near, far]" })
@@ -41,7 +44,8 @@ export const cameraSchema = z
       .tuple([shutterEnd, shutterEnd], { error: "must be two numbers of frames: [open, close]" })
       .refine(([open, close]) => open <= 0 && close >= 0, "must open at or before 0, and close at or after 0")
       .refine(([open, close]) => close - open <= 1, "must be open for at most one frame")
-      .default([-0.25, 0.25]),
+      .optional()
+      .describe("By default a USD file's, or else [-0.25, 0.25]."),
     keys: keysOf(key).optional(),
     asset: assetSchema.optional(),
     name: labelSchema.optional(),

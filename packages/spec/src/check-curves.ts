@@ -24,7 +24,8 @@ export function checkCurves(checker: Checker, path: PropertyKey[], list: unknown
     const lines = file?.format === "builtin" ? [] : file?.lines;
     if (!file || !lines) return;
     if (lines.length === 0) {
-      const advice = "Convert its curves to meshes of edges, and export them as OBJ, or as glTF with loose edges";
+      const advice =
+        "Export its curves as USD. For OBJ, or glTF with loose edges, first convert them to meshes of edges";
       checker.fault(field("asset"), `${quote(file.file)} holds no lines. ${advice}`);
       return;
     }

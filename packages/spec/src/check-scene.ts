@@ -1,5 +1,6 @@
 // The names within a shot or an element. Its layers see its own set, curves and layers, and no others.
 import { quote, suggest } from "@crowdfarm/common";
+import { placementTable } from "@crowdfarm/importers/summary";
 import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
 import { agentSpawnSchema, headerFault, placingFields } from "@crowdfarm/place/plan";
 import { isSolverName, type SolverNeeds, solverPlans } from "@crowdfarm/solvers/plan";
@@ -184,9 +185,10 @@ function checkPlacements(checker: Checker, path: PropertyKey[], spec: Fields, { 
     taken.add(id ?? i);
   });
   const file = checker.asset(field("asset"), asset, "table", "model");
-  const fault =
-    file?.kind === "table"
-      ? headerFault(file)
-      : file && file.format !== "gltf" && `${quote(file.file)} has no nodes to place at. Use a glTF file or a CSV`;
+  const table = file && placementTable(file);
+  const lacksNodes = file?.kind === "model" && file.format !== "gltf" && file.format !== "usd";
+  const fault = table
+    ? headerFault(table)
+    : lacksNodes && `${quote(file.file)} has no nodes to place at. Use USD, glTF or a CSV`;
   if (fault) checker.fault(field("asset"), fault);
 }

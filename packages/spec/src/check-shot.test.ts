@@ -44,7 +44,7 @@ function faultsOf(edit) {
 
 it("fills in the defaults", () => {
   const { shot, warnings } = checkShot(valid(), summaries);
-  expect(shot).toMatchObject({ shot: "10", frames: [1, 2, 3], fps: 24, camera: { shutter: [-0.25, 0.25] } });
+  expect(shot).toMatchObject({ shot: "10", frames: [1, 2, 3], fps: 24, camera: { pixelAspect: 1 } });
   expect(warnings).toEqual([]);
 });
 

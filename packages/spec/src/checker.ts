@@ -1,10 +1,10 @@
 import { isRecord, quote, suggest } from "@crowdfarm/common";
-import { type AssetSummary, builtinSummaries } from "@crowdfarm/importers/summary";
+import { type AssetSummary, builtinSummaries, summaryAs } from "@crowdfarm/importers/summary";
 import type { z } from "zod";
 import type { Fault } from "./faults.ts";
 
 const KIND_WORDS: Record<AssetSummary["kind"], string> = {
-  model: "a glTF or OBJ file",
+  model: "a USD, glTF or OBJ file",
   motion: "a BVH clip",
   chan: "a .chan camera",
   recipe: "a recipe",
@@ -34,7 +34,10 @@ export class Checker {
     if (typeof id !== "string" || id === "") return undefined;
     const summary = this.#summaries.get(id);
     if (!summary) return void this.fault(field, whyUnknown(id));
-    if (kinds.some((kind) => kind === summary.kind)) return summary as Extract<AssetSummary, { kind: Kind }>;
+    const found = summaryAs(summary, kinds);
+    if (found) return found;
+    if (summary.kind === "model" && summary.usd && kinds.some((kind) => kind === "table"))
+      return void this.fault(field, `${quote(summary.file)} shows no Points or PointInstancer that can be read`);
     const wanted = kinds.map((kind) => KIND_WORDS[kind]).join(" or ");
     return void this.fault(field, `${quote(summary.file)} is ${KIND_WORDS[summary.kind]}, but this takes ${wanted}`);
   }

@@ -1,32 +1,16 @@
 import { isRecord, quote } from "@crowdfarm/common";
 import { productOf } from "@crowdfarm/geometry";
 import type { AssetFiles } from "../asset-files.ts";
-import { blamingFile, fileFault } from "../faults.ts";
-import { formatOf } from "../formats.ts";
+import type { NodePlacement } from "../node-placement.ts";
 import type { GltfJson } from "./container.ts";
 import { type Gltf, openGltf } from "./document.ts";
 import { type Hierarchy, readHierarchy } from "./nodes.ts";
 import { instancesOf } from "./parts.ts";
 
-export interface NodePlacement {
-  /** `node3`, for the fourth in the file, where it has none. Names may repeat. */
-  name: string;
-  /** The name of its mesh, if it has one: `mesh3` where that has none. */
-  mesh?: string;
-  hasChildren: boolean;
-  /** Its number among its node's `EXT_mesh_gpu_instancing` instances, which stand in place of the node. */
-  instance?: number;
-  /** From its space to the world's, at rest: `AFFINE` floats. It may mirror, or scale unevenly. */
-  matrix: Float64Array;
-}
-
 /** The nodes that the default scene shows, parents first, but for cameras and lights. No geometry or image is decoded. */
-export function readNodePlacements(files: AssetFiles): Promise<NodePlacement[]> {
-  return blamingFile(files.main, async () => {
-    if (formatOf(files.main) !== "gltf") throw fileFault(files.main, "it has no nodes. Use glTF.");
-    const gltf = await openGltf(files, onlyNodes);
-    return placementsOf(gltf, readHierarchy(gltf));
-  });
+export async function gltfPlacements(files: AssetFiles): Promise<NodePlacement[]> {
+  const gltf = await openGltf(files, onlyNodes);
+  return placementsOf(gltf, readHierarchy(gltf));
 }
 
 export function placementsOf(gltf: Gltf, { nodes, indexOf, shown }: Hierarchy): NodePlacement[] {

@@ -1,6 +1,7 @@
 import { type Mesh, normalizeNormals, rigidWeights, weld, withNormals } from "@crowdfarm/character";
 import type { Primitive, PrimitiveTarget } from "@gltf-transform/core";
 import { fileFault } from "../faults.ts";
+import { heaviestFirst, type Influences, type Pull } from "../influences.ts";
 import { floatsOf, type Gltf } from "./document.ts";
 import { layOutUvs, type UvLayout } from "./materials.ts";
 
@@ -124,35 +125,26 @@ interface InfluenceSet {
   weights: Float32Array;
 }
 
-/** Heaviest first, summing to 1, and with no more slots than the busiest vertex needs. */
-function influencesOf(gltf: Gltf, sets: InfluenceSet[], use: PrimitiveUse): ReturnType<typeof rigidWeights> {
+function influencesOf(gltf: Gltf, sets: InfluenceSet[], use: PrimitiveUse): Influences {
   const count = sets[0].joints.length / 4;
   const pullsOn = (vertex: number) => {
-    const pulls: { joint: number; weight: number }[] = [];
+    const pulls: Pull[] = [];
     for (const { joints, weights } of sets) {
       for (let at = vertex * 4; at < vertex * 4 + 4; at++) {
         if (weights[at] > 0) pulls.push({ joint: joints[at], weight: weights[at] });
       }
     }
-    if (pulls.length > 0) return pulls;
-    gltf.warnings.add(`Some vertices of ${use.label} have no weights, and follow their first joint.`);
-    return [{ joint: sets[0].joints[vertex * 4], weight: 1 }];
+    if (pulls.length === 0) {
+      gltf.warnings.add(`Some vertices of ${use.label} have no weights, and follow their first joint.`);
+      pulls.push({ joint: sets[0].joints[vertex * 4], weight: 1 });
+    }
+    const stray = pulls.find(({ joint }) => joint < 0 || joint >= use.jointCount);
+    if (!stray) return pulls;
+    throw fileFault(
+      gltf.file,
+      `${use.label} uses joint ${stray.joint} of a skin of ${use.jointCount}. Export it again.`,
+    );
   };
 
-  let influences = 1;
-  for (let vertex = 0; vertex < count; vertex++) influences = Math.max(influences, pullsOn(vertex).length);
-  const joints = new Uint16Array(count * influences);
-  const weights = new Float32Array(count * influences);
-  for (let vertex = 0; vertex < count; vertex++) {
-    const pulls = pullsOn(vertex).sort((a, b) => b.weight - a.weight);
-    const total = pulls.reduce((sum, { weight }) => sum + weight, 0);
-    pulls.forEach(({ joint, weight }, slot) => {
-      if (joint < 0 || joint >= use.jointCount) {
-        throw fileFault(gltf.file, `${use.label} uses joint ${joint} of a skin of ${use.jointCount}. Export it again.`);
-      }
-      joints[vertex * influences + slot] = joint;
-      weights[vertex * influences + slot] = weight / total;
-    });
-  }
-  return { influences, joints, weights };
+  return heaviestFirst(count, pullsOn);
 }

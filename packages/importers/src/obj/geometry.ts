@@ -1,7 +1,7 @@
 import { quote } from "@crowdfarm/common";
-import { cross, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
-import earcut from "earcut";
+import { vec3At } from "@crowdfarm/geometry";
 import { lineFault } from "../faults.ts";
+import { triangulate } from "../polygons.ts";
 import { nameIn, numbersIn, statementsOf } from "../statements.ts";
 
 export interface ObjGeometry {
@@ -88,24 +88,4 @@ function parseCorner(file: string, line: number, word: string, obj: ObjGeometry)
       `${quote(word.slice(0, 40))} names a ${kind} that is not among the ${count} before it.`,
     );
   });
-}
-
-/** Triangles that wind as the polygon does, which may be concave. */
-function triangulate(points: Vec3[]): number[] {
-  if (points.length === 3) return [0, 1, 2];
-  const areaOf = (a: number, b: number, c: number) =>
-    cross(subtract(points[b], points[a]), subtract(points[c], points[a]));
-  const normal = [0, 0, 0];
-  for (let i = 2; i < points.length; i++) {
-    const area = areaOf(0, i - 1, i);
-    for (let axis = 0; axis < 3; axis++) normal[axis] += area[axis];
-  }
-  const sizes = normal.map(Math.abs);
-  const axis = sizes.indexOf(Math.max(...sizes));
-  const triangles = earcut(points.flatMap((point) => [point[(axis + 1) % 3], point[(axis + 2) % 3]]));
-  for (let at = 0; at < triangles.length; at += 3) {
-    const [a, b, c] = vec3At(triangles, at);
-    if (areaOf(a, b, c)[axis] * normal[axis] < 0) triangles.splice(at, 3, c, b, a);
-  }
-  return triangles;
 }

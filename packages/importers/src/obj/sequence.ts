@@ -1,8 +1,9 @@
 // A geometry cache: OBJ files that differ only in their number, and only in where their vertices are.
 import { LIMITS, quote, theLimit } from "@crowdfarm/common";
-import { addPointsToBounds, cross, emptyBounds, normalize, subtract, vec3At } from "@crowdfarm/geometry";
+import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
 import type { AssetFiles } from "../asset-files.ts";
 import { fileFault } from "../faults.ts";
+import { smoothNormals } from "../polygons.ts";
 import { type Animation, SHAPE } from "../scene.ts";
 import { numbersIn, statementsOf } from "../statements.ts";
 import { mainText } from "../text-file.ts";
@@ -49,7 +50,8 @@ export function readSequence(
       `its ${count} frames are over ${theLimit("decodedBytes")} when decoded. Lighten the mesh, or split the clip.`,
     );
   const rest = readPoints(files, files.main);
-  const restNormals = smoothNormals(first, rest.points);
+  const indices = first.groups.flatMap(({ corners }) => corners.filter((_, at) => at % 3 === 0));
+  const restNormals = smoothNormals(indices, rest.points);
   const minus = (a: Float32Array, b: Float32Array) => a.map((value, i) => value - b[i]);
   const sequence: Sequence = { shapes: [], animations: [] };
   clips.forEach(({ files: source, paths, name, as }, i) => {
@@ -58,7 +60,7 @@ export function readSequence(
     const prefix = clips.findIndex((clip) => clip.name === name) < i ? `${name}${i}` : name;
     sequence.animations.push({ ...animation, name: as });
     for (const { key, points } of poses) {
-      const normals = minus(smoothNormals(first, points), restNormals);
+      const normals = minus(smoothNormals(indices, points), restNormals);
       sequence.shapes.push({ name: `${prefix}_${key}`, offsets: minus(points, rest.points), normals });
     }
   });
@@ -151,18 +153,4 @@ function keptFrames(frames: Float32Array[], tolerance: number): number[] {
     return worst <= tolerance ? [] : [...within(from, key), key, ...within(key, to)];
   };
   return [0, ...within(0, frames.length - 1), frames.length - 1];
-}
-
-function smoothNormals({ groups }: ObjGeometry, points: Float32Array): Float32Array {
-  const normals = new Float32Array(points.length);
-  for (const { corners } of groups) {
-    for (let at = 0; at < corners.length; at += 9) {
-      const triangle = [corners[at], corners[at + 3], corners[at + 6]];
-      const [a, b, c] = triangle.map((point) => vec3At(points, 3 * point));
-      const area = cross(subtract(b, a), subtract(c, a));
-      for (const point of triangle) for (let axis = 0; axis < 3; axis++) normals[3 * point + axis] += area[axis];
-    }
-  }
-  for (let at = 0; at < normals.length; at += 3) normals.set(normalize(vec3At(normals, at)), at);
-  return normals;
 }

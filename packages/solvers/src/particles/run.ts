@@ -14,7 +14,7 @@ type Input = SolverInput<ParticlesParams>;
 /** Agents that follow trajectories from any simulator. */
 export const particles: Solver<ParticlesParams> = async (input) => {
   const { params, cast, fps, first, last } = input;
-  const table = await input.table(params.asset);
+  const table = await input.table(params.asset, input.fps);
   const names = cast.map(({ name }) => name);
   const particles = readParticles(table, names);
   const tracks = particles.tracks.filter((track) => bornOn(track, first) <= diesOn(track, last));

@@ -40,7 +40,10 @@ export function readParticles(table: Table, characters: string[]): Particles {
     const track = tracks[tracks.length - 1];
     if (track.frames.at(-1) === frames[row]) {
       const earlier = table.lines[track.rows[track.rows.length - 1]];
-      throw fault(row, `particle ${track.id} already has frame ${frames[row]}, on line ${earlier}`);
+      throw fault(
+        row,
+        `particle ${track.id} already has frame ${frames[row]}, on ${table.lineWord ?? "line"} ${earlier}`,
+      );
     }
     track.frames.push(frames[row]);
     track.rows.push(row);

@@ -70,7 +70,8 @@ export function tableSeating(table: Table, target: Vec3 | undefined, sections: s
   const lineOf = new Map<number, number>();
   const seats = table.rows.map((cells, row): Seat => {
     const id = ids?.[row] ?? row;
-    if (lineOf.has(id)) throw fault(row, `the seat ${quote(cells[columns.id])} is on line ${lineOf.get(id)} too`);
+    if (lineOf.has(id))
+      throw fault(row, `the seat ${quote(cells[columns.id])} is on ${table.lineWord ?? "line"} ${lineOf.get(id)} too`);
     lineOf.set(id, table.lines[row]);
     const heading = headings ? headings[row] * DEGREES : Math.atan2(center[0] - xs[row], center[2] - zs[row]);
     return { id, position: [xs[row], ys[row], zs[row]], heading, section: sectionOf(cells[columns.section]) };

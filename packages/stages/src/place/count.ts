@@ -1,3 +1,4 @@
+import { placementTable } from "@crowdfarm/importers/summary";
 import { DEFAULT_BUDGET, type SpawnSpec } from "@crowdfarm/place/plan";
 import { type ElementSpec, elementsOf, type LayerSpec, placedElements, spawnsOf } from "@crowdfarm/spec";
 import type { ShotPlan } from "../shot-plan.ts";
@@ -25,7 +26,8 @@ export function placedCount(plan: ShotPlan, spec: LayerSpec, simulations: Simula
   const sizes = new Map(placedElements(spec).map(({ name }, i) => [name, agentsOf(elements[i])]));
   const mean = [...sizes.values()].reduce((a, b) => a + b) / sizes.size;
   const file = spec.asset === undefined ? undefined : plan.summary(spec.asset);
-  const filed = file?.kind === "table" ? file.rows : file?.kind === "model" ? (file.nodes ?? file.meshes.length) : 0;
+  const filed =
+    (file && placementTable(file)?.rows) ?? (file?.kind === "model" ? (file.nodes ?? file.meshes.length) : 0);
   const listed = (spec.placements ?? []).reduce((sum, { element = "" }) => sum + (sizes.get(element) ?? mean), 0);
   return Math.min(MOST_EXPECTED, withSpawns(listed + filed * mean, elements.flatMap(spawnsOf)));
 }

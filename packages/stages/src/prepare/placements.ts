@@ -1,6 +1,6 @@
 import { makeRandom, type Warn } from "@crowdfarm/common";
 import type { JobContext } from "@crowdfarm/farm/graph";
-import { readNodePlacements, readTable } from "@crowdfarm/importers";
+import { readNodePlacements, readPoints } from "@crowdfarm/importers";
 import { listedPlacements, nodePlacements, type Placements, tablePlacements } from "@crowdfarm/place";
 import { loadAsset } from "../assets.ts";
 import type { PlacementsParams } from "./plan.ts";
@@ -14,6 +14,6 @@ export async function preparePlacements(
   const stock = { elements, random: makeRandom(seed, layer)("element") };
   if (asset === undefined) return listedPlacements(placements, stock);
   const files = await loadAsset(context, asset);
-  if (isTable) return tablePlacements(readTable(files), stock);
-  return nodePlacements(await readNodePlacements(files), files.main, stock, warn);
+  if (isTable) return tablePlacements(await readPoints(files, warn), stock);
+  return nodePlacements(await readNodePlacements(files, warn), files.main, stock, warn);
 }

@@ -2,6 +2,7 @@ import { LIMITS } from "@crowdfarm/common";
 import type { Placement } from "@crowdfarm/crowd";
 import type { Vec3 } from "@crowdfarm/geometry";
 import { frameNumberOf, SEQUENCE_FPS } from "@crowdfarm/importers/numbering";
+import { placementTable } from "@crowdfarm/importers/summary";
 import type { Placing } from "@crowdfarm/place/plan";
 import type { Choice, Color } from "@crowdfarm/solvers/plan";
 import {
@@ -133,7 +134,7 @@ function planSet(plan: ShotPlan, label: string, set: SetPieceSpec[]): PreparedPi
 
 function planPlacements(plan: ShotPlan, layer: PlacingLayer): string {
   const { name, seed = plan.shot.seed, placements, asset } = layer;
-  const isTable = asset !== undefined && plan.summary(asset).kind === "table";
+  const isTable = asset !== undefined && placementTable(plan.summary(asset)) !== undefined;
   const params = { layer: name, seed, elements: placedElements(layer), placements, asset, isTable };
   return add(plan, `placements/${name}`, { kind: "placements", ...params }, undefined);
 }

@@ -1,7 +1,7 @@
 import { whichLoop } from "@crowdfarm/character";
 import { makeRandom, quote, remembering, type Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
-import { readTable } from "@crowdfarm/importers";
+import { readPoints } from "@crowdfarm/importers";
 import {
   type CastMember,
   Guide,
@@ -68,7 +68,7 @@ async function simulateLayer(context: JobContext<SimulateParams>, spool: Spool):
     curves: (name) => curves.get(name) ?? [],
     layer: (name) => others.get(name) as OtherLayer,
     buildings: (name) => buildings.get(name) ?? [],
-    table: async (asset) => readTable(await loadAsset(context, asset)),
+    table: async (asset, rate) => readPoints(await loadAsset(context, asset), warnings.warn, rate),
     spool,
     warn: warnings.warn,
   };

@@ -40,6 +40,8 @@ function describeModel({
   cameras,
   joints,
   lines = [],
+  table: points,
+  usd,
   warnings,
 }: ModelSummary) {
   const triangles = meshes.reduce((sum, mesh) => sum + mesh.triangles, 0);
@@ -47,6 +49,8 @@ function describeModel({
   return [
     `${file}: a ${skinned ? "skinned" : "rigid"} model of ${counted(triangles, "triangle")}`,
     `Size: ${size.map((length) => Number(length.toPrecision(3))).join(" x ")} (X, Y, Z), ${unitWords}`,
+    ...(usd ? [`Converted from ${usd.upAxis} up and a metersPerUnit of ${usd.metersPerUnit}`] : []),
+    ...(points ? ["", `Points (${points.ids})`, `  Columns: ${points.columns.join(", ")}`] : []),
     ...section(
       "Clips",
       clips.map(({ name, duration, speed }) => [

@@ -1,0 +1,93 @@
+import { type Material, makeMaterial } from "@crowdfarm/character";
+import { remembering } from "@crowdfarm/common";
+import { vec3At } from "@crowdfarm/geometry";
+import { uniqueNames } from "../scene.ts";
+import type { UsdLayout } from "../summary.ts";
+import { TextureShelf } from "../textures.ts";
+import { readSurface, type Surface } from "./preview-surface.ts";
+import type { Prim } from "./prim.ts";
+import { type Counts, numericPrimvar } from "./primvar.ts";
+import { boundMaterial } from "./shading.ts";
+import type { Stage } from "./stage.ts";
+import { findTexture } from "./texture-files.ts";
+import type { UvLayout } from "./texture-input.ts";
+
+/** How a mesh is to be dressed. */
+export interface Look {
+  material: number;
+  /** The primvar of its vertex colours. */
+  colors?: string;
+  layout?: UvLayout;
+}
+
+/** Each plain colour is a material, which an agent's tint can show on. Past this many, they are vertex colours. */
+const MOST_PLAIN_COLORS = 32;
+
+/** The materials of a stage's meshes. Those that are alike are one, as the copies within instances are. */
+export class Looks {
+  readonly #shelf: TextureShelf;
+  readonly #materials: Material[] = [];
+  /** For each material, the path of the first prim that made it, if one did. */
+  readonly #paths: (string | undefined)[] = [];
+  readonly #numbers = new Map<string, number>();
+  readonly #plainColors = new Set<string>();
+  readonly #surfaceOf: (material: Prim) => Promise<Surface | undefined>;
+
+  constructor(stage: Stage) {
+    this.#shelf = new TextureShelf(stage.file);
+    const load = remembering(async (reference: string) => {
+      const bytes = findTexture(stage.contents, reference);
+      return bytes && this.#shelf.add(reference, bytes);
+    });
+    this.#surfaceOf = remembering((material: Prim) => readSurface(material, this.#shelf, load));
+  }
+
+  get materials(): Material[] {
+    const names = uniqueNames(this.#materials.map(({ name }) => name));
+    return this.#materials.map((material, i) => ({ ...material, name: names[i] }));
+  }
+
+  get paths(): UsdLayout["materialPaths"] {
+    return this.materials.flatMap(({ name }, i) =>
+      this.#paths[i] === undefined ? [] : { name, path: this.#paths[i] },
+    );
+  }
+
+  get textures() {
+    return this.#shelf.textures;
+  }
+
+  /** `wearer` is the mesh, or one of its subsets. */
+  async of(wearer: Prim, mesh: Prim, counts: Counts): Promise<Look> {
+    const bound = boundMaterial(wearer);
+    const surface = bound && (await this.#surfaceOf(bound));
+    if (!surface) bound?.warn("A material with no UsdPreviewSurface is read as its meshes' displayColor.");
+    const { material: plain, layout, colors } = surface ?? displayed(mesh, counts, bound?.name);
+    const material = { ...plain, doubleSided: (mesh.number("doubleSided") ?? Number(mesh.type === "Plane")) !== 0 };
+
+    const primvar = colors === undefined ? undefined : numericPrimvar(mesh, `primvars:${colors}`, 3, counts);
+    if (!primvar) return { material: this.#numberOf(material, bound), layout };
+    const color = vec3At(primvar.values, 3 * primvar.elementAt(0));
+    if (!primvar.per && this.#plainColors.size < MOST_PLAIN_COLORS) this.#plainColors.add(String(color));
+    if (!primvar.per && this.#plainColors.has(String(color)))
+      return { material: this.#numberOf({ ...material, color }, bound), layout };
+    return { material: this.#numberOf({ ...material, color: [1, 1, 1] }, bound), layout, colors };
+  }
+
+  #numberOf(material: Material, prim: Prim | undefined): number {
+    const key = JSON.stringify(material);
+    const number = this.#numbers.get(key) ?? this.#materials.push(material) - 1;
+    this.#numbers.set(key, number);
+    this.#paths[number] ??= prim?.path;
+    return number;
+  }
+}
+
+function displayed(mesh: Prim, counts: Counts, name = "default"): Surface {
+  const opacities = numericPrimvar(mesh, "primvars:displayOpacity", 1, counts)?.values ?? [];
+  let opacity = 1;
+  for (const value of opacities) opacity = Math.min(opacity, value);
+  if (opacities.some((value) => value !== opacity))
+    mesh.warn("A displayOpacity that varies is read as its least value.");
+  return { material: makeMaterial(name, opacity < 1 ? { opacity, alphaMode: "blend" } : {}), colors: "displayColor" };
+}
