@@ -1,8 +1,12 @@
 import { execFileSync } from "node:child_process";
+import { parseFrames } from "@crowdfarm/spec";
 import { handOffQuerySchema } from "@crowdfarm/spec/api";
 import { openCueSpec, openJobTemplate, particlesCsv } from "@crowdfarm/stages/hand-off";
 import { parse } from "csv-parse/sync";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { anyText } from "../support/arbitraries.ts";
+import { seeded } from "../support/mutations.ts";
 import { describeWith } from "../support/needs.ts";
 import { readBlob, runStages } from "../support/run-stages.ts";
 import { FANS, tinyShot, walkers } from "../support/shots.ts";
@@ -79,7 +83,7 @@ describe("the folder of a hand-off", () => {
 describeWith(["openusd"], "an OpenCue job", () => {
   it("gives an XML parser, and then a shell, the text that went in", async () => {
     const folder = '/a b/it\'s; "x" & #JOB# *';
-    const elements = await readXml(openCueSpec(manifest, handOff({ folder, renderer: "husk" }), "a&b"));
+    const [elements] = await readXml(openCueSpec(manifest, handOff({ folder, renderer: "husk" }), "a&b"));
     expect(Object.keys(elements).join(" ")).toBe("spec show shot user job layers layer cmd range chunk");
     expect(elements).toMatchObject({
       show: { text: manifest.show },
@@ -101,6 +105,37 @@ describeWith(["openusd"], "an OpenCue job", () => {
       `${folder}/render.$F4.exr`,
       `${folder}/scene.usda`,
     ]);
+  });
+
+  it("does so for any text and any frames", async () => {
+    const frames = fc
+      .uniqueArray(fc.integer({ min: -9, max: 9 }), { minLength: 1 })
+      .map((any) => any.sort((a, b) => a - b));
+    const folder = anyText.map((name) => `/${name.replace(/[$`<]/g, "")}.`);
+    const jobs = fc.sample(fc.record({ show: anyText, shot: anyText, user: anyText, frames, folder }), seeded(40));
+    const documents = await readXml(
+      ...jobs.map(({ user, folder, ...own }) =>
+        openCueSpec(
+          { ...own, resolution: [96, 54], scene: "scene.usda" },
+          handOffQuerySchema.parse({ folder, renderer: "husk" }),
+          user,
+        ),
+      ),
+    );
+    const lines = documents.map(
+      ({ cmd }) => `last ${cmd.text.replaceAll("#IFRAME#", "1").replaceAll("#JOB#", "replaced")}`,
+    );
+    const script = `last() { shift $(($# - 1)); printf '%s\\n' "$1"; }\n${lines.join("\n")}`;
+    const scenes = execFileSync("sh", ["-c", script], { encoding: "utf8" }).split("\n");
+    expect(
+      documents.map(({ show, shot, user, range }, i) => ({
+        show: show.text,
+        shot: shot.text,
+        user: user.text,
+        frames: parseFrames(range.text),
+        folder: scenes[i].replace(/\/scene\.usda$/, ""),
+      })),
+    ).toEqual(jobs);
   });
 });
 

@@ -27,8 +27,8 @@ export async function readScene(out, ...moments) {
   return { ...JSON.parse(stdout), complaints: stderr };
 }
 
-export async function readXml(text) {
-  return JSON.parse((await python("read_xml.py", [text])).stdout);
+export async function readXml(...texts) {
+  return JSON.parse((await python("read_xml.py", texts)).stdout);
 }
 
 /** Has usdrecord draw a frame of an output folder into it. */

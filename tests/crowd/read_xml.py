@@ -1,8 +1,8 @@
-"""Prints each element of an XML text as JSON, by its tag and in order: its attributes and its text."""
+"""Prints each element of some XML texts as JSON, by its tag and in order: its attributes and its text."""
 
 import json
 import sys
 from xml.etree import ElementTree
 
-elements = ElementTree.fromstring(sys.argv[1]).iter()
-print(json.dumps({element.tag: {**element.attrib, "text": element.text} for element in elements}))
+documents = [ElementTree.fromstring(text).iter() for text in sys.argv[1:]]
+print(json.dumps([{one.tag: {**one.attrib, "text": one.text} for one in elements} for elements in documents]))

@@ -75,12 +75,14 @@ export function damagedValue(document) {
 
 /**
  * A text with a long run of one piece, at each of its `§` marks in turn. Work that grows with the square of the run
- * takes minutes, and a recursion or a spread of it overflows the stack.
+ * outlasts any test, and a recursion or a spread of it overflows the stack.
  */
-export function stretched(text, pieces, length = 300_000) {
+export function* stretched(text, pieces, length = 1_000_000) {
   const parts = text.split("§");
-  const runs = pieces.map((piece) => piece.repeat(length / piece.length));
-  return parts.slice(1).flatMap((_, mark) => runs.map((run) => parts.toSpliced(mark + 1, 0, run).join("")));
+  for (const piece of pieces) {
+    const run = piece.repeat(length / piece.length);
+    for (let mark = 1; mark < parts.length; mark++) yield parts.toSpliced(mark, 0, run).join("");
+  }
 }
 
 /** What shows that a message was made of a slip in the code. */

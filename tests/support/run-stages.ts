@@ -21,8 +21,8 @@ async function write(bytes) {
   return blob;
 }
 
-/** Assets are paths, found among `files` or else from `folder`. */
-export async function planSpec(original, { files = {}, folder = "." } = {}) {
+/** Puts ids in place of paths, whose files are found among `files` or else from `folder`. */
+export async function resolveAssets(original, { files = {}, folder = "." } = {}) {
   const spec = structuredClone(original);
   const summaries = new Map();
   for (const { value, replace } of assetFields(spec)) {
@@ -36,6 +36,11 @@ export async function planSpec(original, { files = {}, folder = "." } = {}) {
     summaries.set(id, await probeAsset(asset));
     replace(id);
   }
+  return { spec, summaries };
+}
+
+export async function planSpec(original, options) {
+  const { spec, summaries } = await resolveAssets(original, options);
   return isCatalog(spec) ? planCatalog(checkCatalog(spec, summaries)) : planShot(checkShot(spec, summaries));
 }
 

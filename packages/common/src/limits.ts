@@ -52,6 +52,8 @@ export const LIMITS = {
   textFileBytes: 500 * MIB,
   tableColumns: 1000,
   decodedBytes: 2048 * MIB,
+  /** Cutting a face into triangles can take time in proportion to the square of this. */
+  faceVertices: 10_000,
   triangles: 20_000_000,
   /** Import takes time in proportion to the square of the depth. */
   nodeDepth: 1000,

@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, it } from "vitest";
+import { seeded } from "../../../tests/support/mutations.ts";
 import { canonicalJson } from "./json.ts";
 import { decodeText, matchesPattern, suggest } from "./text.ts";
 
@@ -16,6 +18,14 @@ it("suggests the nearest name, or else lists the choices", () => {
 it("matches only * as a wildcard", () => {
   const matching = (pattern) => ["Round_Shield", "a.b", "aba", "a"].filter((name) => matchesPattern(name, pattern));
   expect(["*_Shield", "a.b", "a*a", "*", "?"].map(matching).map(({ length }) => length)).toEqual([1, 1, 1, 4, 0]);
+});
+
+it("matches as a regular expression would", () => {
+  const of = (...letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 6 });
+  const property = fc.property(of("a", "b"), of("a", "b", "*"), (name, pattern) => {
+    expect(matchesPattern(name, pattern)).toBe(new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(name));
+  });
+  fc.assert(property, seeded(300));
 });
 
 it("writes equal values as equal JSON", () => {

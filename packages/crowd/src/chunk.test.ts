@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, it } from "vitest";
+import { seeded } from "../../../tests/support/mutations.ts";
 import { makeFrame } from "./cache.ts";
 import { packChunk, unpackFrame } from "./chunk.ts";
 
@@ -40,4 +42,29 @@ it("packs the same into the arrays of a spent chunk", () => {
   const chunk = packChunk(agents, 1, 3, solver(), spent);
   expect(chunk).toEqual(packChunk(agents, 1, 3, solver()));
   expect(chunk.frames[0].positions).toBe(positions);
+});
+
+it("unpacks from a chunk every state of every agent that has one", () => {
+  const lives = fc.array(fc.tuple(fc.integer({ min: -6, max: 9 }), fc.nat(4)), { minLength: 1, maxLength: 8 });
+  const property = fc.property(lives, fc.func(fc.nat(1)), (given, changes) => {
+    const some = {
+      ...agents,
+      ids: Float64Array.from(given.keys()),
+      born: given.map(([born]) => born),
+      dies: given.map(([born, frames]) => born + frames),
+    };
+    const frameAt = (frame) => {
+      const state = makeFrame(some);
+      state.positions = state.positions.map((_, i) => i + changes(frame));
+      return state;
+    };
+    const chunk = packChunk(some, 1, 4, frameAt);
+    for (let frame = 1; frame <= 4; frame++) {
+      const hasState = (_, i) => some.born[Math.floor(i / 3)] - 1 <= frame && frame <= some.dies[Math.floor(i / 3)] + 1;
+      expect(unpackFrame(some, chunk, frame - 1).positions.filter(hasState)).toEqual(
+        frameAt(frame).positions.filter(hasState),
+      );
+    }
+  });
+  fc.assert(property, seeded(100));
 });

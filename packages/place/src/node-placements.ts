@@ -7,7 +7,7 @@ import { checkCount, elementAt, type Placements, type Stock } from "./placements
 const EVEN = 0.01;
 
 /** What modellers' tools add to the name of a copy: `tower.001`, `tower_12`, `tower (3)`. */
-const COPY_NUMBER = /[._ -]?\(?\d+\)?$/;
+const COPY_NUMBER = /[._ -]?\(?\d{1,20}\)?$/;
 
 /**
  * A node that is named for an element, or whose mesh is, places that element. In a file where none is, each node

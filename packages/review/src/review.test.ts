@@ -1,6 +1,9 @@
 import { parse } from "csv-parse/sync";
+import fc from "fast-check";
 import sharp from "sharp";
 import { expect, it } from "vitest";
+import { anyText, asCell } from "../../../tests/support/arbitraries.ts";
+import { seeded } from "../../../tests/support/mutations.ts";
 import { comparePictures, drawContactSheet, reportCsv, reportHtml } from "./index.ts";
 
 const flat = (background, width = 64, height = 36) => sharp({ create: { width, height, channels: 3, background } });
@@ -72,4 +75,23 @@ it("keeps text as text in the page and the table", async () => {
     { shot: "bad", state: "refused", note: expect.stringMatching(/^'@=1/) },
     { state: "skipped" },
   ]);
+});
+
+it("keeps any text out of the page's markup, and whole in the table", () => {
+  const reviewOf = (title, shot, reason) => ({
+    title,
+    state: "failed",
+    counts: {},
+    shots: [{ show: "a", shot, state: "failed", wedge: { count: reason }, staleEdits: 0, pictures: {} }],
+    failures: [{ show: "a", shot, run: null, error: reason }],
+    skipped: [{ show: "a", shot, reason }],
+  });
+  const tags = (review) => reportHtml(review).match(/<[^>]*>|&(?!#\d+;)/g);
+  const property = fc.property(anyText, anyText, anyText, (title, shot, reason) => {
+    const any = reviewOf(title, shot, reason);
+    expect(tags(any)).toEqual(tags(reviewOf("a", "b", "c")));
+    const [own, refused, skipped] = parse(reportCsv(any), { bom: true, columns: true });
+    expect([own.shot, refused.note, skipped.note]).toEqual([shot, reason, reason].map(asCell));
+  });
+  fc.assert(property, seeded(50));
 });

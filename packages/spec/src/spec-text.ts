@@ -5,8 +5,8 @@ import { recipeSchema } from "./recipe.ts";
 import { rigSchema } from "./rig/schema.ts";
 import { shotSchema } from "./shot.ts";
 import { respell } from "./spelling.ts";
-import { readTypedDocument } from "./typed-yaml.ts";
-import { unreadable } from "./yaml-document.ts";
+import { readTyped } from "./typed-yaml.ts";
+import { readDocument, unreadable } from "./yaml-document.ts";
 
 /** The fields under which a rig or a request holds specs, which its own schema leaves for later. */
 const holders = z.object({ template: shotSchema, spec: shotSchema, shots: z.array(shotSchema) });
@@ -18,8 +18,12 @@ const DOCUMENTS = [shotSchema, catalogSchema, rigSchema, recipeSchema, holders];
  * their spelling, so `shot: 0010` is "0010".
  */
 export function parseSpecText(text: string, other?: z.ZodType): unknown {
-  const document = readTypedDocument(text);
-  respell(document.contents, other ? [other, ...DOCUMENTS] : DOCUMENTS);
+  return readTyped(text, (yaml) => readValue(yaml, other ? [other, ...DOCUMENTS] : DOCUMENTS));
+}
+
+function readValue(yaml: string, schemas: z.ZodType[]): unknown {
+  const document = readDocument(yaml);
+  respell(document.contents, schemas);
   try {
     // The library's own bound on aliases would refuse an anchor's hundredth use.
     return document.toJS({ maxAliasCount: -1 });

@@ -7,6 +7,10 @@ export function toYaml(value: unknown): string {
     Seq(_key, list) {
       list.flow = list.items.every(isScalar);
     },
+    Pair(_key, { key }) {
+      // Without quotes it would merge its value into the mapping.
+      if (isScalar(key) && key.value === "<<") key.type = "QUOTE_DOUBLE";
+    },
     Map(_key, mapping) {
       mapping.flow = mapping.has("$param");
     },

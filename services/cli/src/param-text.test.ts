@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, it } from "vitest";
+import { seeded } from "../../../tests/support/mutations.ts";
 import { readParam, splitValues } from "./param-text.ts";
 
 it.each([
@@ -22,4 +24,16 @@ it.each([
 
 it("splits a wedge's values outside brackets and quotes", () => {
   expect(splitValues('[1,2], [3,4],"a,b",c')).toEqual(["[1,2]", "[3,4]", "a,b", "c"]);
+});
+
+it("reads back any vector, however it is written", () => {
+  const vector = fc.array(
+    fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0),
+    { minLength: 1, maxLength: 4 },
+  );
+  const property = fc.property(vector, (values) => {
+    for (const text of [JSON.stringify(values), values.join(", "), values.join(" ")])
+      expect(readParam(text, { it: { type: "vector" } }, "it")).toEqual(values);
+  });
+  fc.assert(property, seeded(100));
 });

@@ -1,4 +1,4 @@
-import { quote } from "@crowdfarm/common";
+import { LIMITS, quote, theLimit } from "@crowdfarm/common";
 import { vec3At } from "@crowdfarm/geometry";
 import { lineFault } from "../faults.ts";
 import { triangulate } from "../polygons.ts";
@@ -51,6 +51,8 @@ export function parseObj(file: string, text: string): ObjGeometry {
       group = undefined;
     } else if (keyword === "f") {
       if (words.length < 3) throw lineFault(file, line, "a face needs at least 3 vertices.");
+      if (words.length > LIMITS.faceVertices)
+        throw lineFault(file, line, `the face is over ${theLimit("faceVertices", "vertices")}. Triangulate it.`);
       if (!group) {
         const names = namesNow();
         const key = JSON.stringify([names, state.usemtl]);

@@ -3,8 +3,8 @@ import { LIMITS, quote, theLimit } from "@crowdfarm/common";
 import type { AssetFiles } from "../asset-files.ts";
 import { fileFault } from "../faults.ts";
 
-const PATTERN = /^(.*?)(#+)(\.obj)$/i;
-const NUMBERED = /^(.*?)(\d+)(\.obj)$/i;
+const PATTERN = /^(.*?)(#{1,20})(\.obj)$/i;
+const NUMBERED = /^(.*?)(\d{1,20})(\.obj)$/i;
 
 const LATEST_START = 9999;
 /** A frame that is missing is told from the sequence's end by looking this far past it. */
@@ -52,5 +52,5 @@ export function framesOf({ main, files }: AssetFiles): { name: string; paths: st
   });
   if (frames.length > 1 && frames[0].path !== main)
     throw fileFault(main, `it is not the first frame. Upload ${quote(frames[0].path)} first.`);
-  return { name: head?.replace(/^.*\/|[._ -]+$/g, "") || "clip", paths: frames.map(({ path }) => path) };
+  return { name: head?.replace(/^.*\/|[._ -]{1,20}$/g, "") || "clip", paths: frames.map(({ path }) => path) };
 }

@@ -1,6 +1,9 @@
 import { buildHuman } from "@crowdfarm/character";
 import { quatFromEuler } from "@crowdfarm/geometry";
+import fc from "fast-check";
 import { expect, it } from "vitest";
+import { anyClip } from "../../../../tests/support/arbitraries.ts";
+import { seeded } from "../../../../tests/support/mutations.ts";
 import { modelPoints } from "../../../../tests/support/three-judge.ts";
 import { cutClip } from "../make-clip.ts";
 import { denseClip, packClip, sparseClip, unpackClip } from "../pack.ts";
@@ -86,4 +89,13 @@ it("stores only what moves in a clip, and loses nothing", () => {
   const sparse = sparseClip(own.cheer);
   expect(sparse.values.length).toBeLessThan(own.cheer.poses.length / 3);
   expect(denseClip(sparse)).toEqual(own.cheer);
+});
+
+it("stores any clip exactly, or in 16 bits to within a step", () => {
+  const property = fc.property(anyClip(skeleton), (given) => {
+    expect(denseClip(sparseClip(given))).toEqual(given);
+    const { poses } = unpackClip(skeleton, packClip(skeleton, given));
+    expect(Math.max(...poses.map((value, i) => Math.abs(value - given.poses[i])))).toBeLessThan(4 / 65_535);
+  });
+  fc.assert(property, seeded(20));
 });

@@ -16,7 +16,9 @@ export async function* particlesCsv(outputs: Outputs, read: JobContext["read"]):
   const { agents, firstFrame, chunkSize } = await readData<CacheHeader>(source, "crowd", "header");
   const characters = agents.characters.map(textCell);
   const names = [...agents.attributes.map(({ name }) => name), ...agents.frameAttributes];
-  let lines = [[...COLUMNS, ...names.map(textCell)].join(",")];
+  // A table of seats may have a column of its own that is called `scale`.
+  const header = names.map((name) => textCell(COLUMNS.includes(name) ? `own_${name}` : name));
+  let lines = [[...COLUMNS, ...header].join(",")];
   for (let number = 0; chunkOutput(number) in outputs; number++) {
     const chunk = await readData<CrowdChunk>(source, "crowd", chunkOutput(number));
     for (let index = 0; index < chunk.frames.length; index++) {

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { damagedText, readsOrRefuses } from "../../../../tests/support/mutations.ts";
 import { readShotList } from "./shot-list.ts";
 
 const read = (text) => readShotList("shots.csv", Buffer.from(text));
@@ -38,6 +39,17 @@ it("reads a tracker's export, with its title, its names for columns and its deci
 it("does not take a list of frames to show that 1,000 is one", () => {
   const [{ faults }] = read("shot;frames;layers.fans.count\na;1001,1005;1,000");
   expect(faults).toEqual([{ field: "layers.fans.count", message: expect.stringContaining("thousands separator") }]);
+});
+
+it("reads or refuses a list, however it is damaged", () => {
+  const text =
+    'shot,frames,rig,camera.keys,layers.fans.count,set.a.color,param.n,meta.id\n0010,1-3,plaza@2,"[{frame: 1}]",5,#ff8800,1.5,7\n';
+  const check = (rows) => {
+    for (const { message } of rows.flatMap(({ faults }) => faults))
+      expect(message).not.toMatch(/Cannot read prop|is not a f|the spec/);
+    expect(Object.keys(Object.prototype)).toEqual([]);
+  };
+  return readsOrRefuses(damagedText(text), read, { runs: 100, naming: /shots\.csv/, check });
 });
 
 it("blames a bad row alone", () => {
