@@ -1,3 +1,4 @@
+import { groupBy } from "@crowdfarm/common";
 import { cross, normalize, subtract, type Vec3, vec3At } from "@crowdfarm/geometry";
 import earcut from "earcut";
 
@@ -13,12 +14,24 @@ export function triangulate(points: Vec3[]): number[] {
   }
   const sizes = normal.map(Math.abs);
   const axis = sizes.indexOf(Math.max(...sizes));
-  const triangles = earcut(points.flatMap((point) => [point[(axis + 1) % 3], point[(axis + 2) % 3]]));
+  const flat = points.map((point) => [point[(axis + 1) % 3], point[(axis + 2) % 3]]);
+  const corners = withoutLaps(flat);
+  const triangles = earcut(corners.flatMap((corner) => flat[corner])).map((at) => corners[at]);
   for (let at = 0; at < triangles.length; at += 3) {
     const [a, b, c] = vec3At(triangles, at);
     if (areaOf(a, b, c)[axis] * normal[axis] < 0) triangles.splice(at, 3, c, b, a);
   }
   return triangles;
+}
+
+/** An outline comes back to a place for each hole that it reaches from there. */
+const MOST_VISITS = 16;
+
+/** The corners, less those of an outline that goes round and round, on which earcut takes cubic time. */
+function withoutLaps(points: number[][]): number[] {
+  if (points.length <= MOST_VISITS) return [...points.keys()];
+  const visits = groupBy([...points.keys()], (corner) => points[corner].join());
+  return [...visits.values()].flatMap((corners) => corners.slice(0, MOST_VISITS)).sort((a, b) => a - b);
 }
 
 /** For each point, the normal of the triangles around it, by their areas. */

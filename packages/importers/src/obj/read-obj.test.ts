@@ -21,6 +21,12 @@ it.for([
   expect(mesh.normals[2]).toBe(sign);
 });
 
+it("reads a face that goes round and round, up to the limit of its vertices", async () => {
+  const laps = (count) => read({ "a.obj": `${TRIANGLE}f${" 1 2 3".repeat(count)}` });
+  expect(new Set((await laps(3333)).lods[0][0].positions)).toEqual(new Set([0, 1]));
+  await expect(laps(3334)).rejects.toMatchObject(fault(/line 7: the face is over the limit of 10,000 vertices/));
+});
+
 it("reads vertex colours as sRGB", async () => {
   const model = await read({ "a.obj": "v 0 0 0 1 0.5 0\nv 1 0 0 0 0 0\nv 0 1 0\nvn 0 0 2\nf 1//1 2//1 3//1" });
   expect([...model.lods[0][0].colors]).toEqual([1, expect.closeTo(0.214, 3), 0, 0, 0, 0, 1, 1, 1]);
