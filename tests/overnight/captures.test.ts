@@ -86,7 +86,7 @@ describeWith(["files", "assimp"], "captures", () => {
     });
 
     if (name !== "widest") return;
-    it.for(CAPTURES)("%s loses 90%% of its arm-in-torso depth", (capture) => {
+    it.for(CAPTURES)("%s loses nine tenths of its arm-in-torso depth", (capture) => {
       const [before, after] = [false, true].map((clearArms) =>
         new Retargeter(model, { clearArms }).retarget(performances[capture]),
       );

@@ -225,7 +225,10 @@ it("controls a batch, a run and a worker", async () => {
   expect((await run("workers")).stdout).toMatch(/box .*fans/);
   const batch = (await run("lib redistribute paths@5 --no-wait")).stdout.trim();
   expect((await json(`batch cancel ${batch}`)).state).toBe("cancelled");
-  const [{ id }] = (await json(`batch retry ${batch}`)).runs;
+  expect((await run(`batch retry ${batch}`)).stderr).toMatch(/Retrying \d runs?\./);
+  const repeated = await run(`batch retry ${batch} --json`);
+  expect(repeated.stderr).toContain("There is no run to retry.");
+  const [{ id }] = JSON.parse(repeated.stdout).runs;
   for (const [verb, state] of [
     ["pause", /paused/],
     ["resume", /queued|running/],

@@ -9,6 +9,8 @@ export const LIMITS = {
   requestsPerMinute: 30_000,
   /** Pictures and glTF files of recipes, which one API process makes one at a time. */
   waitingRecipes: 32,
+  /** In one API process. Each holds a socket, and up to 256 KiB for a client that does not read. */
+  eventStreams: 1000,
 
   /** As it is written, and again with its aliases expanded. */
   specBytes: 4 * MIB,

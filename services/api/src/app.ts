@@ -6,7 +6,7 @@ import { serveDashboard } from "./dashboard.ts";
 import { tagAnswer } from "./etags.ts";
 import { measureRequests } from "./metrics.ts";
 import { describeApi } from "./openapi.ts";
-import { explainOutage, HttpError, sendProblem } from "./problems.ts";
+import { explainOutage, sendProblem } from "./problems.ts";
 import { assetRoutes } from "./routes/assets.ts";
 import { auditRoutes } from "./routes/audit.ts";
 import { batchRoutes } from "./routes/batches.ts";
@@ -29,7 +29,7 @@ import { showRoutes } from "./routes/shows.ts";
 import { submissionRoutes } from "./routes/submissions.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
 import { workerRoutes } from "./routes/workers.ts";
-import { refuseCompressed, refuseNul, refuseStrayQuery, validatorCompiler } from "./validation.ts";
+import { refuseCompressed, refuseNul, refuseStrayQuery, refuseUnrouted, validatorCompiler } from "./validation.ts";
 
 export interface AppOptions {
   studio: Studio;
@@ -90,9 +90,7 @@ export async function buildApp({
     sendProblem(await explainOutage(error, studio), request, reply);
     return reply;
   });
-  app.setNotFoundHandler(({ method, url }) => {
-    throw new HttpError(404, `There is no route ${method} ${url.split("?")[0]}. /docs lists the routes.`);
-  });
+  app.setNotFoundHandler(refuseUnrouted);
   // Each route that takes a body adds the parser for it.
   app.removeAllContentTypeParsers();
   const requests = measureRequests(app);

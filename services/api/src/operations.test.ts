@@ -247,6 +247,17 @@ describe("a request", () => {
     expect(await api.rowCounts()).toEqual(rows);
   });
 
+  it("gets 405 and the methods to use for a wrong one, and 404 for no route", async () => {
+    const ask = async (method, url) => {
+      const { statusCode, headers } = await api.app.inject({ method, url });
+      return [statusCode, headers.allow];
+    };
+    expect(await ask("GET", "/v1/runs/abc/cancel?x=1")).toEqual([405, "POST"]);
+    expect(await ask("DELETE", "/v1/runs/abc")).toEqual([405, "GET, HEAD"]);
+    expect(await ask("GET", "/v1/nothing")).toEqual([404, undefined]);
+    expect(await ask("GET", "/ui/assets/nothing.js")).toEqual([404, undefined]);
+  });
+
   it("may not be compressed", async () => {
     expect((await post("/v1/shots", tinyShot(), { "content-encoding": "gzip" })).statusCode).toBe(415);
   });

@@ -1,6 +1,8 @@
-import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
+import { once } from "node:events";
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { openEvents } from "../../../tests/support/event-stream.ts";
 import { handWorker } from "../../../tests/support/hand-worker.ts";
+import { lower, naming } from "../../../tests/support/limits.ts";
 import { tinyShot } from "../../../tests/support/shots.ts";
 import { Feed } from "./events/feed.ts";
 import { problemOf } from "./testing/problems.ts";
@@ -238,6 +240,17 @@ describe("events", () => {
     listen(slow);
     for (const run of runs) await haveHeard([slow], run);
     feed.close();
+  });
+
+  it("are limited in number, and one that closes makes room", async () => {
+    const feed = new Feed(api.studio, api.app.log);
+    onTestFinished(() => feed.close());
+    lower("eventStreams", 2);
+    const open = () => feed.subscribe({ caller: { user: "", role: "read", shows: null } });
+    const [first, , third] = await Promise.allSettled([open(), open(), open()]);
+    expect(third.reason).toMatchObject({ statusCode: 429, message: expect.stringContaining(naming("eventStreams")) });
+    await once(first.value.body.destroy(), "close");
+    expect((await open()).isOpen).toBe(true);
   });
 
   it("keep a quiet stream alive", async () => {

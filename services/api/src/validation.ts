@@ -1,7 +1,7 @@
 import { isRecord } from "@crowdfarm/common";
 import { parseWithFaults } from "@crowdfarm/spec";
 import { META_PREFIX } from "@crowdfarm/spec/api";
-import type { FastifyRequest, FastifySchemaCompiler, RouteOptions } from "fastify";
+import type { FastifyReply, FastifyRequest, FastifySchemaCompiler, RouteOptions } from "fastify";
 import { z } from "zod";
 import { faultsError, HttpError } from "./problems.ts";
 
@@ -34,4 +34,17 @@ export async function refuseCompressed({ headers }: FastifyRequest): Promise<voi
 /** A POST that ignored `?dryRun=true` would do just what its sender meant to avoid. */
 export function refuseStrayQuery(route: RouteOptions): void {
   if (route.method === "POST") route.schema = { querystring: z.strictObject({}), ...route.schema };
+}
+
+const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"] as const;
+
+/** A request that no route takes: 405 if another method would do, and else 404. */
+export function refuseUnrouted({ server, method, url }: FastifyRequest, reply: FastifyReply): never {
+  const [path] = url.split("?");
+  const allowed = METHODS.filter((other) => server.findRoute({ method: other, url: path }));
+  // A folder of static files routes any path under it, and comes here for one that it lacks.
+  if (allowed.length === 0 || allowed.some((other) => other === method))
+    throw new HttpError(404, `There is no route ${method} ${path}. /docs lists the routes.`);
+  reply.header("allow", allowed.join(", "));
+  throw new HttpError(405, `${path} does not take ${method}. Use ${allowed.join(", ")}.`);
 }

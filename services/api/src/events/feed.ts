@@ -4,11 +4,12 @@
 // A subscriber is either in step, and served by the one poll that all such share, or catching up: reading by itself, no
 // faster than its client. It catches up when it resumes and whenever it falls behind, so nothing piles up for it.
 
-import { messageOf } from "@crowdfarm/common";
+import { LIMITS, messageOf, theLimit } from "@crowdfarm/common";
 import { watermark } from "@crowdfarm/farm";
 import { type Caller, getBatchSummary, revokedAmong, type Studio } from "@crowdfarm/production";
 import { batchSummarySchema } from "@crowdfarm/spec/api";
 import type { FastifyBaseLogger } from "fastify";
+import { HttpError } from "../problems.ts";
 import { readChanges } from "./changes.ts";
 import { type Interest, Subscriber } from "./subscriber.ts";
 
@@ -37,7 +38,12 @@ export class Feed {
 
   /** Without `since`, from now on. */
   async subscribe(interest: Interest, since?: Date): Promise<Subscriber> {
-    const subscriber = new Subscriber(interest, since ?? (await watermark(this.#studio.db)));
+    const from = since ?? (await watermark(this.#studio.db));
+    if (this.#all.size >= LIMITS.eventStreams) {
+      const limit = theLimit("eventStreams", "open event streams");
+      throw new HttpError(429, `The service is at ${limit}. Close one, or poll with changedSince.`);
+    }
+    const subscriber = new Subscriber(interest, from);
     this.#all.add(subscriber);
     subscriber.body.once("close", () => this.#drop(subscriber));
     if (since) void this.#catchUp(subscriber);

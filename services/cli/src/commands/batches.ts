@@ -1,7 +1,15 @@
 import { noteIfUnserved, seeBatchThrough, type WaitFlags } from "../batches/make-batch.ts";
 import { checkReportFolder, writeReport } from "../batches/write-report.ts";
 import { callService, withConnection } from "../connection.ts";
-import { batchLine, countsText, failureLines, reportLines, runName, skippedLines } from "../terminal/batches.ts";
+import {
+  batchLine,
+  controlLine,
+  countsText,
+  failureLines,
+  reportLines,
+  runName,
+  skippedLines,
+} from "../terminal/batches.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { localTime, table, timeLeft } from "../terminal/words.ts";
 import { workOf } from "./run.ts";
@@ -54,7 +62,9 @@ export async function wait(id: string, flags: WaitFlags): Promise<void> {
 
 export async function control(verb: "cancel" | "retry", id: string, { json }: Options): Promise<void> {
   await withConnection(async (connection) => {
+    const before = await connection.call((client) => client.batch(id));
     const batch = await connection.call((client) => client.controlBatch(id, verb));
+    note(controlLine(verb, before, batch));
     if (json) printJson(batch);
     else print(batchLine(batch));
     await noteIfUnserved(connection, batch);

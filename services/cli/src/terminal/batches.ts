@@ -19,6 +19,20 @@ export function batchLine(batch: BatchSummary): string {
   return `${batch.title}: ${batch.state}${took} (${countsText(batch)})`;
 }
 
+/** What a control did, which the batch's new state alone does not tell. */
+export function controlLine(verb: "cancel" | "retry", before: BatchSummary, after: BatchSummary): string {
+  if (verb === "cancel") {
+    const cancelled = after.counts.cancelled - before.counts.cancelled;
+    return cancelled > 0 ? `Cancelled ${counted(cancelled, "run")}.` : "There is no run to cancel.";
+  }
+  const stopped = ({ counts }: BatchSummary) => counts.failed + counts.cancelled;
+  const retried = stopped(before) - stopped(after);
+  const lines = [retried > 0 ? `Retrying ${counted(retried, "run")}.` : "There is no run to retry."];
+  if (stopped(after) > 0) lines.push("Those whose jobs were cleared away must be submitted again.");
+  if (after.counts.refused > 0) lines.push("A refused shot has no run: mend it, and submit it again.");
+  return lines.join(" ");
+}
+
 export function skippedLines(skipped: SkippedShot[]): string[] {
   return skipped.map(({ show, shot, reason }) => `Skipped ${show} / ${shot}: ${reason}`);
 }
