@@ -18,6 +18,8 @@ export default defineConfig(({ mode }) => ({
     execArgv: ["--import", "./tests/support/load-typescript.mjs", ...GC_FLAGS],
     server: { deps: { external: [/(?<!\.test|\/each-file)\.ts$/] } },
     globalSetup: ["tests/farm/testing/bundle-toys.mjs"],
+    // The same for the judges, whose idle threads spin.
+    env: { OPENBLAS_NUM_THREADS: "1", PXR_WORK_THREAD_LIMIT: "1", TF_ENV_SETTING_ALERTS_ENABLED: "0" },
     setupFiles: ["tests/support/each-file.ts"],
     // three.js says so of every small file that the importers' tests build.
     onConsoleLog: (line) => !line.includes("Missing min/max properties"),

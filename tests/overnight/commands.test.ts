@@ -172,7 +172,9 @@ describe("a work area", () => {
 
   it("has schemas that accept its files and overrides, and refuse mistakes", () => {
     const [isShot, isRig] = ["shot", "rig"].map((kind) =>
-      new Ajv({ strict: false }).compile(JSON.parse(read(`area/${kind}.schema.json`))),
+      new Ajv({ strict: false, inlineRefs: false, code: { optimize: false } }).compile(
+        JSON.parse(read(`area/${kind}.schema.json`)),
+      ),
     );
     const [shot, rig] = ["shot", "rig"].map((kind) => parse(read(`area/${kind}.yaml`)));
     const layers = [

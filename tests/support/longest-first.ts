@@ -12,11 +12,11 @@ const LONG = [
   "overnight/commands",
   "overnight/farm-profile",
   "overnight/isolation",
+  "overnight/promises",
   "storage/src/blob-store",
   "service/served",
   "farm/faults",
   "farm/worker",
-  "stored-data/stored-data",
 ];
 
 /** Starts the long files first, so that no core is idle while the last one ends. A fresh clone has no times to go by. */
