@@ -2,11 +2,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { keyGraph } from "@crowdfarm/farm";
+import { NodeIO } from "@gltf-transform/core";
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { scratchFolder } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
-import { planSpec } from "../support/run-stages.ts";
+import { planSpec, runStages } from "../support/run-stages.ts";
 import { HOUSE, placing, standers } from "./elements.ts";
 import { judge, readScene, record } from "./openusd.ts";
 import { risingGlb } from "./rising-glb.ts";
@@ -208,6 +209,24 @@ describe("a reference", () => {
       "unroll/scene",
       "render-manifest",
     ]);
+  });
+
+  it("keeps the uvs of a character that has no maps of its own", async () => {
+    const document = await new NodeIO().readBinary(await risingGlb(0, { carries: false }));
+    for (const texture of document.getRoot().listTextures()) texture.dispose();
+    const files = {
+      "plain.glb": await new NodeIO().writeBinary(document),
+      "plain.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n",
+    };
+    for (const asset of Object.keys(files)) {
+      const hasUvs = async (reference) => {
+        const spec = shot({ characters: { person: { asset, reference } }, layers: [fans({ clips: undefined })] });
+        return String((await runStages(spec, { files })).files.get("characters/person/character.usda")).includes(
+          "primvars:st",
+        );
+      };
+      expect([await hasUvs("/show/a.usd"), await hasUvs(undefined)], asset).toEqual([true, false]);
+    }
   });
 
   it.each([

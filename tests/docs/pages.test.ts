@@ -23,7 +23,10 @@ describe.each(PAGES)("%s", (page) => {
 
   it("names only commands, flags and scripts that exist", () => {
     const text = readPage(page);
-    for (const [line, words] of text.matchAll(/(?:^|`|\$\()crowdfarm ([a-z][^`#\n|)]*)/gm)) {
+    const code = [...blocksOf(page).map((block) => block.text), ...(withoutBlocks(page).match(/`[^`]+`/g) ?? [])].join(
+      "\n",
+    );
+    for (const [line, words] of code.matchAll(/(?:^|`|\$\()crowdfarm ([a-z][^`#\n|)]*)/gm)) {
       let command = buildProgram("0");
       for (const word of words.trim().split(/\s+/)) {
         if (command.commands.length > 0) command = command.commands.find((own) => own.name() === word);

@@ -188,7 +188,6 @@ describeWith(["openusd"], "a USD stage", () => {
       expect(warnings).toEqual([
         expect.stringContaining('"/Looks/Leaf/Bumps": Its texture "maps/bumps.<UDIM>.exr" is not read'),
       ]);
-      expect((await probeAsset(files)).usd.materialPaths[0]).toEqual({ name: "Red", path: "/Looks/Red" });
     });
   });
 
@@ -233,7 +232,7 @@ describe("a USD stage's summary", () => {
     ]);
   });
 
-  it("has a character's prims, joints, shapes and clips", async () => {
+  it("has a character's units, joints, shapes and clips", async () => {
     expect(await probeAsset(stageAsset("puppet.usda"))).toMatchObject({
       format: "usd",
       skinned: true,
@@ -241,19 +240,7 @@ describe("a USD stage's summary", () => {
       parents: [-1, 0, 1, 0],
       shapes: ["smile", "swell"],
       clips: [{ name: "Wave" }, { name: "Bow", start: 0, duration: 2 }],
-      usd: {
-        topPrim: "/Puppet",
-        upAxis: "Z",
-        metersPerUnit: 0.1,
-        skeletons: [
-          {
-            root: "/Puppet",
-            path: "/Puppet/Rig/Skeleton",
-            joints: ["hips", "hips/spine", "hips/spine/gap/head", "hips/tail"],
-            meshes: ["/Puppet/Body", "/Puppet/Hat/Brim"],
-          },
-        ],
-      },
+      usd: { upAxis: "Z", metersPerUnit: 0.1 },
     });
   });
 

@@ -49,7 +49,7 @@ export function prependTransform(parent: Floats, transforms: Floats, at: number)
 
 /** Turns and scales a model about its origin, leaving joint scales as they are. Gaits scale, but do not turn. */
 export function transformModel(model: Model, rotation: Quat, scale: number): Model {
-  const { skeleton } = model;
+  const { skeleton, origin } = model;
   const turn = makeTransform([0, 0, 0], rotation);
   const transformPoses = (poses: Float32Array) => {
     const out = poses.slice();
@@ -81,6 +81,12 @@ export function transformModel(model: Model, rotation: Quat, scale: number): Mod
       ...(clip.gait && { gait: { ...clip.gait, speed: clip.gait.speed * scale } }),
     })),
     lods: model.lods.map((meshes) => meshes.map((mesh) => transformMesh(mesh, toNew))),
+    ...(origin?.body && {
+      origin: {
+        ...origin,
+        body: { ...origin.body, inverseBinds: origin.body.inverseBinds.map((term) => term * scale) },
+      },
+    }),
     ...(model.capsules && {
       capsules: model.capsules.map(({ joint, from, to, radius }) => ({
         joint,

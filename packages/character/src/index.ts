@@ -11,6 +11,7 @@ export * from "./mesh.ts";
 export * from "./mirror.ts";
 export * from "./model.ts";
 export * from "./normals.ts";
+export type * from "./origin.ts";
 export * from "./pose.ts";
 export * from "./probes.ts";
 export * from "./props/build-prop.ts";

@@ -1,4 +1,5 @@
 import type { Vec3 } from "@crowdfarm/geometry";
+import type { Origin } from "./origin.ts";
 
 /**
  * A character or a set piece, in metres with Y up. Characters face +Z. Everything that moves is skinned: a rigid part
@@ -17,6 +18,9 @@ export interface Model {
   palette?: Vec3[];
   /** The body's volume, for collisions. */
   capsules?: Capsule[];
+  /** Whether the output takes its looks from a studio's own file, and where they are in that, if its asset was USD. */
+  isReferenced?: true;
+  origin?: Origin;
 }
 
 /** The points within `radius` of a line, in the bind pose. It moves with one joint. */
@@ -36,6 +40,8 @@ export type Pose = Float32Array;
 export interface Skeleton {
   /** The file's own names, which may be any text and may repeat. */
   joints: string[];
+  /** What a referenced USD file calls its first joints. With these, its shapes' names are that file's too. */
+  paths?: string[];
   /** -1 for a root. A parent comes before its children. */
   parents: Int32Array;
   /** Unit scale is baked out, since USD keeps joint scales in half precision. */
@@ -79,7 +85,7 @@ export interface Mesh {
   positions: Float32Array;
   /** Unit length. */
   normals: Float32Array;
-  /** Two floats a vertex, with v upwards as in USD. Present when the material has a map. */
+  /** Two floats a vertex, with v upwards as in USD. Present when the material has a map, or is a studio's own. */
   uvs?: Float32Array;
   /** Linear RGB that multiplies the material's colour. */
   colors?: Float32Array;

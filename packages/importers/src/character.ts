@@ -9,6 +9,7 @@ import type { AssetFiles } from "./asset-files.ts";
 import { liftBind } from "./binding.ts";
 import { fileFault } from "./faults.ts";
 import type { SequenceOptions } from "./obj/sequence.ts";
+import { withOrigin } from "./origin.ts";
 import { readScene } from "./read-scene.ts";
 import type { Bind, Part, Scene } from "./scene.ts";
 import { type Variation, vary } from "./vary.ts";
@@ -29,13 +30,17 @@ export interface CharacterOptions extends Variation {
   /** Coarser versions on the same skeleton, finest first. */
   lods?: AssetFiles[];
   sequence?: SequenceOptions;
+  /** Whether the output will reference a studio's own file, and whether the model will then be mirrored. */
+  isReferenced?: boolean;
+  mirror?: boolean;
 }
 
 export async function importCharacter(files: AssetFiles, options: CharacterOptions, warn: Warn): Promise<Model> {
-  const scene = await readScene(files, options.sequence);
+  const { sequence, isReferenced } = options;
+  const scene = await readScene(files, { sequence, rawUvs: isReferenced });
   const levels = [{ ...scene }];
   for (const lodFiles of options.lods ?? []) {
-    const lod = await readScene(lodFiles);
+    const lod = await readScene(lodFiles, { rawUvs: isReferenced });
     levels.push({ ...lod, parts: adoptLod(scene, lod) });
   }
   for (const { file, warnings } of levels) for (const warning of warnings) warn(`${quote(file)}: ${warning}`);
@@ -43,8 +48,9 @@ export async function importCharacter(files: AssetFiles, options: CharacterOptio
   const meshNames = levels.flatMap(({ parts }) => parts.flatMap((part) => part.names));
   warnOfUnmatched("hide", options.hide, meshNames, warn);
   const shown = levels.map(({ file, parts }) => shownParts(file, parts, options.hide));
-  const sockets = socketsOf(scene, options.sockets, warn);
-  const fitted = fit(scene.file, assemble(scene, shown, scene.animations, sockets), options, warn);
+  const assembled = assemble(scene, shown, scene.animations, keptJoints(scene, options, warn));
+  const traced = isReferenced ? withOrigin(scene, assembled, shown[0], variationOf(options), warn) : assembled;
+  const fitted = fit(scene.file, traced, options, warn);
   const model = withGaits(fitted);
 
   const height = restSize(model)[1];
@@ -58,11 +64,17 @@ export async function importCharacter(files: AssetFiles, options: CharacterOptio
   return model.lods.length >= 3 ? model : withLods(model);
 }
 
-function socketsOf({ nodes }: Scene, patterns: string[] | undefined, warn: Warn): Bind[] {
+function variationOf({ mirror, shapes = {} }: CharacterOptions): string | undefined {
+  if (mirror) return "it is mirrored";
+  return Object.keys(shapes).length > 0 ? `it has "shapes"` : undefined;
+}
+
+/** The sockets. A referenced file may have more meshes than the asset, so all of its joints stay. */
+function keptJoints({ nodes, usd }: Scene, { sockets, isReferenced }: CharacterOptions, warn: Warn): Bind[] {
   const names = nodes.map(({ name }) => name);
-  warnOfUnmatched("sockets", patterns, names, warn);
+  warnOfUnmatched("sockets", sockets, names, warn);
   return names.flatMap((name, node) => {
-    if (!matchesAny(name, patterns ?? [])) return [];
+    if (!matchesAny(name, sockets ?? []) && !(isReferenced && usd && nodes[node].isJoint)) return [];
     const { matrix } = liftBind(nodes, { node, matrix: identityAffine() }, () => false);
     return { node, matrix: inverseOf(matrix) ?? identityAffine() };
   });

@@ -1,5 +1,6 @@
-import type { Gait, Material, Mesh, Texture } from "@crowdfarm/character";
+import type { Gait, Material, Mesh, Origin, Texture } from "@crowdfarm/character";
 import type { Line } from "./lines.ts";
+import type { SequenceOptions } from "./obj/sequence.ts";
 import type { Track } from "./track.ts";
 
 /** A model file as it was read, whatever its format: in its own units, with every node still in it. */
@@ -19,6 +20,26 @@ export interface Scene {
   textures: Texture[];
   /** What the file holds that is not carried over. */
   warnings: string[];
+  usd?: UsdPrims;
+}
+
+/** The prims that a scene was read from. The last of each part's names is its prim's path. */
+export interface UsdPrims {
+  defaultPrim?: string;
+  materials: Origin["materials"];
+  skeletons: {
+    path: string;
+    /** The SkelRoots above it and its meshes. */
+    roots: string[];
+    joints: { token: string; node: number; inverseBind?: Float64Array }[];
+    shapeCount: number;
+  }[];
+}
+
+export interface ReadOptions {
+  sequence?: SequenceOptions;
+  /** For materials that are not the file's: meshes keep their uvs as they are, whether or not a map uses or moves them. */
+  rawUvs?: boolean;
 }
 
 export interface SceneNode {

@@ -20,7 +20,7 @@ export async function importSetPiece(
   { animation, loop }: SetPieceOptions,
   warn: Warn,
 ): Promise<Model> {
-  const scene = await readScene(files, { asFiled: loop ? "loop" : "once", tolerance: 0 });
+  const scene = await readScene(files, { sequence: { asFiled: loop ? "loop" : "once", tolerance: 0 } });
   const { file, parts } = scene;
   if (parts.length === 0) throw fileFault(file, "it has no meshes.");
   for (const warning of scene.warnings) warn(`${quote(file)}: ${warning}`);

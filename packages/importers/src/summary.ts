@@ -14,24 +14,8 @@ const tableShape = {
   ids: z.number(),
 };
 
-/** Where things are in a USD file, and its own units. The rest of its summary is in metres with Y up. */
-const usdLayout = z.object({
-  upAxis: z.enum(["Y", "Z"]),
-  metersPerUnit: z.number(),
-  /** The path of its default prim, or else of its first. */
-  topPrim: z.string().optional(),
-  /** `root` is the SkelRoot, `joints` the file's own tokens, and `meshes` those that it deforms. */
-  skeletons: z.array(
-    z.object({
-      path: z.string(),
-      root: z.string().optional(),
-      joints: z.array(z.string()),
-      meshes: z.array(z.string()),
-    }),
-  ),
-  /** By the name that a material has in `materials`. One that is made of a displayColor has no path. */
-  materialPaths: z.array(z.object({ name: z.string(), path: z.string() })),
-});
+/** A USD file's own. The rest of its summary is in metres with Y up. */
+const usdUnits = z.object({ upAxis: z.enum(["Y", "Z"]), metersPerUnit: z.number() });
 
 const modelSummary = z.object({
   kind: z.literal("model"),
@@ -67,7 +51,7 @@ const modelSummary = z.object({
   cameras: z.array(z.object({ name: z.string(), keyed: z.tuple([z.number(), z.number()]).optional() })),
   /** A USD file's Points and point instancers. */
   table: z.object(tableShape).optional(),
-  usd: usdLayout.optional(),
+  usd: usdUnits.optional(),
   /** Of the rest pose, in the file's units. */
   size: z.tuple([z.number(), z.number(), z.number()]),
   /** A guess from the size. */
@@ -119,8 +103,6 @@ export type ModelSummary = z.infer<typeof modelSummary>;
 export type MotionSummary = z.infer<typeof motionSummary>;
 export type ChanSummary = z.infer<typeof chanSummary>;
 export type TableSummary = z.infer<typeof tableSummary>;
-
-export type UsdLayout = z.infer<typeof usdLayout>;
 
 /** An asset as the first of some kinds that it can be. A USD file with points is a table too. */
 export function summaryAs<Kind extends AssetSummary["kind"]>(summary: AssetSummary, kinds: Kind[]) {

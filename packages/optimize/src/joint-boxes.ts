@@ -82,8 +82,8 @@ export class JointBoxes {
 
 /** For each model, the index of the first with the same skeleton. Such a family can share poses. */
 export function skeletonFamilies(models: Model[]): number[] {
-  const keys = models.map(({ skeleton: { joints, parents, inverseBinds, shapes } }) =>
-    canonicalJson([joints, [...parents], [...inverseBinds], shapes]),
+  const keys = models.map(({ skeleton: { joints, parents, inverseBinds, shapes, paths } }) =>
+    canonicalJson([joints, [...parents], [...inverseBinds], shapes, paths]),
   );
   return keys.map((key) => keys.indexOf(key));
 }

@@ -2,14 +2,15 @@ import { type Mesh, type Pose, pickRows, type Skeleton, weightAt } from "@crowdf
 import { type Attribute, type Prim, pickedSamples, type Sample } from "./layer.ts";
 import { uniqueIdentifiers } from "./names.ts";
 
-export function shapeNames({ shapes = [] }: Skeleton): string[] {
-  return uniqueIdentifiers(shapes);
+/** What meshes and animations call the shapes. */
+export function shapeTokens({ shapes = [], paths }: Skeleton): string[] {
+  return paths ? shapes : uniqueIdentifiers(shapes);
 }
 
 /** Binds a skinned mesh at a path to its blend shapes, each of which lists only the points that it moves. */
 export function withBlendShapes(prim: Prim, path: string, skeleton: Skeleton, { shapes }: Mesh): Prim {
   if (!shapes?.length) return prim;
-  const names = shapeNames(skeleton);
+  const [names, tokens] = [uniqueIdentifiers(skeleton.shapes ?? []), shapeTokens(skeleton)];
   const children = shapes.map(({ shape, offsets, normals }): Prim => {
     const points: number[] = [];
     for (let at = 0; at < offsets.length; at += 3) {
@@ -25,7 +26,12 @@ export function withBlendShapes(prim: Prim, path: string, skeleton: Skeleton, { 
     const attributes = [moved("offsets", offsets), ...(normals ? [moved("normalOffsets", normals)] : []), indices];
     return { name: names[shape], type: "BlendShape", attributes };
   });
-  const bound = { name: "skel:blendShapes", type: "token[]", uniform: true, value: children.map(({ name }) => name) };
+  const bound = {
+    name: "skel:blendShapes",
+    type: "token[]",
+    uniform: true,
+    value: shapes.map(({ shape }) => tokens[shape]),
+  };
   return {
     ...prim,
     attributes: [...(prim.attributes ?? []), bound],

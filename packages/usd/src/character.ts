@@ -4,7 +4,7 @@ import { looksPrim, textureFiles, tintedMaterials } from "./materials.ts";
 import { meshPrim } from "./mesh.ts";
 import { characterFile } from "./paths.ts";
 import { animationOrder, skeletonPrim } from "./skel.ts";
-import { type StudioFile, studioLooks } from "./studio-character.ts";
+import { type StudioFile, studioBody, studioLooks } from "./studio-character.ts";
 import { writeLayer } from "./write-layer.ts";
 
 /**
@@ -16,6 +16,7 @@ export function writeCharacter(
   model: Model,
   lods?: ReadonlySet<number>,
 ): Files {
+  const { origin } = model;
   const skeleton = skeletonPrim(model.skeleton);
   const bodies = [...model.lods.entries()]
     .filter(([lod]) => lods?.has(lod) ?? true)
@@ -24,7 +25,10 @@ export function writeCharacter(
         name: `lod${lod}`,
         type: "SkelRoot",
         apiSchemas: ["SkelBindingAPI"],
-        children: [skeleton, ...meshes.map((mesh) => meshPrim(model, mesh, `/lod${lod}`))],
+        children:
+          lod === 0 && reference && origin?.body
+            ? [studioBody(model, origin, origin.body, reference)]
+            : [skeleton, ...meshes.map((mesh) => meshPrim(model, mesh, `/lod${lod}`))],
       }),
     );
   const animation: Prim = { name: "Animation", type: "SkelAnimation", attributes: animationOrder(model.skeleton) };

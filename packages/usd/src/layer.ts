@@ -49,6 +49,8 @@ export interface Prim {
   /** The user's name for it. Written only where it differs from `name`. */
   displayName?: string;
   kind?: string;
+  active?: boolean;
+  instanceable?: boolean;
   apiSchemas?: string[];
   inherits?: string;
   reference?: Reference;

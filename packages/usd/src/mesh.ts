@@ -22,7 +22,9 @@ export function meshPrim(model: Model, mesh: Mesh, rootPath?: string): Prim {
     { name: "faceVertexCounts", type: "int[]", bulk: new Int32Array(mesh.indices.length / 3).fill(3) },
     { name: "faceVertexIndices", type: "int[]", bulk: mesh.indices },
   ];
-  if (mesh.uvs) attributes.push({ name: "primvars:st", type: "texCoord2f[]", bulk: mesh.uvs, interpolation: "vertex" });
+  const uvs = model.origin?.materials.find(({ name }) => name === material.name)?.uvs ?? "st";
+  if (mesh.uvs)
+    attributes.push({ name: `primvars:${uvs}`, type: "texCoord2f[]", bulk: mesh.uvs, interpolation: "vertex" });
   attributes.push(...colorPrimvar(model, mesh));
   const prim: Prim = { name: materialNames(model)[mesh.material], type: "Mesh", attributes };
   if (rootPath === undefined) return prim;

@@ -8,6 +8,7 @@ import { materialNames, tintedMaterials, usesVertexColors } from "./materials.ts
 import { colorPrimvar, withMaterial } from "./mesh.ts";
 import { identifier } from "./names.ts";
 import { characterFile, looksPath } from "./paths.ts";
+import { studioExtents } from "./studio-character.ts";
 import { relativeAsset } from "./write-layer.ts";
 
 /** Those that should show a tint, and cannot read an agent's. */
@@ -40,6 +41,7 @@ export function lookName({ name, agents }: Omit<Cast, "models">, character: numb
 /** What goes under a body that references its character: the meshes' bindings, and the `extent` of its poses. */
 export function boundMeshes(cast: Cast, character: number, lod: number, extent: Attribute): Prim[] {
   const model = cast.models[character];
+  if (lod === 0 && model.origin?.body) return [studioExtents(model.origin, model.origin.body, extent)];
   const names = materialNames(model);
   return model.lods[lod].map((mesh) => {
     const isPainted = cast.agents.paints?.[character] && usesVertexColors(model, mesh.material);
@@ -59,7 +61,9 @@ export function paintedLooks(cast: Cast, file: string): Prim[] {
     const children = model.materials.flatMap(({ maps, color, opacity, tinted }, i): Prim[] => {
       const attributes = [{ name: "inputs:scale", type: "float4", value: [...color, opacity] }];
       const texture: Prim = { name: "Color", specifier: "over", attributes };
-      return tinted && maps.color ? [{ name: names[i], specifier: "over", children: [texture] }] : [];
+      return tinted && maps.color && !model.isReferenced
+        ? [{ name: names[i], specifier: "over", children: [texture] }]
+        : [];
     });
     const asset = relativeAsset(file, characterFile(cast.agents.characters[character]));
     return [{ name: identifier(lookName(cast, character)), reference: { asset, primPath: "/Looks" }, children }];

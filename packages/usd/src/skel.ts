@@ -2,52 +2,53 @@ import type { Pose, Skeleton } from "@crowdfarm/character";
 import {
   AFFINE,
   affineFromTransform,
+  type Floats,
   identityAffine,
   invertAffine,
   ROTATION,
   SCALE,
   TRANSFORM,
 } from "@crowdfarm/geometry";
-import { shapeNames, weightsAttribute } from "./blend-shapes.ts";
+import { shapeTokens, weightsAttribute } from "./blend-shapes.ts";
 import { type Attribute, type Prim, pickedSamples, type Sample, type Value } from "./layer.ts";
 import { uniqueIdentifiers } from "./names.ts";
 import type { Animated } from "./slot-joints.ts";
 
 /** UsdSkel finds a joint's parent by its path, so each name in it must be a plain identifier. */
-function jointsAttribute({ joints, parents }: Skeleton, some?: number[]): Attribute {
+function jointsAttribute({ joints, parents, paths: given = [] }: Skeleton, some?: number[]): Attribute {
   const paths: string[] = [];
   for (const [joint, name] of uniqueIdentifiers(joints).entries()) {
-    paths.push(parents[joint] < 0 ? name : `${paths[parents[joint]]}/${name}`);
+    paths.push(given.at(joint) ?? (parents[joint] < 0 ? name : `${paths[parents[joint]]}/${name}`));
   }
   return { name: "joints", type: "token[]", uniform: true, value: some?.map((joint) => paths[joint]) ?? paths };
 }
 
 /** What the poses of a SkelAnimation are of. */
 export function animationOrder(skeleton: Skeleton, animated?: Animated): Attribute[] {
-  const value = animated?.hasShapes === false ? [] : shapeNames(skeleton);
+  const value = animated?.hasShapes === false ? [] : shapeTokens(skeleton);
   const shapes = { name: "blendShapes", type: "token[]", uniform: true, value };
   return [jointsAttribute(skeleton, animated?.joints), ...(value.length > 0 ? [shapes] : [])];
 }
 
 export function skeletonPrim(skeleton: Skeleton): Prim {
+  const attributes = [jointsAttribute(skeleton), ...skeletonTransforms(skeleton, skeleton.inverseBinds)];
+  return { name: "Skeleton", type: "Skeleton", apiSchemas: ["SkelBindingAPI"], attributes };
+}
+
+/** Of as many joints as there are inverse binds. */
+export function skeletonTransforms({ restPose }: Skeleton, inverseBinds: Floats): Attribute[] {
   const matrices = (name: string, write: (joint: number, out: Float64Array) => void): Attribute => {
-    const value = skeleton.joints.map((_, joint): Value => {
+    const value = Array.from({ length: inverseBinds.length / AFFINE }, (_, joint): Value => {
       const m = identityAffine();
       write(joint, m);
       return [0, 1, 2, 3].map((row) => [m[3 * row], m[3 * row + 1], m[3 * row + 2], row === 3 ? 1 : 0]);
     });
     return { name, type: "matrix4d[]", uniform: true, value };
   };
-  return {
-    name: "Skeleton",
-    type: "Skeleton",
-    apiSchemas: ["SkelBindingAPI"],
-    attributes: [
-      jointsAttribute(skeleton),
-      matrices("bindTransforms", (joint, out) => invertAffine(skeleton.inverseBinds, joint * AFFINE, out, 0)),
-      matrices("restTransforms", (joint, out) => affineFromTransform(skeleton.restPose, joint * TRANSFORM, out, 0)),
-    ],
-  };
+  return [
+    matrices("bindTransforms", (joint, out) => invertAffine(inverseBinds, joint * AFFINE, out, 0)),
+    matrices("restTransforms", (joint, out) => affineFromTransform(restPose, joint * TRANSFORM, out, 0)),
+  ];
 }
 
 /** A SkelAnimation gives no pose unless it has all three. */

@@ -35,10 +35,13 @@ function primLines(prim: Prim): string[] {
   return [...(metadata.length > 0 ? [`${head} (`, ...indent(metadata), ")"] : [head]), "{", ...indent(body), "}"];
 }
 
-function primMetadata({ name, displayName, kind, apiSchemas, inherits, reference, clips }: Prim): string[] {
+function primMetadata(prim: Prim): string[] {
+  const { name, displayName, kind, active, instanceable, apiSchemas, inherits, reference, clips } = prim;
   const lines: string[] = [];
   if (displayName !== undefined && displayName !== name) lines.push(`displayName = ${text(displayName)}`);
   if (kind) lines.push(`kind = ${text(kind)}`);
+  if (active !== undefined) lines.push(`active = ${active}`);
+  if (instanceable !== undefined) lines.push(`instanceable = ${instanceable}`);
   if (apiSchemas) lines.push(`prepend apiSchemas = [${apiSchemas.map(text).join(", ")}]`);
   if (inherits) lines.push(`prepend inherits = <${inherits}>`);
   if (reference) lines.push(`prepend references = ${arc(reference)}`);

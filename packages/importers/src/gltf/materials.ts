@@ -94,6 +94,8 @@ export async function readMaterial(
   return { material, layout };
 }
 
+export const UNMOVED: UvLayout = { set: 0, offset: [0, 0], rotation: 0, scale: [1, 1] };
+
 function layoutOf(info: TextureInfo): UvLayout {
   const transform = info.getExtension<Transform>("KHR_texture_transform");
   return {

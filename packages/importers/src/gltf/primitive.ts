@@ -3,7 +3,7 @@ import type { Primitive, PrimitiveTarget } from "@gltf-transform/core";
 import { fileFault } from "../faults.ts";
 import { heaviestFirst, type Influences, type Pull } from "../influences.ts";
 import { floatsOf, type Gltf } from "./document.ts";
-import { layOutUvs, type UvLayout } from "./materials.ts";
+import { layOutUvs, UNMOVED, type UvLayout } from "./materials.ts";
 
 export interface PrimitiveUse {
   /** Names the mesh in messages. */
@@ -50,7 +50,8 @@ export function readPrimitive(gltf: Gltf, primitive: Primitive, use: PrimitiveUs
   if (!positions || !indices?.length) return undefined;
 
   const { layout } = use;
-  const uvs = layout && attribute(`TEXCOORD_${layout.set}`, 2);
+  const uvs = layout || gltf.rawUvs ? attribute(`TEXCOORD_${layout?.set ?? 0}`, 2) : undefined;
+  const mover = gltf.rawUvs ? UNMOVED : layout;
   if (layout && !uvs) gltf.warnings.add(`The ${use.label} has a textured material but no uvs.`);
 
   const colorWidth = primitive.getAttribute("COLOR_0")?.getElementSize() === 4 ? 4 : 3;
@@ -72,7 +73,7 @@ export function readPrimitive(gltf: Gltf, primitive: Primitive, use: PrimitiveUs
     ...(shapes.length > 0 && { shapes }),
     material: use.material,
     positions,
-    ...(layout && { uvs: layOutUvs(uvs ?? new Float32Array(count * 2), layout) }),
+    ...(mover && (layout || uvs) && { uvs: layOutUvs(uvs ?? new Float32Array(count * 2), mover) }),
     ...(colors?.some((value) => value !== 1) && { colors }),
     indices,
     ...(sets.length > 0 ? influencesOf(gltf, sets, use) : rigidWeights(count)),

@@ -1,5 +1,5 @@
 import type { AssetFiles } from "../asset-files.ts";
-import { type Scene, type SceneCamera, uniqueNames } from "../scene.ts";
+import { type ReadOptions, type Scene, type SceneCamera, uniqueNames } from "../scene.ts";
 import type { Track } from "../track.ts";
 import { readAnimations } from "./animations.ts";
 import { type Gltf, openGltf } from "./document.ts";
@@ -9,8 +9,8 @@ import { readHierarchy } from "./nodes.ts";
 import { readParts } from "./parts.ts";
 import { placementsOf } from "./placements.ts";
 
-export async function readGltf(files: AssetFiles): Promise<Scene> {
-  const gltf = await openGltf(files);
+export async function readGltf(files: AssetFiles, { rawUvs }: ReadOptions = {}): Promise<Scene> {
+  const gltf = { ...(await openGltf(files)), rawUvs };
   const hierarchy = readHierarchy(gltf);
   const { nodes, indexOf } = hierarchy;
   const { scenes } = gltf.json;

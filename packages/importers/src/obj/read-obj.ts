@@ -12,17 +12,19 @@ import { identityAffine, srgbToLinear, vec3At } from "@crowdfarm/geometry";
 import type { AssetFiles } from "../asset-files.ts";
 import { fileFault } from "../faults.ts";
 import { chainLines } from "../lines.ts";
-import type { Part, Scene } from "../scene.ts";
+import type { Part, ReadOptions, Scene } from "../scene.ts";
 import { findSideFile } from "../side-files.ts";
 import { mainText } from "../text-file.ts";
 import { TextureShelf } from "../textures.ts";
 import { type ObjGeometry, parseObj } from "./geometry.ts";
 import { type MtlMap, type MtlMaterial, materialLibraries, parseMtl } from "./mtl.ts";
-import { readSequence, type Sequence, type SequenceOptions } from "./sequence.ts";
+import { readSequence, type Sequence } from "./sequence.ts";
 
 type Definition = MtlMaterial & { library: string };
 
-export async function readObj(files: AssetFiles, options?: SequenceOptions): Promise<Scene> {
+const UNMOVED: Pick<MtlMap, "scale" | "offset"> = { scale: [1, 1], offset: [0, 0] };
+
+export async function readObj(files: AssetFiles, options: ReadOptions = {}): Promise<Scene> {
   const file = files.main;
   const text = mainText(files);
   const obj = parseObj(file, text);
@@ -39,7 +41,7 @@ export async function readObj(files: AssetFiles, options?: SequenceOptions): Pro
     for (const mtl of parseMtl(path, decodeText(bytes))) definitions.set(mtl.material.name, { ...mtl, library: path });
   }
 
-  const sequence = readSequence(files, obj, options);
+  const sequence = readSequence(files, obj, options.sequence);
   const colors = linearColors(obj.colors);
   const shelf = new TextureShelf(file);
   const used = [...new Set(obj.groups.map((group) => group.material))];
@@ -66,7 +68,8 @@ export async function readObj(files: AssetFiles, options?: SequenceOptions): Pro
       binds: [{ node: -1, matrix: identityAffine() }],
       skinned: false,
     };
-    const [map] = Object.values(definitions.get(group.material)?.maps ?? {});
+    const [own] = Object.values(definitions.get(group.material)?.maps ?? {});
+    const map = options.rawUvs && obj.uvs.length > 0 ? UNMOVED : own;
     part.meshes.push(meshOf(obj, colors, group.corners, used.indexOf(group.material), map, sequence));
     parts.set(key, part);
   }
@@ -108,7 +111,7 @@ function meshOf(
   colors: number[] | undefined,
   corners: number[],
   material: number,
-  map?: MtlMap,
+  map?: Pick<MtlMap, "scale" | "offset">,
   sequence?: Sequence,
 ): Mesh {
   const count = corners.length / 3;

@@ -1,8 +1,7 @@
 import { type Material, makeMaterial } from "@crowdfarm/character";
 import { remembering } from "@crowdfarm/common";
 import { vec3At } from "@crowdfarm/geometry";
-import { uniqueNames } from "../scene.ts";
-import type { UsdLayout } from "../summary.ts";
+import { type UsdPrims, uniqueNames } from "../scene.ts";
 import { TextureShelf } from "../textures.ts";
 import { readSurface, type Surface } from "./preview-surface.ts";
 import type { Prim } from "./prim.ts";
@@ -27,13 +26,15 @@ const MOST_PLAIN_COLORS = 32;
 export class Looks {
   readonly #shelf: TextureShelf;
   readonly #materials: Material[] = [];
-  /** For each material, the path of the first prim that made it, if one did. */
-  readonly #paths: (string | undefined)[] = [];
+  /** For each material, the first prim that made it, if one did. */
+  readonly #prims: ({ path: string; uvs?: string } | undefined)[] = [];
+  readonly #rawUvs: boolean;
   readonly #numbers = new Map<string, number>();
   readonly #plainColors = new Set<string>();
   readonly #surfaceOf: (material: Prim) => Promise<Surface | undefined>;
 
-  constructor(stage: Stage) {
+  constructor(stage: Stage, rawUvs: boolean) {
+    this.#rawUvs = rawUvs;
     this.#shelf = new TextureShelf(stage.file);
     const load = remembering(async (reference: string) => {
       const bytes = findTexture(stage.contents, reference);
@@ -47,10 +48,8 @@ export class Looks {
     return this.#materials.map((material, i) => ({ ...material, name: names[i] }));
   }
 
-  get paths(): UsdLayout["materialPaths"] {
-    return this.materials.flatMap(({ name }, i) =>
-      this.#paths[i] === undefined ? [] : { name, path: this.#paths[i] },
-    );
+  get prims(): UsdPrims["materials"] {
+    return this.materials.flatMap(({ name }, i) => (this.#prims[i] ? { name, ...this.#prims[i] } : []));
   }
 
   get textures() {
@@ -62,25 +61,35 @@ export class Looks {
     const bound = boundMaterial(wearer);
     const surface = bound && (await this.#surfaceOf(bound));
     if (!surface) bound?.warn("A material with no UsdPreviewSurface is read as its meshes' displayColor.");
-    const { material: plain, layout, colors } = surface ?? displayed(mesh, counts, bound?.name);
+    const { material: plain, layout: own, colors } = surface ?? displayed(mesh, counts, bound?.name);
+    const layout = this.#rawUvs ? unmoved(mesh, own) : own;
+    const source = bound && { path: bound.path, uvs: layout?.primvar };
     const material = { ...plain, doubleSided: (mesh.number("doubleSided") ?? Number(mesh.type === "Plane")) !== 0 };
 
     const primvar = colors === undefined ? undefined : numericPrimvar(mesh, `primvars:${colors}`, 3, counts);
-    if (!primvar) return { material: this.#numberOf(material, bound), layout };
+    if (!primvar) return { material: this.#numberOf(material, source), layout };
     const color = vec3At(primvar.values, 3 * primvar.elementAt(0));
     if (!primvar.per && this.#plainColors.size < MOST_PLAIN_COLORS) this.#plainColors.add(String(color));
     if (!primvar.per && this.#plainColors.has(String(color)))
-      return { material: this.#numberOf({ ...material, color }, bound), layout };
-    return { material: this.#numberOf({ ...material, color: [1, 1, 1] }, bound), layout, colors };
+      return { material: this.#numberOf({ ...material, color }, source), layout };
+    return { material: this.#numberOf({ ...material, color: [1, 1, 1] }, source), layout, colors };
   }
 
-  #numberOf(material: Material, prim: Prim | undefined): number {
+  #numberOf(material: Material, source: { path: string; uvs?: string } | undefined): number {
     const key = JSON.stringify(material);
     const number = this.#numbers.get(key) ?? this.#materials.push(material) - 1;
     this.#numbers.set(key, number);
-    this.#paths[number] ??= prim?.path;
+    this.#prims[number] ??= source;
     return number;
   }
+}
+
+/** The uvs that its textures use, or else those that a mesh is likeliest to be textured by. */
+function unmoved(mesh: Prim, layout: UvLayout | undefined): UvLayout | undefined {
+  const isUvs = (name: string) => name.startsWith("primvars:") && mesh.attribute(name)?.type.startsWith("texCoord2");
+  const found = mesh.attribute("primvars:st") ? "primvars:st" : mesh.propertyNames.find(isUvs);
+  const primvar = layout?.primvar ?? found?.slice("primvars:".length);
+  return primvar === undefined ? undefined : { primvar, scale: [1, 1], rotation: 0, translation: [0, 0] };
 }
 
 function displayed(mesh: Prim, counts: Counts, name = "default"): Surface {

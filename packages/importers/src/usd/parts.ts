@@ -47,7 +47,7 @@ export async function readParts(
     const deformer = skeletonOf(prim);
     const skeleton = deformer && skeletons(deformer);
     const skin = skeleton && readSkin(prim, polygons.counts, skeleton);
-    skeleton?.meshes.push(prim.path);
+    skeleton?.meshes.push(prim);
     const copies = skin ? 1 : places().length;
     triangles += (copies * polygons.triangles.length) / 3;
     if (triangles > LIMITS.triangles)

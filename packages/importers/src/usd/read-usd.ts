@@ -2,8 +2,7 @@ import { quote, remembering } from "@crowdfarm/common";
 import { transformPoint } from "@crowdfarm/geometry";
 import { liftBind } from "../binding.ts";
 import { type Line, lineOf } from "../lines.ts";
-import { type Animation, type Scene, uniqueNames } from "../scene.ts";
-import type { UsdLayout } from "../summary.ts";
+import { type Animation, type ReadOptions, type Scene, type UsdPrims, uniqueNames } from "../scene.ts";
 import { isCurves, readCurves } from "./curves.ts";
 import { COST } from "./file/budget.ts";
 import { Looks } from "./looks.ts";
@@ -12,7 +11,6 @@ import { type Placed, placedPrims, placesUnder } from "./places.ts";
 import type { Prim } from "./prim.ts";
 import { animationOf, Rig } from "./rig.ts";
 import { channelsOf, inheritedTarget, readSkeleton, type Skeleton } from "./skeleton.ts";
-import { skelRootOf } from "./skin.ts";
 import type { Stage } from "./stage.ts";
 import { traverse } from "./traverse.ts";
 import { checked, worldTimes } from "./xform.ts";
@@ -21,10 +19,8 @@ import { checked, worldTimes } from "./xform.ts";
 const QUIET_TYPES =
   /^(|Xform|Scope|Camera|Skel(Root|eton|Animation)|BlendShape|GeomSubset|Material|NodeGraph|Shader|Render\w+)$/;
 
-export type UsdScene = Scene & Pick<UsdLayout, "skeletons" | "materialPaths">;
-
 /** A stage's meshes, curves and skeletons, in metres with Y up. Cameras and points have readers of their own. */
-export async function readUsd(stage: Stage): Promise<UsdScene> {
+export async function readUsd(stage: Stage, { rawUvs = false }: ReadOptions = {}): Promise<Scene> {
   const rig = new Rig(stage);
   const placesOf = placesUnder(stage.root, () => [{ node: -1, matrix: stage.toMetres }], rig);
   const placed = placedPrims(stage.root, placesOf, rig);
@@ -40,7 +36,7 @@ export async function readUsd(stage: Stage): Promise<UsdScene> {
     return skeletons[skeletons.length - 1];
   });
   for (const { prim } of placed) if (prim.type === "Skeleton") skeletonAt(prim);
-  const looks = new Looks(stage);
+  const looks = new Looks(stage, rawUvs);
   const parts = await readParts(drawnOf(placed), rig, looks, skeletonAt);
   const lines = placed.flatMap((own) => (isCurves(own.prim) ? linesOf(own, rig) : []));
   const animations = animationsOf(stage, skeletons, rig);
@@ -55,13 +51,17 @@ export async function readUsd(stage: Stage): Promise<UsdScene> {
     materials: looks.materials,
     textures: looks.textures,
     warnings: stage.warnings,
-    skeletons: skeletons.map(({ prim, joints, meshes }) => ({
-      path: prim.path,
-      root: skelRootOf(prim)?.path,
-      joints: [...joints.keys()],
-      meshes,
-    })),
-    materialPaths: looks.paths,
+    usd: { defaultPrim: stage.defaultPrim, materials: looks.prims, skeletons: skeletons.map(primsOf) },
+  };
+}
+
+function primsOf({ prim, joints, meshes, shapes }: Skeleton): UsdPrims["skeletons"][number] {
+  const roots = [prim, ...meshes].flatMap(({ lineage }) => lineage.filter(({ type }) => type === "SkelRoot"));
+  return {
+    path: prim.path,
+    roots: [...new Set(roots)].map(({ path }) => path),
+    joints: [...joints].map(([token, joint]) => ({ token, ...joint })),
+    shapeCount: shapes.size,
   };
 }
 

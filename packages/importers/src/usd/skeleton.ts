@@ -13,8 +13,8 @@ export interface Skeleton {
   joints: Map<string, { node: number; inverseBind: Float64Array | undefined }>;
   /** The numbers of its meshes' blend shapes, by the names that animations call them. */
   shapes: Map<string, number>;
-  /** The paths of those that it deforms. */
-  meshes: string[];
+  /** Those that it deforms. */
+  meshes: Prim[];
 }
 
 /** In the order of a transform's `PARTS`. */

@@ -15,7 +15,7 @@ const INDICES = "primvars:skel:jointIndices";
 const WEIGHTS = "primvars:skel:jointWeights";
 const BIND = "primvars:skel:geomBindTransform";
 
-export function skelRootOf(prim: Prim): Prim | undefined {
+function skelRootOf(prim: Prim): Prim | undefined {
   return prim.lineage.find(({ type }) => type === "SkelRoot");
 }
 

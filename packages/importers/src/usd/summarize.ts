@@ -1,11 +1,12 @@
 import { InputError } from "@crowdfarm/common";
 import type { AssetFiles } from "../asset-files.ts";
+import type { Scene } from "../scene.ts";
 import { summarizeScene } from "../summarize-scene.ts";
 import type { ModelSummary } from "../summary.ts";
 import { summarizeCameras } from "./camera.ts";
 import { countPlacements } from "./placements.ts";
 import { pointPrims, summarizePoints } from "./points.ts";
-import { readUsd, type UsdScene } from "./read-usd.ts";
+import { readUsd } from "./read-usd.ts";
 import { Stage } from "./stage.ts";
 
 /**
@@ -14,8 +15,7 @@ import { Stage } from "./stage.ts";
  */
 export async function summarizeUsd(files: AssetFiles): Promise<ModelSummary> {
   const stage = new Stage(files);
-  const { file, upAxis, metersPerUnit, defaultPrim, root } = stage;
-  const topPrim = defaultPrim ?? root.children.at(0)?.path;
+  const { file, upAxis, metersPerUnit } = stage;
   const cameras = summarizeCameras(stage);
   const unread: string[] = [];
   const attempt = async <T>(what: string, isSpared: boolean, read: () => T | Promise<T>) => {
@@ -32,16 +32,16 @@ export async function summarizeUsd(files: AssetFiles): Promise<ModelSummary> {
     const table = summarizePoints(prims);
     return { table, nodes: prims.some(({ type }) => type === "Points") ? undefined : countPlacements(stage) };
   });
-  const summarize = (scene: UsdScene) => ({
+  const summarize = (scene: Scene) => ({
     ...summarizeScene(scene, "usd"),
-    usd: { upAxis, metersPerUnit, topPrim, skeletons: scene.skeletons, materialPaths: scene.materialPaths },
+    usd: { upAxis, metersPerUnit },
   });
   const isSpared = cameras.length > 0 || points?.table !== undefined;
   const summary = await attempt("meshes and curves", isSpared, async () => summarize(await readUsd(stage)));
   return { ...(summary ?? summarize(emptyScene(file))), ...points, cameras, warnings: [...stage.warnings, ...unread] };
 }
 
-function emptyScene(file: string): UsdScene {
+function emptyScene(file: string): Scene {
   const lists = { nodes: [], parts: [], lines: [], animations: [], cameras: [], materials: [], textures: [] };
-  return { file, ...lists, warnings: [], skeletons: [], materialPaths: [] };
+  return { file, ...lists, warnings: [] };
 }

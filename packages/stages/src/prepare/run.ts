@@ -32,6 +32,7 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
   }
   const posed = await (params.kind === "character"
     ? character(context, params, warn)
+        .then((built): Model => (params.isReferenced ? { ...built, isReferenced: true } : built))
         .then((built) => withMadeClips(context, built, params, warn))
         .then((built) => (params.mirror ? mirrorModel(built) : built))
     : setPiece(context, params, warn));
@@ -46,11 +47,11 @@ export async function prepare(context: JobContext<PrepareParams>): Promise<Outpu
 }
 
 async function character(context: JobContext, params: CharacterParams, warn: Warn): Promise<Model> {
-  const { asset, height, rotation, hide, tintMaterials, sockets, recipe, shapes } = params;
+  const { asset, height, rotation, hide, tintMaterials, sockets, recipe, shapes, isReferenced, mirror } = params;
   const tints = Object.fromEntries(
     Object.entries(params.tints ?? {}).map(([name, color]) => [name, linearColor(color)]),
   );
-  const options = { height, rotation, hide, tintMaterials, sockets, recipe, shapes, tints };
+  const options = { height, rotation, hide, tintMaterials, sockets, recipe, shapes, tints, isReferenced, mirror };
   if (asset.startsWith("builtin:")) return builtinCharacter(asset, options, warn);
   const lods = params.lods && (await Promise.all(params.lods.map((lod) => loadAsset(context, lod))));
   const files = await loadAsset(context, asset);
