@@ -21,14 +21,15 @@ export function blocksOf(page) {
 export const RUN_PAGES = {
   tutorial: ["docs/tutorial.md"],
   fbx: ["docs/fbx.md"],
-  example: ["README.md", "docs/cli.md", "docs/api.md", "docs/rendering.md", "docs/output.md", "docs/review.md"],
+  example: ["README.md", "docs/api.md", "docs/rendering.md", "docs/output.md", "docs/review.md"],
+  again: ["docs/cli.md", "docs/install.md"],
   others: ["docs/gallery.md", "docs/libraries.md", "docs/operations.md"],
 };
 
 /** The blocks that it leaves, by what they begin with. */
 export const NOT_RUN = {
   "installs or tests crowdfarm, as .ci/run and the install tests do":
-    /^(git clone|npm (install|pack|test|run (demo|farm)))/,
+    /^(git clone|npm (install|config|pack|test|run (demo|farm)))/,
   "is a benchmark": /^(npm run (bench|build && npx tsx)|npx tsx)/,
   "is run by clients.test.ts": /^set -eu\n/,
   "needs Docker, root or a farm's own servers": /^(\(umask|sudo|pg_dump|createdb|curl -H "Authorization)/,

@@ -58,10 +58,10 @@ it("takes the tutorial from a character to a redistributed sequence", async () =
 
 describeWith(["openusd", "xvfb"], "the pages that work on the example", () => {
   it("run one after another", async () => {
-    const [readme, cli, api, rendering, output, review] = RUN_PAGES.example;
+    const [readme, api, rendering, output, review] = RUN_PAGES.example;
     const folder = scratchFolder();
     await follow(readme, folder);
-    await follow(cli, scratchFolder());
+    for (const page of RUN_PAGES.again) await follow(page, scratchFolder());
     expect(manifestIn(folder, "myshot/out").stats.simulated).toBeGreaterThan(1500);
     const [{ id }] = (await farm.runs({ show: "demo" })).items;
     const rewrite = (text) => text.replace(/\bRUN\b/g, id).replace("http://127.0.0.1:7420", url);

@@ -28,7 +28,7 @@ export function apiPage(openApi) {
       .map(([status, response]) => `- ${status}: ${contentOf(response, `${operationId}Answer`) ?? "no body"}`);
     return [
       `### ${code(`${method.toUpperCase()} ${route}`)}`,
-      prose([`${summary}.`, description].filter(Boolean).join(" ")),
+      prose([summary.replace(/\.?$/, "."), description].filter(Boolean).join(" ")),
       table(["Parameter", "Value", "Default", ""], inputs),
       [body && `- Takes ${body}`, ...answers].filter(Boolean).join("\n"),
     ];
