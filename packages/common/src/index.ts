@@ -8,3 +8,4 @@ export * from "./random.ts";
 export * from "./remembering.ts";
 export * from "./sha256.ts";
 export * from "./text.ts";
+export * from "./words.ts";

@@ -1,3 +1,5 @@
+import { grouped } from "./words.ts";
+
 const KIB = 2 ** 10;
 const MIB = 2 ** 20;
 
@@ -75,7 +77,7 @@ export type Limit = keyof typeof LIMITS;
 
 export function limitFigure(limit: Limit): string {
   const most = LIMITS[limit];
-  if (!limit.endsWith("Bytes")) return most.toLocaleString("en");
+  if (!limit.endsWith("Bytes")) return grouped(most);
   return most < MIB ? `${most / KIB} KiB` : `${most / MIB} MiB`;
 }
 

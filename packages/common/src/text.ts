@@ -1,4 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
+import { listed } from "./words.ts";
 
 /** Decodes a text file: UTF-8, or UTF-16 when it starts with a byte-order mark. The mark is dropped. */
 export function decodeText(bytes: Uint8Array): string {
@@ -35,8 +36,7 @@ export function suggest(name: string, known: readonly string[]): string {
   const isTypo = distance(wanted, nearest) <= Math.max(1, wanted.length * 0.4);
   const match = isTypo ? nearest : folded.find((candidate) => wanted.length > 2 && candidate.startsWith(wanted));
   if (match !== undefined) return `Did you mean ${quote(known[folded.indexOf(match)])}?`;
-  const rest = known.length - MOST_LISTED;
-  return `Choose from ${known.slice(0, MOST_LISTED).map(quote).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}.`;
+  return `Choose from ${listed(known.map(quote), MOST_LISTED)}.`;
 }
 
 /** Whether a name matches a pattern in which `*` stands for any run of characters. All else is literal. */

@@ -1,1 +1,1 @@
-export { type Take, writeGlb } from "./write-glb.ts";
+export { writeGlb } from "./write-glb.ts";

@@ -1,5 +1,5 @@
 import { type Mesh, vertexCount } from "@crowdfarm/character";
-import { quote } from "@crowdfarm/common";
+import { listed, quote } from "@crowdfarm/common";
 import { withTextures } from "./assemble.ts";
 import { liftBind } from "./binding.ts";
 import { fileFault } from "./faults.ts";
@@ -16,9 +16,8 @@ export function adoptLod(scene: Scene, lod: Scene): Part[] {
   const nodeNamed = new Map(mainNames.map((name, node) => [name, node]));
   const strangers = names.filter((name, node) => lod.nodes[node].isJoint && !nodeNamed.has(name));
   if (strangers.length > 0) {
-    const more = strangers.length > MOST_NAMED ? ` and ${strangers.length - MOST_NAMED} more` : "";
-    const listed = strangers.slice(0, MOST_NAMED).map(quote).join(", ") + more;
-    throw fileFault(lod.file, `it has joints that ${quote(scene.file)} lacks: ${listed}. Bind both to one skeleton.`);
+    const missing = listed(strangers.map(quote), MOST_NAMED);
+    throw fileFault(lod.file, `it has joints that ${quote(scene.file)} lacks: ${missing}. Bind both to one skeleton.`);
   }
   if (scene.parts.some((part) => part.skinned) && !lod.nodes.some((node) => node.isJoint)) {
     throw fileFault(lod.file, `it has no skin, but ${quote(scene.file)} has. Bind both to one skeleton.`);

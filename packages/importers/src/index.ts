@@ -1,7 +1,7 @@
 export type { AssetFiles } from "./asset-files.ts";
 export { builtinCharacter } from "./builtin.ts";
-export { type CameraOptions, importCamera } from "./camera.ts";
-export { type CharacterOptions, importCharacter } from "./character.ts";
+export { importCamera } from "./camera.ts";
+export { importCharacter } from "./character.ts";
 export { collectAsset } from "./collect.ts";
 export { importCurves } from "./curves.ts";
 export { fileFault } from "./faults.ts";
@@ -10,7 +10,7 @@ export type { ImportedCamera } from "./imported-camera.ts";
 export type { NodePlacement } from "./node-placement.ts";
 export { probeAsset } from "./probe.ts";
 export { readNodePlacements, readPoints } from "./read-points.ts";
-export { importSetPiece, type SetPieceOptions } from "./set-piece.ts";
+export { importSetPiece } from "./set-piece.ts";
 export { readTable, type Table } from "./table.ts";
 export { importTakes } from "./take.ts";
 export { NeedsFlattening } from "./usd/arcs.ts";

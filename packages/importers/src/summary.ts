@@ -101,7 +101,6 @@ export const assetSummarySchema = z.discriminatedUnion("kind", [
 export type AssetSummary = z.infer<typeof assetSummarySchema>;
 export type ModelSummary = z.infer<typeof modelSummary>;
 export type MotionSummary = z.infer<typeof motionSummary>;
-export type ChanSummary = z.infer<typeof chanSummary>;
 export type TableSummary = z.infer<typeof tableSummary>;
 
 /** An asset as the first of some kinds that it can be. A USD file with points is a table too. */

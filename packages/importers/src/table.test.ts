@@ -48,7 +48,7 @@ it("reads UTF-16", async () => {
 });
 
 it.for([
-  ["a,b\n1,2\n\n3", /"p.csv", line 4: it has 1 cells, but there are 2 columns/],
+  ["a,b\n1,2\n\n3", /"p.csv", line 4: it has 1 cell, but there are 2 columns/],
   ["a,b,a", /line 1: there are two columns "a"/],
   ['a,b\n1,"2', /line 2: its quotes/],
   ["\n\n", /has no rows/],

@@ -1,4 +1,4 @@
-import { type DecimalMark, LIMITS, messageOf, quote, theLimit } from "@crowdfarm/common";
+import { counted, type DecimalMark, LIMITS, messageOf, quote, theLimit } from "@crowdfarm/common";
 import { CsvError, parse } from "csv-parse/sync";
 import type { AssetFiles } from "./asset-files.ts";
 import { fileFault, lineFault } from "./faults.ts";
@@ -53,7 +53,7 @@ export function readTable(files: AssetFiles, { isHeader = namesPlaces, onRagged 
     }
     const advice =
       cells.length > most && header.delimiter === "," ? " Put quotes round a cell that holds a comma." : "";
-    const cause = `it has ${cells.length} cells, but there are ${names.length} columns.${advice}`;
+    const cause = `it has ${counted(cells.length, "cell")}, but there are ${names.length} columns.${advice}`;
     if (!onRagged) throw lineFault(file, bodyLines[row], cause);
     onRagged(bodyLines[row], cause);
   });

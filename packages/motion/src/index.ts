@@ -7,6 +7,6 @@ export * from "./pack.ts";
 export * from "./retarget/retargeter.ts";
 export { copyClip } from "./retarget/same-skeleton.ts";
 export { anyCapsules } from "./rig/any-capsules.ts";
-export { capsulesOf, fitCapsules, posedCapsules } from "./rig/capsules.ts";
+export { posedCapsules } from "./rig/capsules.ts";
 export { orientationOf } from "./source/orientation.ts";
 export type { Performance } from "./source/performance.ts";

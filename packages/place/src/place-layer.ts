@@ -6,6 +6,7 @@ import type { Element, Part } from "./blueprint.ts";
 import { Expansion, type Setting } from "./expand.ts";
 import { Extents } from "./extents.ts";
 import type { Placements } from "./placements.ts";
+import { qualifiedName } from "./plan.ts";
 import type { Population } from "./population.ts";
 
 export interface PlacedLayer extends Omit<Setting, "extents" | "sight"> {
@@ -40,7 +41,7 @@ export function expandLayer(layer: PlacedLayer): { population: Population; sets:
 
   if (own) checkPlayed(own, own.name, layer.warn);
   for (const { name, parts } of elements)
-    for (const part of parts) checkPlayed(part, `${name}/${part.name}`, layer.warn);
+    for (const part of parts) checkPlayed(part, qualifiedName(name, part.name), layer.warn);
   const expansion = new Expansion({ ...layer, extents, sight });
   if (own) expansion.keep(own);
   list.forEach(({ element, id, transform, start }, index) => {

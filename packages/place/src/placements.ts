@@ -7,7 +7,7 @@ import { cellsOf, drawWeighted } from "@crowdfarm/solvers";
 import type { Choice } from "@crowdfarm/solvers/plan";
 import { findColumns, type PlacementSpec } from "./plan.ts";
 
-export interface Placement {
+interface Placement {
   id: number;
   /** Among the layer's placed elements. */
   element: number;

@@ -106,3 +106,8 @@ export const budgetSchema = z
   .int()
   .min(0)
   .max(LIMITS.agents, `is over ${theLimit("agents", "agents")}`);
+
+/** What jobs, warnings and random numbers call a layer or a set piece, which may be an element's. */
+export function qualifiedName(element: string | undefined, name: string): string {
+  return element === undefined ? name : `${element}/${name}`;
+}

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Transaction } from "@crowdfarm/database";
+import { badCursor, cutPage } from "@crowdfarm/farm";
 import { type Caller, visibleShows } from "./caller.ts";
-import { badCursor, cutPage, type PageRequest } from "./page.ts";
+import type { PageRequest } from "./page.ts";
 import type { Studio } from "./studio.ts";
 
 export interface Deed {

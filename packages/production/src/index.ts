@@ -16,10 +16,9 @@ export { ConflictError, ForbiddenError, GoneError, NotFoundError, StaleRevisionE
 export { exportOpenCue, exportOpenJob, exportParticles } from "./exports.ts";
 export { collectGarbage } from "./gc.ts";
 export { getJob, listAttempts, listGraph, listJobs, readLog } from "./jobs.ts";
-export type { MetaFilter } from "./meta.ts";
 export { bless, getEntry, getVersion, type Kind, listEntries, listVersions } from "./repository/entries.ts";
-export { type LibraryContent, publishAsset } from "./repository/library.ts";
-export { diffRig, publishRig, type RigContent } from "./repository/rigs.ts";
+export { publishAsset } from "./repository/library.ts";
+export { diffRig, publishRig } from "./repository/rigs.ts";
 export { findResult } from "./results.ts";
 export { listAgents, pickAgent, selectAgents } from "./review/agents.ts";
 export { findPicture, findThumbnail, listFrames } from "./review/pictures.ts";

@@ -1,14 +1,9 @@
-import { compareText, InputError, quote } from "@crowdfarm/common";
-import type { Page } from "@crowdfarm/farm";
+import { compareText } from "@crowdfarm/common";
+import { badCursor, cutPage } from "@crowdfarm/farm";
 
 export interface PageRequest {
   cursor?: string;
   limit: number;
-}
-
-/** Takes one row more than a page holds, which tells whether another page follows. */
-export function cutPage<Item>(rows: Item[], limit: number, cursorOf: (item: Item) => number | string): Page<Item> {
-  return { items: rows.slice(0, limit), next: rows.length > limit ? String(cursorOf(rows[limit - 1])) : null };
 }
 
 /** For lists whose cursor is a number. */
@@ -16,10 +11,6 @@ export function readCursor(cursor: string | undefined): number | undefined {
   if (cursor === undefined) return undefined;
   if (!/^\d{1,9}$/.test(cursor)) throw badCursor(cursor);
   return Number(cursor);
-}
-
-export function badCursor(cursor: string): InputError {
-  return new InputError(`${quote(cursor)} is not a cursor of this list. Pass the "next" of the page before.`);
 }
 
 /** For a short list that is at hand whole, in order of name. */

@@ -1,4 +1,5 @@
 import { InputError, isRecord } from "@crowdfarm/common";
+import { isStorable } from "@crowdfarm/farm";
 import {
   type AssetSummary,
   applyRig,
@@ -6,11 +7,12 @@ import {
   type CheckedShot,
   checkShot,
   type Fault,
-  nameSchema,
+  NOT_A_SPEC,
   parseWithFaults,
   readLibraryName,
   rigUseSchema,
   SpecError,
+  showOf,
 } from "@crowdfarm/spec";
 import type { Sources } from "@crowdfarm/spec/api";
 import { usableSummaries } from "./assets.ts";
@@ -38,14 +40,6 @@ export interface Trial {
   overPins?: boolean;
 }
 
-export function showOf(spec: unknown): string | undefined {
-  return nameSchema.safeParse(isRecord(spec) ? spec.show : undefined).data;
-}
-
-export function shotOf(spec: unknown): string | undefined {
-  return nameSchema.safeParse(isRecord(spec) ? spec.shot : undefined).data;
-}
-
 /** Fills in rigs and library assets. One serves a whole batch, so that a blessing cannot change half of it. */
 export class Resolver {
   readonly #studio: Studio;
@@ -59,8 +53,7 @@ export class Resolver {
 
   /** The caller must be allowed the spec's show. Throws a `SpecError` whose fields are those of the spec as it was posted. */
   async resolve(spec: unknown): Promise<Resolved> {
-    if (!isRecord(spec))
-      throw new SpecError([{ field: "", message: "a spec is a mapping of fields, such as show, shot and frames" }]);
+    if (!isRecord(spec)) throw new SpecError([NOT_A_SPEC]);
     const show = showOf(spec);
     const rig = spec.rig === undefined ? undefined : await this.#rigOf(spec.rig, show);
     const applied = applyRig(spec, rig?.content);
@@ -121,8 +114,7 @@ export class Resolver {
     { name, version: pin }: { name: string; version?: number },
     show: string | undefined,
   ) {
-    if (name.includes("\0") || /\p{Cs}/u.test(name))
-      throw new InputError("The name holds a NUL or a broken character.");
+    if (!isStorable(name)) throw new InputError("The name holds a NUL or a broken character.");
     const trial = this.#trial?.kind === kind && this.#trial.name === name ? this.#trial : undefined;
     const wanted = trial && (pin === undefined || trial.overPins) ? trial.version : pin;
     const shot: Caller = { user: "", role: "read", shows: show === undefined ? [] : [show] };

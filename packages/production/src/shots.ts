@@ -1,11 +1,12 @@
 import { quote } from "@crowdfarm/common";
 import { Prisma } from "@crowdfarm/database";
 import type { Run } from "@crowdfarm/farm";
+import { badCursor, cutPage } from "@crowdfarm/farm";
 import type { Sources } from "@crowdfarm/spec/api";
 import { type Caller, maySee, visibleShows } from "./caller.ts";
 import { NotFoundError } from "./errors.ts";
 import { type MetaFilter, whereMeta } from "./meta.ts";
-import { badCursor, cutPage, type PageRequest, readCursor } from "./page.ts";
+import { type PageRequest, readCursor } from "./page.ts";
 import { describeRuns } from "./runs.ts";
 import type { Studio } from "./studio.ts";
 

@@ -1,11 +1,12 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { sha256 } from "@crowdfarm/common";
 import { Prisma } from "@crowdfarm/database";
+import { cutPage } from "@crowdfarm/farm";
 import type { Role } from "@crowdfarm/spec/api";
 import { record } from "./audit.ts";
 import type { Caller } from "./caller.ts";
 import { NotFoundError } from "./errors.ts";
-import { cutPage, type PageRequest, readCursor } from "./page.ts";
+import { type PageRequest, readCursor } from "./page.ts";
 import type { Studio } from "./studio.ts";
 
 /** The prefix lets logs and secret scanners know one. With 256 random bits, a slow or salted hash would add nothing. */

@@ -1,5 +1,6 @@
 // A batch's report with its pictures, and the words that the sheet and the page share.
 
+import { byteSize, counted, grouped } from "@crowdfarm/common";
 import type { BatchReport, ReportRow } from "@crowdfarm/spec/api";
 import type { Comparison } from "./pictures.ts";
 
@@ -45,7 +46,7 @@ export function verdictOf(row: ReportRow): { text: string; colour: string } {
   const { staleEdits } = row;
   const change = changeOf(row);
   if (staleEdits === 0) return change;
-  return { text: `${change.text}, ${staleEdits} stale ${staleEdits === 1 ? "edit" : "edits"}`, colour: COLOURS.bad };
+  return { text: `${change.text}, ${counted(staleEdits, "stale edit")}`, colour: COLOURS.bad };
 }
 
 function changeOf({ state, before, after, pictureChange }: ReportRow): { text: string; colour: string } {
@@ -60,11 +61,9 @@ function changeOf({ state, before, after, pictureChange }: ReportRow): { text: s
 }
 
 export function figuresOf({ before, after }: ReportRow): string {
-  const count = (value: number) => value.toLocaleString("en");
-  const size = (bytes: number) => (bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
   const change = (key: "agents" | "prototypes" | "bytes", write: (value: number) => string) =>
     [...new Set([before, after].flatMap((side) => (side ? write(side[key]) : [])))].join(" → ");
   return after
-    ? `agents ${change("agents", count)}   prototypes ${change("prototypes", count)}   ${change("bytes", size)}`
+    ? `agents ${change("agents", grouped)}   prototypes ${change("prototypes", grouped)}   ${change("bytes", byteSize)}`
     : "";
 }

@@ -1,4 +1,4 @@
-// Fields that the traffic, flyers and flock solvers share.
+// Fields that the solvers of moving agents share.
 import { z } from "zod";
 import { type Choice, lookFields, nameSchema, positive, spreadOf } from "./fields.ts";
 

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { coordinate, nameSchema, positive, vec3 } from "./fields.ts";
 
-export const groundPoint = z.union([z.tuple([coordinate, coordinate]), vec3], { error: "must be [x, z] or [x, y, z]" });
+const groundPoint = z.union([z.tuple([coordinate, coordinate]), vec3], { error: "must be [x, z] or [x, y, z]" });
 
 export const shapeFields = {
   center: groundPoint.optional(),

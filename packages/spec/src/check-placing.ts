@@ -1,7 +1,9 @@
 // What can be wrong with elements and layers whose names are all sound: cycles, and times that do not fit.
+
 import { quote } from "@crowdfarm/common";
 import type { AssetSummary } from "@crowdfarm/importers/summary";
 import type { SpawnSpec } from "@crowdfarm/place/plan";
+import { qualifiedName } from "@crowdfarm/place/plan";
 import { solverPlans } from "@crowdfarm/solvers/plan";
 import { Checker } from "./checker.ts";
 import type { ElementSpec } from "./element.ts";
@@ -117,7 +119,7 @@ function checkJobNames(checker: Checker, shot: Shot, list: "set" | "layers"): vo
   const taken = new Set(shot[list].map(({ name }) => name));
   shot.elements.forEach((element, i) => {
     element[list].forEach(({ name }, j) => {
-      const label = `${element.name}/${name}`;
+      const label = qualifiedName(element.name, name);
       if (taken.has(label))
         checker.fault(fieldName("elements", i, list, j, "name"), `${quote(label)} would name two jobs`);
       taken.add(label);

@@ -6,7 +6,7 @@ import { checkEditCount, editFaults } from "./check-edits.ts";
 import { checkPlacing } from "./check-placing.ts";
 import { checkReferences } from "./check-references.ts";
 import { checkCrowdSize, checkLayerCount } from "./check-size.ts";
-import { type Fault, fieldName, parseWithFaults, SpecError } from "./faults.ts";
+import { type Fault, fieldName, NOT_A_SPEC, parseWithFaults, SpecError } from "./faults.ts";
 import { type Shot, shotSchema } from "./shot.ts";
 
 export interface CheckedShot {
@@ -26,7 +26,7 @@ export function checkShot(
   found: Fault[] = [],
 ): CheckedShot {
   if (!isRecord(spec)) {
-    throw new SpecError([{ field: "", message: "a spec is a mapping of fields, such as show, shot and frames" }]);
+    throw new SpecError([NOT_A_SPEC]);
   }
   checkLayerCount(spec);
   const summaries = new Map([...uploaded, ...builtinSummaries]);

@@ -51,7 +51,7 @@ export function findClip(
 }
 
 /** Letter case counts only where it tells two clips apart, so one list of clips can serve a mixed cast. */
-export function findOwnClip(file: ClipList, name: string): string | undefined {
+function findOwnClip(file: ClipList, name: string): string | undefined {
   const matches = file.clips.map((clip) => clip.name).filter((own) => own.toLowerCase() === name.toLowerCase());
   return matches.length === 1 ? matches[0] : matches.find((own) => own === name);
 }

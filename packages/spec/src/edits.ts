@@ -38,7 +38,7 @@ const operations = [
   z.strictObject({ op: z.literal("tint"), ...agents, color: colorSchema }),
 ] as const;
 
-export const EDIT_OPS = operations.map(({ shape }) => shape.op.value);
+const EDIT_OPS = operations.map(({ shape }) => shape.op.value);
 
 export const editSchema = z
   .discriminatedUnion("op", operations, {

@@ -7,11 +7,17 @@ export interface Fault {
   message: string;
 }
 
+export function faultText({ field, message }: Fault): string {
+  return field ? `${field}: ${message}` : message;
+}
+
+export const NOT_A_SPEC: Fault = { field: "", message: "a spec is a mapping of fields, such as show, shot and frames" };
+
 export class SpecError extends InputError {
   readonly faults: Fault[];
 
   constructor(faults: Fault[]) {
-    super(faults.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join("\n"));
+    super(faults.map(faultText).join("\n"));
     this.faults = faults;
   }
 }

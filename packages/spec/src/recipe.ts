@@ -14,7 +14,7 @@ import { z } from "zod";
 import { parseWithFaults, SpecError } from "./faults.ts";
 
 export const sliderSchema = z.number().min(-1).max(1);
-export const heightSchema = z.number().min(HEIGHT_RANGE[0]).max(HEIGHT_RANGE[1]);
+const heightSchema = z.number().min(HEIGHT_RANGE[0]).max(HEIGHT_RANGE[1]);
 
 /** A mapping that may hold any of some keys, and suggests the nearest for any other. */
 export function someOf<Key extends string, Value extends z.ZodType>(keys: readonly Key[], value: Value) {

@@ -1,10 +1,10 @@
 import { ApiError } from "@crowdfarm/client";
-import { InputError, messageOf } from "@crowdfarm/common";
+import { counted, InputError, messageOf } from "@crowdfarm/common";
 import type { Fault } from "@crowdfarm/spec";
+import { faultText } from "@crowdfarm/spec";
 import { CommanderError } from "commander";
 import { Interrupted } from "./signals.ts";
 import { note, printJson } from "./terminal/print.ts";
-import { counted, faultText } from "./terminal/words.ts";
 
 export const FAILED = 1;
 const BAD_INPUT = 2;

@@ -1,10 +1,9 @@
 import path from "node:path";
 import { isRecord } from "@crowdfarm/common";
-import { applyRig, parseRig, type Rig, rigAssetFields, SpecError } from "@crowdfarm/spec";
+import { applyRig, faultText, parseRig, type Rig, rigAssetFields, SpecError } from "@crowdfarm/spec";
 import { SpecFileError } from "./failure.ts";
 import { readSpecFile, type SpecFile } from "./spec-file.ts";
 import { note } from "./terminal/print.ts";
-import { faultText } from "./terminal/words.ts";
 import { anchorPaths } from "./uploader.ts";
 
 export function checkRigFile(file: string, rig: unknown): Rig {

@@ -1,10 +1,11 @@
 // The last guard against a secret in a log. No message of ours holds one, but a library's error or a user's slip may.
 
 import { unescape as unescapeQuery } from "node:querystring";
+import { FARM_VARIABLES } from "./settings.ts";
 
 const HIDDEN = "[secret]";
 
-const URL_VARIABLES = ["CROWDFARM_DATABASE_URL", "CROWDFARM_REDIS_URL", "CROWDFARM_STORAGE_URL", "AWS_ENDPOINT_URL"];
+const URL_VARIABLES = [...FARM_VARIABLES, "AWS_ENDPOINT_URL"];
 const SECRET_VARIABLES = [
   "CROWDFARM_ADMIN_TOKEN",
   "CROWDFARM_TOKEN",

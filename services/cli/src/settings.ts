@@ -13,7 +13,7 @@ export interface Profile {
   storageUrl: string;
 }
 
-const FARM_VARIABLES = ["CROWDFARM_DATABASE_URL", "CROWDFARM_REDIS_URL", "CROWDFARM_STORAGE_URL"];
+export const FARM_VARIABLES = ["CROWDFARM_DATABASE_URL", "CROWDFARM_REDIS_URL", "CROWDFARM_STORAGE_URL"];
 const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
 
 /** A variable that is set but empty counts as unset. */

@@ -3,12 +3,12 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Client, SubmitOptions } from "@crowdfarm/client";
 import { decodeText } from "@crowdfarm/common";
-import { type Fault, isCatalog, isPath, parseSpecText, referenceFields, SpecError } from "@crowdfarm/spec";
+import { type Fault, isCatalog, isPath, parseSpecText, referenceFields, SpecError, showOf } from "@crowdfarm/spec";
 import type { Plan, Run } from "@crowdfarm/spec/api";
 import type { Connection } from "./connection.ts";
 import { faultsIn, SpecFileError } from "./failure.ts";
 import { readUserFile } from "./local-files.ts";
-import { showOf, type Upload, Uploader } from "./uploader.ts";
+import { type Upload, Uploader } from "./uploader.ts";
 import { checkBase, readBase, writeBase } from "./work-area/base.ts";
 
 export interface SpecFile {

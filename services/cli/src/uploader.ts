@@ -1,15 +1,15 @@
 import path from "node:path";
 import { ApiError } from "@crowdfarm/client";
-import { InputError, isRecord } from "@crowdfarm/common";
+import { byteSize, InputError, isRecord } from "@crowdfarm/common";
 import {
   type AssetField,
   assetFields,
   type Fault,
   isPath,
-  nameSchema,
   type Param,
   paramAssetFields,
   rigUseSchema,
+  showOf,
 } from "@crowdfarm/spec";
 import type { Asset } from "@crowdfarm/spec/api";
 import { type AssetFiles, assetId } from "@crowdfarm/stages";
@@ -18,13 +18,8 @@ import { faultsIn } from "./failure.ts";
 import type { Reference } from "./flags.ts";
 import { readAsset } from "./local-files.ts";
 import { note } from "./terminal/print.ts";
-import { byteSize } from "./terminal/words.ts";
 
 export type Upload = (connection: Connection, file: string, show?: string) => Promise<Asset>;
-
-export function showOf(document: unknown): string | undefined {
-  return nameSchema.safeParse(isRecord(document) ? document.show : undefined).data;
-}
 
 /** Makes paths independent of the file that they were written in. */
 export function anchorPaths(fields: AssetField[], folder: string): void {

@@ -1,13 +1,13 @@
 import { DEGREES, type Vec3 } from "@crowdfarm/geometry";
 
 /** Tentacles 0 to 4 are on the left (+X) from front to back, and 5 to 9 on the right. */
-export const TENTACLES = 10;
-export const PER_SIDE = TENTACLES / 2;
+const TENTACLES = 10;
+const PER_SIDE = TENTACLES / 2;
 /** The steps in a tentacle's chain, which has one more joint. */
 export const LINKS = 58;
 export const TAIL_JOINTS = 8;
 export const TAIL_STEP = 0.075;
-export const BODY_HEIGHT = 0.34;
+const BODY_HEIGHT = 0.34;
 
 export interface Bone {
   name: string;
@@ -18,7 +18,7 @@ export interface Bone {
 
 export const tailJoint = (i: number) => `Tail${i}`;
 
-export function tentacleJoint(tentacle: number, link: number): string {
+function tentacleJoint(tentacle: number, link: number): string {
   return link === LINKS ? `Tentacle${tentacle}Tip` : `Tentacle${tentacle}_${String(link).padStart(2, "0")}`;
 }
 

@@ -19,7 +19,7 @@ const SURFACES = {
   tailLamp: { color: color("#d0201a"), emissive: color("#70100c") },
 } satisfies Record<string, Partial<Material>>;
 
-export type Surface = keyof typeof SURFACES;
+type Surface = keyof typeof SURFACES;
 
 /** Solids of one material that move with one joint. */
 export type Part = [joint: string, surface: Surface, ...solids: Solid[]];
@@ -32,7 +32,7 @@ export interface Joint {
   place: Vec3;
 }
 
-export interface Motion {
+interface Motion {
   name: string;
   seconds: number;
   /** Between its keys, which are evenly spaced. */

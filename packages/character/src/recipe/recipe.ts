@@ -2,7 +2,7 @@
 export const SLIDERS = ["build", "belly", "shoulders", "hips", "legs", "arms", "head", "jaw", "nose"] as const;
 
 /** With how tall each is, in metres, unless its recipe says. */
-export const BODY_HEIGHTS = { slim: 1.75, athletic: 1.82, heavy: 1.75, curvy: 1.66, child: 1.25, elderly: 1.66 };
+const BODY_HEIGHTS = { slim: 1.75, athletic: 1.82, heavy: 1.75, curvy: 1.66, child: 1.25, elderly: 1.66 };
 export const AVERAGE_HEIGHT = 1.75;
 export const HEIGHT_RANGE = [0.9, 2.2] as const;
 

@@ -1,5 +1,5 @@
 import type { AttemptState, Database, Fault } from "@crowdfarm/database";
-import { PAGE_SIZE, type Page, type PageOptions, readCursor, toPage } from "./page.ts";
+import { cutPage, PAGE_SIZE, type Page, type PageOptions, readCursor, toPage } from "./page.ts";
 
 export interface Attempt {
   number: number;
@@ -73,8 +73,7 @@ export async function readLog(db: Database, jobId: string, filter: LogFilter): P
     take: tail ?? limit + 1,
   });
   const cursorOf = (line: LogLine) => `${line.attempt}.${line.number}`;
-  const page =
-    tail === undefined ? toPage(lines, limit, cursorOf, (line) => line) : { items: lines.reverse(), next: null };
+  const page = tail === undefined ? cutPage(lines, limit, cursorOf) : { items: lines.reverse(), next: null };
   const last = page.items.at(-1);
   return { ...page, follow: last ? cursorOf(last) : after };
 }

@@ -13,19 +13,29 @@ export interface PageOptions {
 
 export const PAGE_SIZE = 100;
 
-/** Makes a page from rows that were fetched with a limit one higher, which shows whether more follow. */
+/** Takes one row more than a page holds, which tells whether another page follows. */
+export function cutPage<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => number | string): Page<Row> {
+  return { items: rows.slice(0, limit), next: rows.length > limit ? String(cursorOf(rows[limit - 1])) : null };
+}
+
+/** The same, with what `describe` makes of each row. */
 export function toPage<Row, Item>(
   rows: Row[],
   limit: number,
   cursorOf: (row: Row) => string,
   describe: (row: Row) => Item,
 ): Page<Item> {
-  return { items: rows.slice(0, limit).map(describe), next: rows.length > limit ? cursorOf(rows[limit - 1]) : null };
+  const { items, next } = cutPage(rows, limit, cursorOf);
+  return { items: items.map(describe), next };
 }
 
 /** The whole numbers in a cursor, which are the groups of `form`. */
 export function readCursor(cursor: string, form: RegExp): number[] {
   const match = form.exec(cursor);
-  if (!match) throw new InputError(`${quote(cursor)} is not a cursor of this list. Use the "next" of the page before.`);
+  if (!match) throw badCursor(cursor);
   return match.slice(1).map(Number);
+}
+
+export function badCursor(cursor: string): InputError {
+  return new InputError(`${quote(cursor)} is not a cursor of this list. Pass the "next" of the page before.`);
 }

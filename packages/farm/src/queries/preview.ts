@@ -1,4 +1,4 @@
-import { canonicalJson, isRecord, quote } from "@crowdfarm/common";
+import { canonicalJson, isRecord, listed, quote } from "@crowdfarm/common";
 import type { JobState, Transaction } from "@crowdfarm/database";
 import type { KeyedJob } from "../keys.ts";
 
@@ -72,6 +72,5 @@ function changedFields(before: unknown, after: unknown, key = "all"): string[] {
 }
 
 function someOf(names: string[]): string {
-  const distinct = [...new Set(names)];
-  return distinct.slice(0, 3).join(", ") + (distinct.length > 3 ? ` and ${distinct.length - 3} more` : "");
+  return listed([...new Set(names)], 3);
 }

@@ -18,7 +18,7 @@ export interface ObjGeometry {
 }
 
 /** The faces of one object and group that share a material. */
-export interface ObjGroup {
+interface ObjGroup {
   names: string[];
   material: string | undefined;
   /** Three corners a triangle, and three indices a corner: position, uv and normal. -1 stands for none. */

@@ -3,7 +3,7 @@ import { guessRoles } from "./guess.ts";
 import { isOptional, type JointMap, ROLES, type Role, type RoleJoints, SIDES, type Side } from "./roles.ts";
 import { ancestorsOf, type JointTree, jointsBetween } from "./tree.ts";
 
-export { type JointMap, ROLES, type Role, SIDES, type Side } from "./roles.ts";
+export { type JointMap, ROLES, SIDES } from "./roles.ts";
 
 /** The joints of a skeleton that play the parts of a person. Other joints may lie between them. */
 export interface Humanoid {

@@ -46,7 +46,7 @@ export interface Stance {
   handContact: number;
 }
 
-export interface StanceSide {
+interface StanceSide {
   shoulder: Quat;
   /** Upper bone, lower bone and hand. */
   arm: Quat[];

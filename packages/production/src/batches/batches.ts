@@ -2,12 +2,12 @@
 
 import { LIMITS, quote } from "@crowdfarm/common";
 import type { Prisma } from "@crowdfarm/database";
-import { RUN_STATES, type Run } from "@crowdfarm/farm";
+import { badCursor, cutPage, RUN_STATES, type Run } from "@crowdfarm/farm";
 import type { BatchFailure, BatchSummary, SkippedShot } from "@crowdfarm/spec/api";
 import { record } from "../audit.ts";
 import { type Caller, maySee, visibleShows } from "../caller.ts";
 import { NotFoundError } from "../errors.ts";
-import { badCursor, cutPage, type PageRequest } from "../page.ts";
+import type { PageRequest } from "../page.ts";
 import { pageOfRuns } from "../runs.ts";
 import type { Studio } from "../studio.ts";
 

@@ -2,14 +2,14 @@ import { randomUUID } from "node:crypto";
 import { setImmediate as breathe } from "node:timers/promises";
 import { canonicalJson, LIMITS, quote, sha256, theLimit } from "@crowdfarm/common";
 import type { Transaction } from "@crowdfarm/database";
-import { type Fault, SpecError } from "@crowdfarm/spec";
+import { type Fault, SpecError, shotOf, showOf } from "@crowdfarm/spec";
 import type { BatchFailure, BatchSummary, SkippedShot, Sources } from "@crowdfarm/spec/api";
 import { record } from "../audit.ts";
 import { type Caller, checkShow, maySee } from "../caller.ts";
 import { resolveAfter } from "../edits/carry.ts";
 import { ConflictError } from "../errors.ts";
 import { titleOf } from "../repository/entries.ts";
-import { type Resolved, Resolver, shotOf, showOf, type Trial } from "../resolver.ts";
+import { type Resolved, Resolver, type Trial } from "../resolver.ts";
 import { commitDrafts } from "../revisions/commit.ts";
 import { checkStages, type Draft, onLatest, type Planned, planner, type RunOptions } from "../revisions/drafts.ts";
 import { describePlans } from "../revisions/dry-run.ts";
@@ -17,7 +17,7 @@ import { type Head, NEW_SHOT, readHeads } from "../revisions/heads.ts";
 import type { Studio } from "../studio.ts";
 import { getBatch } from "./batches.ts";
 
-export interface Member extends Pick<Draft, "basedOn" | "wedge"> {
+interface Member extends Pick<Draft, "basedOn" | "wedge"> {
   spec: unknown;
   /** For a spec whose rig and assets are settled already. */
   resolved?: Resolved;

@@ -1,12 +1,12 @@
 import { canonicalJson, isRecord, quote } from "@crowdfarm/common";
 import type { Transaction } from "@crowdfarm/database";
 import { keyGraph } from "@crowdfarm/farm";
-import { CATALOG_STAGES, checkCatalog, differences, SpecError } from "@crowdfarm/spec";
+import { CATALOG_STAGES, checkCatalog, differences, SpecError, showOf } from "@crowdfarm/spec";
 import { planCatalog, type Salts } from "@crowdfarm/stages";
 import { record } from "../audit.ts";
 import { type Caller, checkShow } from "../caller.ts";
 import { StaleRevisionError } from "../errors.ts";
-import { Resolver, showOf } from "../resolver.ts";
+import { Resolver } from "../resolver.ts";
 import { checkStages, onLatest } from "../revisions/drafts.ts";
 import { keyInUse, type Submission } from "../revisions/submit.ts";
 import { getRun } from "../runs.ts";

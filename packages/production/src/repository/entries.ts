@@ -2,11 +2,12 @@
 
 import { quote, suggest } from "@crowdfarm/common";
 import type { Prisma, Transaction } from "@crowdfarm/database";
+import { cutPage } from "@crowdfarm/farm";
 import { ownerOf, WHOLE_STUDIO } from "../assets.ts";
 import { record } from "../audit.ts";
 import { type Caller, checkShow, visibleShows } from "../caller.ts";
 import { ConflictError, ForbiddenError, NotFoundError } from "../errors.ts";
-import { cutPage, type PageRequest, pageByName, readCursor } from "../page.ts";
+import { type PageRequest, pageByName, readCursor } from "../page.ts";
 import type { Studio } from "../studio.ts";
 
 export type Kind = "rig" | "asset";

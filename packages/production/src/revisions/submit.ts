@@ -1,11 +1,11 @@
 import { canonicalJson, quote } from "@crowdfarm/common";
 import type { Transaction } from "@crowdfarm/database";
-import { type Edit, editKey } from "@crowdfarm/spec";
+import { type Edit, editKey, shotOf, showOf } from "@crowdfarm/spec";
 import { type Deed, record } from "../audit.ts";
 import { type Caller, checkShow } from "../caller.ts";
 import { resolveAfter } from "../edits/carry.ts";
 import { ConflictError } from "../errors.ts";
-import { Resolver, shotOf, showOf } from "../resolver.ts";
+import { Resolver } from "../resolver.ts";
 import { readRevision } from "../review/run-data.ts";
 import { findRun, getRun } from "../runs.ts";
 import { latestSpecs } from "../shots.ts";

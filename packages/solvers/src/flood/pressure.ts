@@ -1,7 +1,7 @@
 import { type Lattice, SIDES, WALL, withRoom } from "./lattice.ts";
 
 /** A cell that is fuller than this is fluid, and the free surface lies where the fill falls to it. */
-export const SURFACE = 0.5;
+const SURFACE = 0.5;
 /** The surface is taken to lie at least this share of a cell from a fluid cell's middle. */
 const LEAST_DEPTH = 0.05;
 /** Of the residual, against the sources. */

@@ -4,7 +4,7 @@ import type { Fleet } from "./fleet.ts";
 import type { Lane } from "./lanes.ts";
 
 /** Conflicts with no room to wait between them. Distances are metres along the lane, and may lie past a closed one's end. */
-export interface Junction {
+interface Junction {
   from: number;
   to: number;
   /** `shift` is a lap, for a side that lies past the lane's end. */
@@ -12,7 +12,7 @@ export interface Junction {
 }
 
 /** Where vehicles may wait. */
-export interface Block {
+interface Block {
   from: number;
   length: number;
   /** How much of it may be taken at the start. */

@@ -39,7 +39,7 @@ export function expandCharacters(
 }
 
 /** Puts the members of each cast that is named in its place. They share its weight. */
-export function expandChoices(choices: Choice, written: Record<string, WrittenCharacter>): Choice {
+function expandChoices(choices: Choice, written: Record<string, WrittenCharacter>): Choice {
   const weights = new Map<string, number>();
   for (const { name, weight } of choices) {
     const cast = Object.hasOwn(written, name) ? written[name].cast : undefined;

@@ -53,7 +53,7 @@ function entrySchema({ type, min, max, options }: Param): z.ZodType {
 }
 
 /** A vector is as long as its default. */
-export function valueSchema(param: Param): z.ZodType {
+function valueSchema(param: Param): z.ZodType {
   const entry = entrySchema(param);
   if (param.type !== "vector" && param.type !== "list") return entry;
   const list = z.array(entry).max(MOST_ENTRIES);

@@ -10,7 +10,7 @@ import { loadModel } from "../prepare/load.ts";
 import { type SurveyParams, tilesOutput } from "./plan.ts";
 import { TilePainter } from "./tile-painter.ts";
 
-export type Finding = { gap: string } | ClipMeasures;
+type Finding = { gap: string } | ClipMeasures;
 
 /** The output `survey`. */
 export interface Survey {

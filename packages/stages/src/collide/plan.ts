@@ -32,7 +32,7 @@ export interface SolvePart extends Pick<MoshpitSpec, "drive" | "limit" | "subste
 }
 
 /** Its outputs are the layer's cache again, with the ragdolls' offsets. */
-export interface MergePart {
+interface MergePart {
   part: "merge";
 }
 

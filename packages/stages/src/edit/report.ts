@@ -1,11 +1,10 @@
+import { listed } from "@crowdfarm/common";
 import type { PlaceReport } from "@crowdfarm/edits";
 
 const MOST_NAMED = 5;
 
 function named(items: (string | number)[]): string {
-  const rest = items.length - MOST_NAMED;
-  const list = `${items.slice(0, MOST_NAMED).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
-  return items.length === 1 ? `agent ${list}` : `agents ${list}`;
+  return `${items.length === 1 ? "agent" : "agents"} ${listed(items, MOST_NAMED)}`;
 }
 
 /** Undefined when all is as it was. */

@@ -43,7 +43,7 @@ export interface PlannedPart extends Pick<Look, "tint"> {
   sway?: SwaySpec;
 }
 
-export interface PlannedElement extends Pick<ElementSpec, "name" | "frames"> {
+interface PlannedElement extends Pick<ElementSpec, "name" | "frames"> {
   set: PieceUse[];
   parts: PlannedPart[];
   spawns: PlannedSpawn[];

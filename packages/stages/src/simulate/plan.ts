@@ -1,5 +1,6 @@
 import { attributesOf } from "@crowdfarm/modifiers/plan";
 import type { RootSpawn } from "@crowdfarm/place";
+import { qualifiedName } from "@crowdfarm/place/plan";
 import type { SettledContacts } from "@crowdfarm/solvers";
 import {
   type Carrots,
@@ -162,7 +163,7 @@ export class Simulations {
     const count = agentCount(spec, range, plan.checked);
     const watched = others.reduce((sum, other) => sum + this.of(other, element).agentCount, 0);
     const characters = spec.characters.map(({ name }) => name);
-    const job = plan.add<SimulateParams>(element ? `${element.name}/${spec.name}` : spec.name, {
+    const job = plan.add<SimulateParams>(qualifiedName(element?.name, spec.name), {
       stage: "simulate",
       version: versionFor(spec.solver),
       params: {

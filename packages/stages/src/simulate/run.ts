@@ -2,6 +2,7 @@ import { whichLoop } from "@crowdfarm/character";
 import { makeRandom, quote, remembering, type Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { readPoints } from "@crowdfarm/importers";
+import { qualifiedName } from "@crowdfarm/place/plan";
 import {
   type CastMember,
   Guide,
@@ -61,7 +62,7 @@ async function simulateLayer(context: JobContext<SimulateParams>, spool: Spool):
     first,
     last,
     fps,
-    random: makeRandom(seed, element === undefined ? layer : `${element}/${layer}`),
+    random: makeRandom(seed, qualifiedName(element, layer)),
     setPiece,
     guide: remembering((name: string) => new Guide(setPiece(name))),
     set: pieces.filter((_, piece) => set[piece].isScenery),

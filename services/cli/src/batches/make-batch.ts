@@ -1,7 +1,9 @@
 // What the commands that make a batch have in common: the dry run, the waiting, the summing up and the report.
+
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, SubmitOptions } from "@crowdfarm/client";
+import { counted } from "@crowdfarm/common";
 import type { Batch, BatchPlan } from "@crowdfarm/spec/api";
 import { workOf } from "../commands/run.ts";
 import { type Connection, type Work, withConnection } from "../connection.ts";
@@ -11,7 +13,6 @@ import { homeFolder } from "../settings.ts";
 import { batchLine, failureLines, skippedLines, startBatchProgress } from "../terminal/batches.ts";
 import { batchPlanLines } from "../terminal/plans.ts";
 import { note, print, printJson } from "../terminal/print.ts";
-import { counted } from "../terminal/words.ts";
 import { checkReportFolder, writeReport } from "./write-report.ts";
 
 export interface WaitFlags extends Work {

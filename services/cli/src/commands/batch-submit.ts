@@ -1,7 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import path from "node:path";
 import { compareText, InputError, isRecord, spelledAs } from "@crowdfarm/common";
-import { assetFields, type Fault, layOver, paramAssetFields } from "@crowdfarm/spec";
+import { assetFields, type Fault, faultText, layOver, NOT_A_SPEC, paramAssetFields } from "@crowdfarm/spec";
 import { type BatchFlags, makeBatch } from "../batches/make-batch.ts";
 import { overBase } from "../batches/over-base.ts";
 import { type Row, readShotList } from "../batches/shot-list.ts";
@@ -11,7 +11,6 @@ import { readParam } from "../param-text.ts";
 import { readSpecFile } from "../spec-file.ts";
 import { unlessMissing } from "../system-error.ts";
 import { note } from "../terminal/print.ts";
-import { faultText } from "../terminal/words.ts";
 import { anchorPaths, Uploader } from "../uploader.ts";
 
 type Fields = Record<string, unknown>;
@@ -86,9 +85,7 @@ function bySource(faults: Fault[], drafts: Draft[]): Fault[] {
 async function readFields(file: string): Promise<Fields> {
   const { spec } = await readSpecFile(file);
   if (isRecord(spec)) return spec;
-  throw new SpecFileError(file, [
-    { field: "", message: "a spec is a mapping of fields, such as show, shot and frames" },
-  ]);
+  throw new SpecFileError(file, [NOT_A_SPEC]);
 }
 
 async function readList(file: string): Promise<Draft[]> {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import type { SubmitOptions } from "@crowdfarm/client";
 import { InputError, isRecord } from "@crowdfarm/common";
-import { assetFields, paramAssetFields } from "@crowdfarm/spec";
+import { assetFields, paramAssetFields, showOf } from "@crowdfarm/spec";
 import type { WaitFlags } from "../batches/make-batch.ts";
 import { type Connection, withConnection } from "../connection.ts";
 import { SpecFileError } from "../failure.ts";
@@ -10,7 +10,7 @@ import type { Reference } from "../flags.ts";
 import { checkFolder } from "../output/folder.ts";
 import { readParam } from "../param-text.ts";
 import { blame, readSpecFile, type SpecFile } from "../spec-file.ts";
-import { showOf, Uploader } from "../uploader.ts";
+import { Uploader } from "../uploader.ts";
 import { followSubmission } from "./follow.ts";
 import { workOf } from "./run.ts";
 

@@ -1,13 +1,13 @@
 // Each change builds on the revision of the run that it names, so it is refused once the shot has moved on.
 import { randomUUID } from "node:crypto";
 import type { Client, SubmitOptions } from "@crowdfarm/client";
-import { InputError, quote } from "@crowdfarm/common";
+import { counted, InputError, quote } from "@crowdfarm/common";
 import type { Edit, EditRequest, Plan, Run, SelectRequest } from "@crowdfarm/spec/api";
 import { type BatchFlags, makeBatch, type WaitFlags } from "../batches/make-batch.ts";
 import { type Connection, callService, withConnection } from "../connection.ts";
 import { checkFolder } from "../output/folder.ts";
 import { note, print, printJson } from "../terminal/print.ts";
-import { counted, table } from "../terminal/words.ts";
+import { table } from "../terminal/words.ts";
 import { followSubmission } from "./follow.ts";
 import { workOf } from "./run.ts";
 

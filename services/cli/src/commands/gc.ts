@@ -1,6 +1,7 @@
+import { byteSize, counted } from "@crowdfarm/common";
 import { withConnection } from "../connection.ts";
 import { print, printJson } from "../terminal/print.ts";
-import { byteSize, counted, table } from "../terminal/words.ts";
+import { table } from "../terminal/words.ts";
 
 export async function gc({ olderThan, dryRun, json }: { olderThan?: string; dryRun?: boolean; json?: boolean }) {
   const report = await withConnection((connection) => connection.call((client) => client.gc({ olderThan, dryRun })));

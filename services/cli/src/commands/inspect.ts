@@ -1,7 +1,8 @@
+import { counted } from "@crowdfarm/common";
 import { type AssetSummary, type ModelSummary, toYaml } from "@crowdfarm/spec";
 import { summarise } from "../summarise.ts";
 import { print, printJson } from "../terminal/print.ts";
-import { counted, table } from "../terminal/words.ts";
+import { table } from "../terminal/words.ts";
 
 export async function inspect(asset: string, { json }: { json?: boolean }): Promise<void> {
   const summary = await summarise(asset);

@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises";
-import { InputError, messageOf } from "@crowdfarm/common";
+import { counted, InputError, messageOf } from "@crowdfarm/common";
 import type { PictureKind, SelectRequest } from "@crowdfarm/spec/api";
 import { callService } from "../connection.ts";
 import { note, print, printJson } from "../terminal/print.ts";
-import { counted, table } from "../terminal/words.ts";
+import { table } from "../terminal/words.ts";
 
 export async function picture(runId: string, frame: number, kind: PictureKind, { out }: { out: string }) {
   const png = await callService((client) => client.review.picture(runId, frame, kind));

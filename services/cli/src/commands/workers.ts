@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { counted, grouped } from "@crowdfarm/common";
 import type { Worker } from "@crowdfarm/spec/api";
 import { callService, withConnection } from "../connection.ts";
 import { note, print, printJson } from "../terminal/print.ts";
-import { counted, grouped, localTime, table } from "../terminal/words.ts";
+import { localTime, table } from "../terminal/words.ts";
 
 interface Options {
   json?: boolean;

@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { messageOf } from "@crowdfarm/common";
+import { counted, messageOf } from "@crowdfarm/common";
 import { farmSetting } from "../settings.ts";
-import { counted } from "../terminal/words.ts";
 import { type Check, fixBy } from "./check.ts";
 
 const UNSET: [RegExp, string] = [

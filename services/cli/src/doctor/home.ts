@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm, statfs } from "node:fs/promises";
 import path from "node:path";
+import { byteSize } from "@crowdfarm/common";
 import { lockHome } from "../home/lock.ts";
 import { homeFolder, localProfile } from "../settings.ts";
-import { byteSize } from "../terminal/words.ts";
 import { type Check, fixBy } from "./check.ts";
 
 const LOW_BYTES = 5e9;

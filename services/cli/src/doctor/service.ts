@@ -1,7 +1,6 @@
 import { ApiError, Client, UnreachableError } from "@crowdfarm/client";
-import { isRecord } from "@crowdfarm/common";
+import { counted, isRecord } from "@crowdfarm/common";
 import { remoteService } from "../settings.ts";
-import { counted } from "../terminal/words.ts";
 import { type Check, fixBy } from "./check.ts";
 
 const REACH = "Check CROWDFARM_URL, and that the service is running and may be reached from this machine.";

@@ -1,7 +1,9 @@
+import { byteSize, counted, grouped } from "@crowdfarm/common";
+import { faultText } from "@crowdfarm/spec";
 import type { Batch, BatchFailure, BatchReport, BatchSummary, Run, SkippedShot } from "@crowdfarm/spec/api";
 import { drawLive, keepLive, note } from "./print.ts";
 import { bar, canDraw, fit, IDLE_NOTICE_MS, type Piece } from "./progress.ts";
-import { byteSize, counted, duration, faultText, grouped, table, timeBetween, timeLeft } from "./words.ts";
+import { duration, table, timeBetween, timeLeft } from "./words.ts";
 
 export function runName({ shot, wedge }: Pick<Run, "shot" | "wedge">): string {
   const values = Object.entries(wedge ?? {}).map(([name, value]) => `${name}=${JSON.stringify(value)}`);

@@ -1,6 +1,7 @@
 import path from "node:path";
+import { byteSize, counted } from "@crowdfarm/common";
 import type { CatalogManifest } from "@crowdfarm/spec";
-import { byteSize, counted, table } from "./words.ts";
+import { table } from "./words.ts";
 
 export function coverageLines({ stats, warnings }: CatalogManifest): string[] {
   const { characters, clips, gaps, footSlide, penetration, characterBytes } = stats;

@@ -1,10 +1,10 @@
 // What a dry run prints.
-import { groupBy } from "@crowdfarm/common";
+import { counted, groupBy, grouped } from "@crowdfarm/common";
 import type { Difference } from "@crowdfarm/spec";
 import type { BatchPlan, Plan } from "@crowdfarm/spec/api";
 import { runName, skippedLines } from "./batches.ts";
 import { shotTitle, warningLines } from "./reports.ts";
-import { counted, grouped, table } from "./words.ts";
+import { table } from "./words.ts";
 
 const LONGEST_VALUE = 70;
 const LINE_WIDTH = 110;

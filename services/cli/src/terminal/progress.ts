@@ -1,7 +1,8 @@
 import { styleText } from "node:util";
+import { counted } from "@crowdfarm/common";
 import type { Job, Run } from "@crowdfarm/spec/api";
 import { drawLive, keepLive, note, printable } from "./print.ts";
-import { counted, duration, timeBetween, timeLeft } from "./words.ts";
+import { duration, timeBetween, timeLeft } from "./words.ts";
 
 export interface Progress {
   show(run: Run, jobs: Job[]): void;

@@ -1,7 +1,9 @@
 import path from "node:path";
+import { byteSize, counted } from "@crowdfarm/common";
 import type { Fault, Manifest } from "@crowdfarm/spec";
+import { faultText } from "@crowdfarm/spec";
 import type { Job, Run } from "@crowdfarm/spec/api";
-import { byteSize, counted, faultText, table, timeBetween, timeLeft } from "./words.ts";
+import { table, timeBetween, timeLeft } from "./words.ts";
 
 export function shotTitle({ show, shot, revision }: Pick<Run, "show" | "shot" | "revision">): string {
   return `${show} / ${shot}, revision ${revision}`;

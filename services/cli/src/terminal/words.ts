@@ -1,23 +1,4 @@
-import { shellQuote } from "@crowdfarm/common";
-import type { Fault } from "@crowdfarm/spec";
-
-export function faultText({ field, message }: Fault): string {
-  return field ? `${field}: ${message}` : message;
-}
-
-export function grouped(count: number): string {
-  return count.toLocaleString("en");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function byteSize(bytes: number): string {
-  if (bytes < 1000) return `${bytes} B`;
-  const power = Math.min(3, Math.floor(Math.log10(bytes) / 3));
-  return `${(bytes / 1000 ** power).toFixed(1)} ${["kB", "MB", "GB"][power - 1]}`;
-}
+import { grouped, shellQuote } from "@crowdfarm/common";
 
 export function duration(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);

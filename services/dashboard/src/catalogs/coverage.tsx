@@ -1,7 +1,8 @@
+import { counted } from "@crowdfarm/common";
 import { useMemo } from "react";
 import { urls, useUrlState } from "../app/urls.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
-import { figure, percent, plural } from "../ui/format.ts";
+import { figure, percent } from "../ui/format.ts";
 import { matcher, SearchBox } from "../ui/search-box.tsx";
 import { Count } from "./measure.tsx";
 import { type InventoryProps, type Tally, tally } from "./pair-list.ts";
@@ -40,7 +41,7 @@ export function Coverage({ runId, inventory }: InventoryProps) {
           <option value="character">By character</option>
         </select>
         <span className="push muted">
-          {plural(characters.length, "character")} by {plural(clips.length, "clip")},{" "}
+          {counted(characters.length, "character")} by {counted(clips.length, "clip")},{" "}
           {percent(covered / (characters.length * clips.length))} covered
         </span>
       </div>

@@ -1,10 +1,10 @@
+import { counted } from "@crowdfarm/common";
 import { CLIP_FAULTS } from "@crowdfarm/spec";
 import { CircleCheck } from "lucide-react";
 import { useMemo } from "react";
 import { urls, useUrlState } from "../app/urls.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Filter } from "../ui/filter.tsx";
-import { plural } from "../ui/format.ts";
 import { Empty } from "../ui/states.tsx";
 import { centimetres, Measure } from "./measure.tsx";
 import { type InventoryProps, type Pair, pairsOf } from "./pair-list.ts";
@@ -74,7 +74,7 @@ export function Pairs({ runId, inventory }: InventoryProps) {
         />
         <Filter label="Clip" value={clip} options={names(clips)} onChange={(name) => setUrl({ clip: name })} />
         <span className="push muted">
-          {plural(found.length, "pair")}. Allowed: {centimetres(allow.footSlide)} of slide,{" "}
+          {counted(found.length, "pair")}. Allowed: {centimetres(allow.footSlide)} of slide,{" "}
           {centimetres(allow.penetration)} of penetration
         </span>
       </div>

@@ -1,3 +1,4 @@
+import { counted } from "@crowdfarm/common";
 import type { Agent, Selection } from "@crowdfarm/spec/api";
 
 /** Ids by layer. No layer is empty. */
@@ -34,6 +35,4 @@ export function sizeOf(selected: Selected): number {
   return [...selected.values()].reduce((sum, ids) => sum + ids.size, 0);
 }
 
-export function agentCount(count: number): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? "agent" : "agents"}`;
-}
+export const agentCount = (count: number) => counted(count, "agent");

@@ -1,7 +1,8 @@
+import { counted } from "@crowdfarm/common";
 import type { BatchPlan, Plan } from "@crowdfarm/spec/api";
 import { useState } from "react";
 import { Setbacks } from "../batches/setbacks.tsx";
-import { figure, plural } from "../ui/format.ts";
+import { figure } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import { jobsToRun, PlanSummary } from "../ui/plan-summary.tsx";
 
@@ -10,7 +11,7 @@ export function BatchPlanView({ plan }: { plan: BatchPlan }) {
   return (
     <>
       <Notice tone="info">
-        {plural(shots.length, "shot")} would run {plural(jobs.run, "job")}, and reuse {figure(jobs.cached)}. Their
+        {counted(shots.length, "shot")} would run {counted(jobs.run, "job")}, and reuse {figure(jobs.cached)}. Their
         unfinished runs would be superseded.
       </Notice>
       <Setbacks {...plan} />
@@ -30,8 +31,8 @@ function PlannedShot({ plan, startsOpen }: { plan: Plan; startsOpen: boolean }) 
       <summary>
         {plan.show} / <strong>{plan.shot}</strong>
         <span className="muted">
-          {plan.warnings.length > 0 && `${plural(plan.warnings.length, "warning")} · `}
-          {plural(plan.changes.length, "change")} · {jobsToRun(plan).length} of {plural(plan.jobs.length, "job")}
+          {plan.warnings.length > 0 && `${counted(plan.warnings.length, "warning")} · `}
+          {counted(plan.changes.length, "change")} · {jobsToRun(plan).length} of {counted(plan.jobs.length, "job")}
         </span>
       </summary>
       {isOpen && <PlanSummary plan={plan} />}

@@ -1,3 +1,4 @@
+import { counted } from "@crowdfarm/common";
 import type { RedistributeRequest } from "@crowdfarm/spec/api";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
@@ -7,7 +8,7 @@ import { navigate, urls } from "../app/urls.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field } from "../ui/field.tsx";
-import { plural, versionName } from "../ui/format.ts";
+import { versionName } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import { BatchPlanView } from "./batch-plan.tsx";
 import type { Kind, Version } from "./kinds.ts";
@@ -50,7 +51,7 @@ export function Redistribute({ kind, version, onClose }: { kind: Kind; version: 
       </Button>
       {planned && planned.plan.shots.length > 0 && (
         <Button variant="primary" busy={send.isPending} onClick={() => send.mutate(planned.idempotencyKey)}>
-          Run {plural(planned.plan.shots.length, "shot")}
+          Run {counted(planned.plan.shots.length, "shot")}
         </Button>
       )}
     </>

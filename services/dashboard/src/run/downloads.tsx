@@ -1,3 +1,4 @@
+import { counted } from "@crowdfarm/common";
 import type { Manifest } from "@crowdfarm/spec";
 import type { Run } from "@crowdfarm/spec/api";
 import { downloadZip } from "client-zip";
@@ -7,7 +8,7 @@ import { useClient } from "../api/session.ts";
 import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
-import { fileSize, plural } from "../ui/format.ts";
+import { fileSize } from "../ui/format.ts";
 
 interface Listed {
   path: string;
@@ -51,7 +52,7 @@ export function Downloads({ run, files }: { run: Run; files: Manifest["files"] }
     <div className="fill">
       <div className="toolbar">
         <span className="grow muted">
-          {plural(rows.length, "file")}, {fileSize(files.reduce((sum, { bytes }) => sum + bytes, 0))}
+          {counted(rows.length, "file")}, {fileSize(files.reduce((sum, { bytes }) => sum + bytes, 0))}
         </span>
         <Button icon={FolderDown} busy={saveAll.isPending || saveOne.isPending} onClick={() => saveAll.mutate()}>
           Download all

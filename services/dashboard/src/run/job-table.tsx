@@ -1,9 +1,10 @@
+import { counted } from "@crowdfarm/common";
 import type { Job } from "@crowdfarm/spec/api";
 import { SearchX } from "lucide-react";
 import { useUrlState } from "../app/urls.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Filter } from "../ui/filter.tsx";
-import { elapsed, mebibytes, plural, timeSpan } from "../ui/format.ts";
+import { elapsed, mebibytes, timeSpan } from "../ui/format.ts";
 import { matcher, SearchBox } from "../ui/search-box.tsx";
 import { Empty } from "../ui/states.tsx";
 import { StateBadge } from "../ui/status.tsx";
@@ -42,7 +43,7 @@ export function JobTable({ jobs, selected, onSelect }: JobViewProps) {
           options={Object.keys(tally(jobs))}
           onChange={(value) => setUrl({ state: value })}
         />
-        <output className="push muted">{plural(rows.length, "job")}</output>
+        <output className="push muted">{counted(rows.length, "job")}</output>
       </div>
       {rows.length === 0 ? (
         <Empty icon={SearchX} title="No job matches" />

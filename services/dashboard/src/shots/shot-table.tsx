@@ -1,3 +1,4 @@
+import { counted } from "@crowdfarm/common";
 import type { Run } from "@crowdfarm/spec/api";
 import { Clapperboard, SearchX } from "lucide-react";
 import { useMemo } from "react";
@@ -6,7 +7,7 @@ import { useSession } from "../api/session.ts";
 import { urls, useUrlState } from "../app/urls.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Filter } from "../ui/filter.tsx";
-import { figure, plural, versionName } from "../ui/format.ts";
+import { figure, versionName } from "../ui/format.ts";
 import { RUN_COLUMNS, RUN_ROW_HEIGHT } from "../ui/run-columns.tsx";
 import { matcher, SearchBox } from "../ui/search-box.tsx";
 import { Empty } from "../ui/states.tsx";
@@ -70,7 +71,7 @@ export function ShotTable({ shots, onShown }: { shots: ShotRows; onShown: (runs:
         ))}
         <output className="push muted">
           {rows.length < all.length && `${figure(rows.length)} of `}
-          {plural(all.length, "shot")}
+          {counted(all.length, "shot")}
         </output>
       </div>
       {rows.length === 0 ? (

@@ -1,8 +1,9 @@
+import { counted } from "@crowdfarm/common";
 import { FilePlus, FolderPlus, type LucideIcon } from "lucide-react";
 import { useRef } from "react";
 import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
-import { fileSize, plural } from "../ui/format.ts";
+import { fileSize } from "../ui/format.ts";
 import { filesOf } from "./drop-zone.tsx";
 import { type DroppedFiles, isSpecFile } from "./dropped-files.ts";
 
@@ -47,7 +48,7 @@ export function FileList({ files, onAdd, onOpen, onClear }: Props) {
             </div>
           ))}
           <div className="row dropped-file">
-            <span className="grow muted">{plural(files.size, "file")}</span>
+            <span className="grow muted">{counted(files.size, "file")}</span>
             <Button variant="quiet" onClick={onClear}>
               Remove all
             </Button>

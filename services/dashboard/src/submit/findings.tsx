@@ -1,6 +1,6 @@
 // What a check found.
+import { counted } from "@crowdfarm/common";
 import type { Plan } from "@crowdfarm/spec/api";
-import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import { jobsToRun, PlanSummary } from "../ui/plan-summary.tsx";
 import type { PlacedFault } from "./locate.ts";
@@ -14,7 +14,7 @@ export function Faults({
 }) {
   return (
     <section className="stack" aria-label="Faults">
-      <Notice tone="bad">The spec has {plural(faults.length, "fault")}. Nothing was submitted.</Notice>
+      <Notice tone="bad">The spec has {counted(faults.length, "fault")}. Nothing was submitted.</Notice>
       {faults.map(({ field, message, place }) => (
         <button
           key={field + message}
@@ -39,7 +39,7 @@ export function PlanFound({ plan }: { plan: Plan }) {
     <section className="stack" aria-label="Plan">
       <Notice tone="good">
         No faults. As revision {plan.revision} of {plan.shot}, it would run {jobsToRun(plan).length} of its{" "}
-        {plural(plan.jobs.length, "job")}.
+        {counted(plan.jobs.length, "job")}.
       </Notice>
       <PlanSummary plan={plan} />
     </section>

@@ -2,10 +2,6 @@ const NONE = "–";
 
 export const figure = new Intl.NumberFormat("en").format;
 
-export function plural(count: number, noun: string): string {
-  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 }).format;
 
 /** Each with its size in the first. */

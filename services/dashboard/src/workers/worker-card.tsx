@@ -1,3 +1,4 @@
+import { counted } from "@crowdfarm/common";
 import type { Worker } from "@crowdfarm/spec/api";
 import { CirclePause, CirclePlay } from "lucide-react";
 import { useState } from "react";
@@ -10,7 +11,7 @@ import { Button } from "../ui/button.tsx";
 import { ConfirmButton } from "../ui/confirm-button.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { Field } from "../ui/field.tsx";
-import { dayAndTime, elapsed, mebibytes, plural } from "../ui/format.ts";
+import { dayAndTime, elapsed, mebibytes } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import { StateBadge } from "../ui/status.tsx";
 
@@ -30,7 +31,7 @@ export function WorkerCard({ worker }: { worker: Worker }) {
       <div className="row" data-tone="running">
         <progress value={jobs.length} max={Math.max(1, slots)} aria-label="Load" />
         <span className="muted">
-          {jobs.length} of {plural(slots, "slot")}
+          {jobs.length} of {counted(slots, "slot")}
         </span>
       </div>
       {reason && <Notice tone="warn">{reason}</Notice>}

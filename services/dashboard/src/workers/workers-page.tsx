@@ -1,9 +1,9 @@
+import { counted } from "@crowdfarm/common";
 import "./workers.css";
 import { useQuery } from "@tanstack/react-query";
 import { Server } from "lucide-react";
 import { useClient } from "../api/session.ts";
 import { useUrlState } from "../app/urls.ts";
-import { plural } from "../ui/format.ts";
 import { matcher, SearchBox } from "../ui/search-box.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { WorkerCard } from "./worker-card.tsx";
@@ -33,7 +33,7 @@ export function WorkersPage() {
               <div className="toolbar">
                 <h1>Workers</h1>
                 <span className="grow muted">
-                  {plural(workers.flatMap(({ jobs }) => jobs).length, "job")} running · {plural(slots, "active slot")}
+                  {counted(workers.flatMap(({ jobs }) => jobs).length, "job")} running · {counted(slots, "active slot")}
                 </span>
                 <SearchBox label="Search workers" value={q} onChange={(text) => setUrl({ q: text })} />
               </div>

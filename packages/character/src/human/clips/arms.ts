@@ -24,7 +24,7 @@ export interface Frame {
 }
 
 /** What an arm has to go by, once the trunk and legs are posed. */
-export interface ArmSetting {
+interface ArmSetting {
   body: Proportions;
   side: Side;
   /** Midway between the shoulders. */

@@ -7,7 +7,7 @@ import { boxMember, memberOf } from "../../testing/bodies.ts";
 import { simulate } from "../../testing/simulate.ts";
 
 /** A box 1 m long and 0.3 m high, whose clips are only names and gaits. */
-export function bug() {
+function bug() {
   const { model } = boxMember("bug", [0.6, 0.3, 1]);
   const speeds = { idle: 0, walk: 1, run: 3, turnLeft: 1, turnRight: 1, cut: 0, cling: 0, link: 0 };
   model.clips = Object.entries(speeds).map(([name, speed]) => ({

@@ -7,7 +7,7 @@ const MOST_SIGHT = 3.2;
 /** What is in sight is a circle, whose centre lies this share of its radius ahead. */
 const AHEAD = 0.45;
 /** People this far above or below are on another level. */
-export const STOREY = 1.5;
+const STOREY = 1.5;
 const MOST_CELLS_A_BODY = 8;
 
 /** Bodies sorted into cells, so that a row of cells is one run of the arrays. */

@@ -6,7 +6,7 @@ import { member } from "../../testing/simulate.ts";
 import { walkPlan } from "../plan.ts";
 import { walk } from "../run.ts";
 
-export const FPS = 24;
+const FPS = 24;
 export const PEOPLE = [member("person", ["idle", "walk", "run", "talk"])];
 
 export function box(size, position, rotation = [0, 0, 0]) {

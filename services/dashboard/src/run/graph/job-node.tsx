@@ -1,7 +1,7 @@
+import { counted } from "@crowdfarm/common";
 import type { Job } from "@crowdfarm/spec/api";
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { Ban, Check, Circle, CircleDashed, DatabaseZap, Layers, LoaderCircle, type LucideIcon, X } from "lucide-react";
-import { plural } from "../../ui/format.ts";
 import { StateBar } from "../../ui/status.tsx";
 import { standing, tally } from "../use-jobs.ts";
 
@@ -27,7 +27,7 @@ export function JobCard({ data: { jobs, isSelected, onOpen } }: NodeProps<JobNod
   const state = URGENCY.find((one) => counts[one]) ?? standing(jobs[0]);
   const isFold = jobs.length > 1;
   const Icon = isFold ? Layers : ICONS[state];
-  const label = isFold ? `Unfold ${plural(jobs.length, `${stage} job`)}` : `${name}: ${state}`;
+  const label = isFold ? `Unfold ${counted(jobs.length, `${stage} job`)}` : `${name}: ${state}`;
   return (
     <>
       <Handle type="target" position={Position.Top} isConnectable={false} />

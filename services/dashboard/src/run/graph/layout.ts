@@ -8,7 +8,7 @@ const PER_LINE = 7;
 /** A stage with more jobs than this, side by side, is drawn as one node until it is unfolded. */
 const MOST_UNFOLDED = 4;
 
-export interface Placed {
+interface Placed {
   id: string;
   /** The names of its jobs: one, or all of a fold. */
   jobs: string[];
