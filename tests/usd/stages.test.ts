@@ -232,6 +232,41 @@ describe("a USD stage's summary", () => {
     ]);
   });
 
+  const crowd = `def PointInstancer "Crowd" { rel prototypes = </Puppet> int[] protoIndices = [0] point3f[] positions = [(0, 0, 0)] }`;
+  const puppet = stageText("puppet.usda");
+  const looks = stageText("looks.usda");
+  it.each([
+    ["read only as points", puppet + crowd],
+    ["is not skinned unless", puppet.replace("def SkelRoot", "def Xform")],
+    ["moves no joint", puppet.replace("half3[] scales", "half3[] sizes")],
+    ["do not sum to 1", puppet.replace("[0.5, 0.5, 1", "[0.5, 0.2, 1")],
+    [
+      "in-betweens",
+      puppet.replace("uniform int[] pointIndices", "uniform vector3f[] inbetweens:half = [(0, 1, 0)] $&"),
+    ],
+    [
+      "Dual-quaternion",
+      puppet.replace("rel skel:skeleton", 'token primvars:skel:skinningMethod = "dualQuaternion" $&'),
+    ],
+    [
+      "own animated visibility",
+      puppet.replace(
+        "uniform token[] skel:joints",
+        'token visibility.timeSamples = { 1: "inherited", 2: "invisible" } $&',
+      ),
+    ],
+    ["Shear is not read", puppet.replace("restTransforms = [( (1, 0,", "restTransforms = [( (1, 0.5,")],
+    ['"./maps/color.png" is missing', looks],
+    ["no UsdPreviewSurface", looks.replace("UsdPreviewSurface", "PxrSurface")],
+    ["An animated material", looks.replace("inputs:opacity = 0.25", "inputs:opacity.timeSamples = { 1: 0, 2: 1 }")],
+    ["through collections", looks.replace("material:binding =", "material:binding:collection:all =")],
+    ["has too few values", looks.replace(", (0, 0, 1)] (interp", "] (interp")],
+    ["control cage", usda(triangle().replace('"none"', '"catmullClark"'))],
+    ["in centimetres", `#usda 1.0\n${triangle()}`],
+  ])("warns: %s", async (cause, text) => {
+    expect((await probeAsset(assetOf(text))).warnings).toContainEqual(expect.stringContaining(cause));
+  });
+
   it("has a character's units, joints, shapes and clips", async () => {
     expect(await probeAsset(stageAsset("puppet.usda"))).toMatchObject({
       format: "usd",

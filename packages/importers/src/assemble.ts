@@ -50,7 +50,10 @@ export function assemble(
     restPose,
     inverseBinds,
     ...model.clips.map((clip) => clip.poses),
-    ...lods.flat().map((mesh) => mesh.positions),
+    ...lods.flat().flatMap(({ positions, normals, uvs = positions }) => [positions, normals, uvs]),
+    ...lods
+      .flat()
+      .flatMap((mesh) => mesh.shapes?.flatMap(({ offsets, normals = offsets }) => [offsets, normals]) ?? []),
   ];
   if (!arrays.every((values) => values.every(Number.isFinite))) {
     throw fileFault(scene.file, "its transforms are too large to compute with. Look for a stray scale or position.");

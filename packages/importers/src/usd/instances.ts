@@ -1,4 +1,4 @@
-import { makeTransform, matrixOf, normalizeQuat, ROTATION, SCALE } from "@crowdfarm/geometry";
+import { makeTransform, matrixOf, normalizeQuat, ROTATION, SCALE, type Vec3, vec3At } from "@crowdfarm/geometry";
 import { COST } from "./file/budget.ts";
 import type { Prim } from "./prim.ts";
 
@@ -58,6 +58,15 @@ export class Instances {
 
   get hasIds(): boolean {
     return this.#ids !== undefined;
+  }
+
+  /** Whether its points differ in more than their positions. */
+  get hasPoses(): boolean {
+    return this.#channels.slice(1).some(({ values }) => values);
+  }
+
+  positionOf(index: number): Vec3 {
+    return vec3At(this.#channels[0].values ?? [], 3 * index);
   }
 
   idOf(index: number): number {

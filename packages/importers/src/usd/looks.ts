@@ -68,6 +68,7 @@ export class Looks {
 
     const primvar = colors === undefined ? undefined : numericPrimvar(mesh, `primvars:${colors}`, 3, counts);
     if (!primvar) return { material: this.#numberOf(material, source), layout };
+    if (mesh.times([`primvars:${colors}`]).length > 0) mesh.warn("Animated colours are read at their first sample.");
     const color = vec3At(primvar.values, 3 * primvar.elementAt(0));
     if (!primvar.per && this.#plainColors.size < MOST_PLAIN_COLORS) this.#plainColors.add(String(color));
     if (!primvar.per && this.#plainColors.has(String(color)))

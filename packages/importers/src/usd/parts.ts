@@ -7,17 +7,12 @@ import { COST } from "./file/budget.ts";
 import type { Looks } from "./looks.ts";
 import { readMeshes } from "./mesh.ts";
 import type { Placed } from "./places.ts";
-import { readPolygons } from "./polygons.ts";
+import { isSurface, readPolygons } from "./polygons.ts";
 import type { Prim } from "./prim.ts";
 import type { Rig } from "./rig.ts";
 import type { Skeleton } from "./skeleton.ts";
 import { readSkin, skeletonOf } from "./skin.ts";
-import { isSolid } from "./solids.ts";
 import { purposeOf, visibilityTimes } from "./traverse.ts";
-
-export function isSurface(prim: Prim): boolean {
-  return prim.type === "Mesh" || isSolid(prim);
-}
 
 /** What a render shows. A file that holds only proxies, or only guides, was made to be used as those. */
 export function drawnOf(placed: Placed[]): Placed[] {
@@ -62,7 +57,7 @@ export async function readParts(
     const names = [prim.name, prim.path];
     if (skin) {
       if (String(visibilityTimes(prim)) !== String(visibilityTimes(skeleton.prim)))
-        prim.warn("The animated visibility of a skinned mesh is read only from the prims above its skeleton too.");
+        prim.warn("A skinned mesh's own animated visibility is not read. Animate that of its SkelRoot.");
       parts.push({ names, meshes, binds: skin.binds, skinned: true });
       continue;
     }

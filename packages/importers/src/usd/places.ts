@@ -5,8 +5,10 @@ import { EARLIEST } from "./attribute.ts";
 import { bakedMotion } from "./bake.ts";
 import { COST } from "./file/budget.ts";
 import { Instances, PLACING } from "./instances.ts";
+import { isSurface } from "./polygons.ts";
 import type { Prim } from "./prim.ts";
 import { type Rig, transformOf } from "./rig.ts";
+import { skeletonOf } from "./skin.ts";
 import { isSwitchedOn, isVisibleAt, traverseVisible, visibilityTimes } from "./traverse.ts";
 import { checked, localMatrix, resetsStack } from "./xform.ts";
 
@@ -69,9 +71,9 @@ function instanced({ prim, places }: Placed, rig: Rig, within: Prim[]): Placed[]
     const placesOf = placesUnder(prototype, () => lists(prim)[index], rig);
     return placedPrims(prototype, placesOf, rig, [...within, prim]);
   });
-  if (
-    placed.some(({ prim: own }) => own.type === "Skeleton" || (own.type === "Mesh" && own.times(["points"]).length > 0))
-  ) {
+  const deforms = (own: Prim) =>
+    own.type === "Skeleton" || (isSurface(own) && (own.times(["points"]).length > 0 || skeletonOf(own) !== undefined));
+  if (placed.some((own) => deforms(own.prim))) {
     prim.warn("An instancer of skinned or deforming meshes is read only as points.");
     return [];
   }

@@ -2,7 +2,7 @@ import { cross, dot, subtract, vec3At } from "@crowdfarm/geometry";
 import { triangulate } from "../polygons.ts";
 import type { Prim } from "./prim.ts";
 import type { Counts } from "./primvar.ts";
-import { type Faces, solidFaces } from "./solids.ts";
+import { type Faces, isSolid, solidFaces } from "./solids.ts";
 
 /** A Mesh or a solid, in its own space. A corner is one face's use of a point. */
 export interface Polygons {
@@ -12,6 +12,10 @@ export interface Polygons {
   cornerFaces: Uint32Array;
   /** Three corners each, counter-clockwise. */
   triangles: Uint32Array;
+}
+
+export function isSurface(prim: Prim): boolean {
+  return prim.type === "Mesh" || isSolid(prim);
 }
 
 export function readPolygons(prim: Prim): Polygons {

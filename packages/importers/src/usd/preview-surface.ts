@@ -46,6 +46,7 @@ export async function readSurface(
     const kind = shaderOf(source);
     const own = kind === undefined ? source : { prim: shader, attribute: `inputs:${input}` };
     values[input] = own.prim.tuple(own.attribute, width) ?? INPUTS[input];
+    if (own.prim.times([own.attribute]).length > 0) material.warn("An animated material is read at its first sample.");
     if (kind === "UsdUVTexture") {
       const texture = await readTextureInput(source, load);
       layout ??= texture?.layout;

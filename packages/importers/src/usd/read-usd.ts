@@ -6,8 +6,9 @@ import { type Animation, type ReadOptions, type Scene, type UsdPrims, uniqueName
 import { isCurves, readCurves } from "./curves.ts";
 import { COST } from "./file/budget.ts";
 import { Looks } from "./looks.ts";
-import { drawnOf, isSurface, readParts } from "./parts.ts";
+import { drawnOf, readParts } from "./parts.ts";
 import { type Placed, placedPrims, placesUnder } from "./places.ts";
+import { isSurface } from "./polygons.ts";
 import type { Prim } from "./prim.ts";
 import { animationOf, Rig } from "./rig.ts";
 import { channelsOf, inheritedTarget, readSkeleton, type Skeleton } from "./skeleton.ts";

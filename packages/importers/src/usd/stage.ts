@@ -1,4 +1,5 @@
 import { quote } from "@crowdfarm/common";
+import { AFFINE, invertAffine } from "@crowdfarm/geometry";
 import type { AssetFiles } from "../asset-files.ts";
 import { fileFault } from "../faults.ts";
 import { checkArcs, isInternalReference } from "./arcs.ts";
@@ -24,6 +25,7 @@ export class Stage {
   readonly framesPerSecond: number;
   /** From its space to metres with Y up. With Z up, what faced -Y faces +Z. */
   readonly toMetres: Float64Array;
+  readonly fromMetres: Float64Array;
   readonly #warned = new Map<string, Set<Prim>>();
   /** The prims whose references are being followed. */
   readonly #following = new Set<string>();
@@ -49,6 +51,8 @@ export class Stage {
     this.framesPerSecond = rate("framesPerSecond") ?? this.timeCodesPerSecond;
     const axes = upAxis === "Y" ? [1, 0, 0, 0, 1, 0, 0, 0, 1] : [1, 0, 0, 0, 0, -1, 0, 1, 0];
     this.toMetres = Float64Array.of(...axes.map((term) => term * this.metersPerUnit), 0, 0, 0);
+    this.fromMetres = new Float64Array(AFFINE);
+    invertAffine(this.toMetres, 0, this.fromMetres, 0);
     this.root = new Prim(this, undefined, "", [{ spec: layer.root, mapped: (path) => path, isReferenced: false }]);
   }
 

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { spelledAs } from "@crowdfarm/common";
 import type { AssetFiles } from "../asset-files.ts";
 import { candidatePaths } from "../side-files.ts";
 import { checkArcs } from "./arcs.ts";
@@ -40,13 +41,11 @@ export function sideTextures(files: AssetFiles): string[] {
   return [...new Set(references)].filter(isReadableImage);
 }
 
-/** By its path, or else by a base name that only one file has: a plain upload keeps no folders. */
+/** One that is missing is not looked for in other folders, where many an image of the same name may be. */
 export function findTexture({ main, files }: AssetFiles, reference: string): Uint8Array | undefined {
-  const [outer, inner] = splitPackaged(reference);
-  const name = posix.basename(outer.replaceAll("\\", "/"));
-  const namesakes = [...files.keys()].filter((path) => posix.basename(path) === name);
-  const path =
-    texturePaths(main, reference).find((own) => files.has(own)) ?? (namesakes.length === 1 ? namesakes[0] : "");
+  const [, inner] = splitPackaged(reference);
+  const names = [...files.keys()];
+  const path = texturePaths(main, reference).flatMap((own) => spelledAs(own, names) ?? [])[0];
   const bytes = files.get(path);
   return bytes && inner !== undefined ? unpackUsdz(path, bytes).get(posix.normalize(inner)) : bytes;
 }

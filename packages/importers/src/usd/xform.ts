@@ -88,7 +88,7 @@ export function worldMatrix(prim: Prim, time = EARLIEST): Float64Array {
 
 /** Where a world matrix puts a thing that is itself in metres with Y up, such as an agent. */
 export function asPlacement(prim: Prim, world: Float64Array): Float64Array {
-  return checked(prim, productOf(world, inverseOf(prim.stage.toMetres) ?? identityAffine()));
+  return checked(prim, productOf(world, prim.stage.fromMetres));
 }
 
 export function checked<Values extends Float64Array | Vec3>(prim: Prim, values: Values): Values {

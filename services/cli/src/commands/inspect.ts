@@ -46,11 +46,13 @@ function describeModel({
   warnings,
 }: ModelSummary) {
   const triangles = meshes.reduce((sum, mesh) => sum + mesh.triangles, 0);
-  const unitWords = units === "unknown" ? "in units that its size does not tell" : `probably in ${units}`;
+  const guess = units === "unknown" ? "in units that its size does not tell" : `probably in ${units}`;
+  const unitWords = usd
+    ? `in metres. The file has ${usd.upAxis} up, and a metersPerUnit of ${usd.metersPerUnit}`
+    : guess;
   return [
     `${file}: a ${skinned ? "skinned" : "rigid"} model of ${counted(triangles, "triangle")}`,
     `Size: ${size.map((length) => Number(length.toPrecision(3))).join(" x ")} (X, Y, Z), ${unitWords}`,
-    ...(usd ? [`Converted from ${usd.upAxis} up and a metersPerUnit of ${usd.metersPerUnit}`] : []),
     ...(points ? ["", `Points (${points.ids})`, `  Columns: ${points.columns.join(", ")}`] : []),
     ...section(
       "Clips",
