@@ -5,7 +5,7 @@ import { CHARACTERS, crowdOf, EVERYONE, FILES, placing, town, walker } from "../
 import { csv, near, runners, shot } from "../crowd/shots.ts";
 import { describeWith, shared } from "../support/needs.ts";
 import { planSpec, runStages } from "../support/run-stages.ts";
-import { dataOf, stageText } from "./stages.ts";
+import { dataOf, stageText, usda } from "./stages.ts";
 
 describeWith(["files"], "CesiumMan.usdz", () => {
   it("gives the same crowd as its glTF twin", async () => {
@@ -58,6 +58,19 @@ describe("a shot", () => {
     const { outputs } = await runStages(cubes(layer), { files, until: "simulate/cubes" });
     return crowdOf({ outputs: new Map([["place/cubes", outputs.get("simulate/cubes")]]) }, "cubes", frame);
   };
+
+  it("picks one of two cameras of a name by its path, and puts the spec's lens before the file's", async () => {
+    const rig = (name, width) =>
+      `def "${name}" { def Camera "Cam" { float horizontalAperture = ${width} double shutter:close = 0.5 } }`;
+    const camera = { asset: "two.usda", name: "/Right/Cam", focalLength: 20, shutter: [0, 0] };
+    const options = {
+      files: { ...files, "two.usda": usda(rig("Left", 20) + rig("Right", 32)) },
+      until: "prepare/camera",
+    };
+    const { outputs } = await runStages({ ...cubes({ solver: "stadium", asset: "seats.usda" }), camera }, options);
+    const { aperture, focalLengths, shutter } = await dataOf(outputs.get("prepare/camera").camera);
+    expect([aperture, focalLengths[0], shutter]).toEqual([[32, 18], 20, [0, 0]]);
+  });
 
   it("seats agents at Points", async () => {
     const agents = await simulated({ solver: "stadium", asset: "seats.usda" }, 1);
