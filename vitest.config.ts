@@ -1,14 +1,16 @@
 import { defineConfig } from "vitest/config";
 import { LongestFirst } from "./tests/support/longest-first.ts";
 
+/** This only ends a hang: speed is measured by benchmarks. */
+const LIMIT_MS = 600_000;
+
 /** Every core is busy, so collecting in steps and on other threads only adds work. */
 const GC_FLAGS = ["--no-incremental-marking", "--single-threaded-gc", "--min-semi-space-size=32"];
 
 export default defineConfig(({ mode }) => ({
   test: {
-    // These only end a hang: speed is measured by benchmarks.
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
+    testTimeout: LIMIT_MS,
+    hookTimeout: LIMIT_MS,
     // Many suites spend much of their time waiting for servers, leases and time-outs.
     maxWorkers: mode === "overnight" ? 5 : 3,
     sequence: { sequencer: LongestFirst },

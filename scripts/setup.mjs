@@ -1,9 +1,10 @@
-// Makes a checkout ready to run: installs its dependencies if they are missing or out of date, then builds.
+// Makes a checkout ready to run: installs its dependencies if they are missing or out of date, then builds if anything has changed.
 // It uses nothing but Node, since on a fresh clone there is nothing else.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { readJson, root } from "./root.mjs";
+import { unlessBuilt } from "./build/unless-built.mjs";
+import { isRelease, readJson, root } from "./root.mjs";
 
 function isInstalled() {
   // npm writes this file last, so an interrupted install does not pass for a whole one.
@@ -26,4 +27,7 @@ if (!isInstalled()) {
   console.error("Installing dependencies…");
   execFileSync(process.execPath, [process.env.npm_execpath, "ci", ...flags], { cwd: root, stdio: ["ignore", 2, 2] });
 }
-await import("./build/main.mjs");
+
+const build = () => import("./build/main.mjs");
+if (isRelease) await build();
+else await unlessBuilt(build);

@@ -3,7 +3,7 @@ import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import "../database/generate.mjs";
 import "../kernels.mjs";
-import { root } from "../root.mjs";
+import { isRelease, root } from "../root.mjs";
 import { clientDeclarations } from "./client-declarations.mjs";
 import { dashboardFiles } from "./dashboard-files.mjs";
 import { programs } from "./programs.mjs";
@@ -25,7 +25,7 @@ for (const file of files) {
 }
 
 // Commands that are already running still load the earlier build's chunks, so only a release clears them away.
-if (["pack", "publish"].includes(process.env.npm_command)) {
+if (isRelease) {
   const built = new Set(files.map((file) => file.path));
   for (const entry of await readdir(dist, { recursive: true, withFileTypes: true })) {
     const file = path.join(entry.parentPath, entry.name);

@@ -64,7 +64,7 @@ async function expectExampleToRun(shell, folder) {
 }
 
 describeWith([CLONE], "the last commit, from a git URL", () => {
-  it("installs for whoever runs the tests, and runs the example", { timeout: 600_000 }, async () => {
+  it("installs for whoever runs the tests, and runs the example", async () => {
     const folder = scratchFolder();
     const shell = shellIn(folder);
     await shell("npm", "install", "--global", "--install-links", `git+${pathToFileURL(root)}`);

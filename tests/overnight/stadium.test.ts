@@ -67,7 +67,7 @@ describeWith(["openusd"], "a stand of one cast", () => {
   beforeAll(async () => {
     far = await run(small({ optimize: { farBodyPx, cull: false } }));
     own = await agentsOf(await run(small({ optimize: { farBodyPx: 0, cull: false } })));
-  }, 60_000);
+  });
 
   it("is drawn as far bodies of each agent's own height and colours", async () => {
     const { characters } = checkShot(small(), new Map()).shot;

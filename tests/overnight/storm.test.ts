@@ -45,7 +45,7 @@ describeWith(NEEDS, "a farm in a storm", () => {
   const { servers, newFarm } = useServers();
 
   it(`finishes every shot as a calm one does, through ${count} faults of seed ${seed}`, {
-    timeout: 300_000 + 30_000 * count,
+    timeout: 600_000 + 30_000 * count,
   }, async () => {
     const s3Path = await startProxy(servers().s3.port);
     onTestFinished(() => s3Path.close());

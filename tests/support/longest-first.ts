@@ -4,6 +4,7 @@ import { BaseSequencer } from "vitest/node";
 const LONG = [
   "overnight/recovery",
   "overnight/install",
+  "overnight/manual",
   "overnight/storm",
   "overnight/housekeeping",
   "overnight/dashboard",
@@ -13,6 +14,8 @@ const LONG = [
   "overnight/farm-profile",
   "overnight/isolation",
   "overnight/promises",
+  "overnight/city",
+  "overnight/shared-home",
   "storage/src/blob-store",
   "service/served",
   "farm/faults",
