@@ -31,7 +31,7 @@ export * from "./manifest.ts";
 export type { MoshpitSpec } from "./moshpit.ts";
 export { shotOf, showOf } from "./names-in.ts";
 export { type Optimize, resolveOptimize } from "./optimize.ts";
-export type { CharacterReference, OutputSpec, PieceReference } from "./output.ts";
+export type { CharacterReference } from "./output.ts";
 export { parseRecipe, recipeSchema } from "./recipe.ts";
 export { rendererNameSchema } from "./render.ts";
 export { applyRig } from "./rig/apply-rig.ts";

@@ -21,8 +21,6 @@ export const outputSchema = z.strictObject({
     .describe("Of the USD files: 0.01 for centimetres. The spec itself is always in metres."),
 });
 
-export type OutputSpec = z.infer<typeof outputSchema>;
-
 const file = z
   .string()
   .min(1)
@@ -60,5 +58,4 @@ export const characterReferenceSchema = pathOr({
     .describe("Where below `prim` the materials are, for an asset that is not USD."),
 }).describe("A USD file with the character's looks, which the output references and crowdfarm never opens.");
 
-export type PieceReference = z.infer<typeof pieceReferenceSchema>;
 export type CharacterReference = z.infer<typeof characterReferenceSchema>;

@@ -1,4 +1,3 @@
-import { InputError, quote, type Warn } from "@crowdfarm/common";
 import type { BlobRef, JobContext, Outputs } from "@crowdfarm/farm/graph";
 import { Packr } from "msgpackr";
 
@@ -54,27 +53,4 @@ export function filesIn(outputs: Outputs): [path: string, blob: BlobRef][] {
   return Object.entries(outputs).flatMap(([name, blob]) =>
     name.startsWith(FILE) ? [[name.slice(FILE.length), blob]] : [],
   );
-}
-
-/** Gathers what a job has to tell the user. It goes to the log at once, and through the output `warnings` to the manifest. */
-export function gatherWarnings(context: JobContext): { warn: Warn; write(): Promise<BlobRef> } {
-  const warnings = new Set<string>();
-  return {
-    warn(message) {
-      if (!warnings.has(message)) context.log(`warning: ${message}`);
-      warnings.add(message);
-    },
-    write: () => writeData(context, [...warnings]),
-  };
-}
-
-/** Puts a layer's name before any fault of the user's that its work finds. */
-export async function namingLayer<T>({ layer, element }: { layer: string; element?: string }, work: () => Promise<T>) {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const owner = element === undefined ? "" : ` of the element ${quote(element)}`;
-    throw new InputError(`the layer ${quote(layer)}${owner}: ${error.message}`);
-  }
 }

@@ -1,7 +1,8 @@
 import type { ModifierStack } from "@crowdfarm/modifiers";
 import type { MoshpitSpec } from "@crowdfarm/spec";
 import { modifierStack } from "../lod/plan.ts";
-import { offsetPlacement, type PieceUse, type Prepared } from "../prepare/plan.ts";
+import type { PieceUse, Prepared } from "../prepare/plan.ts";
+import { offsetPlacement } from "../prepare/timing.ts";
 import { crowdInputs, type Inputs, numbered, role, wholeSet } from "../roles.ts";
 import { crowdMemoryMb, type PlannedLayer, ragdollMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { CACHE_CHUNK } from "../simulate/plan.ts";

@@ -1,7 +1,8 @@
 import type { Warn } from "@crowdfarm/common";
 import type { JobContext, Outputs } from "@crowdfarm/farm/graph";
 import type { Stray } from "@crowdfarm/solvers/moshpit";
-import { gatherWarnings, namingLayer, readData, writeData } from "../data.ts";
+import { readData, writeData } from "../data.ts";
+import { gatherWarnings, namingLayer } from "../messages.ts";
 import { role } from "../roles.ts";
 import { type AddedOffsets, type CacheHeader, offsetsOutput, PHYSICS } from "../simulate/cache.ts";
 import { readPushes, shardOf, straysOutput, type Tiling } from "./data.ts";

@@ -12,7 +12,8 @@ import { builtinCharacter, importCharacter, importSetPiece } from "@crowdfarm/im
 import { linearColor } from "@crowdfarm/solvers/color";
 import { standsModel } from "@crowdfarm/solvers/stands";
 import { loadAsset } from "../assets.ts";
-import { gatherWarnings, namingLayer, writeData } from "../data.ts";
+import { writeData } from "../data.ts";
+import { gatherWarnings, namingLayer } from "../messages.ts";
 import { prepareCamera } from "./camera.ts";
 import { loadSequences, withMadeClips } from "./clips.ts";
 import { preparePlacements } from "./placements.ts";

@@ -22,7 +22,8 @@ import {
   type SimulatedLayer,
   simulatedRange,
 } from "@crowdfarm/spec";
-import { offsetPlacement, type PieceUse, type Prepared, type PreparedPiece } from "../prepare/plan.ts";
+import type { PieceUse, Prepared, PreparedPiece } from "../prepare/plan.ts";
+import { offsetPlacement } from "../prepare/timing.ts";
 import { type Inputs, numbered, role } from "../roles.ts";
 import { BYTES_PER_TRACK_FRAME, crowdMemoryMb, type ShotPlan } from "../shot-plan.ts";
 import { clipsOf, type NamedClips, namedClips } from "./clips.ts";

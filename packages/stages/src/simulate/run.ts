@@ -19,7 +19,7 @@ import {
 } from "@crowdfarm/solvers";
 import { tintedMaterials } from "@crowdfarm/usd";
 import { loadAsset } from "../assets.ts";
-import { gatherWarnings, namingLayer } from "../data.ts";
+import { gatherWarnings, namingLayer } from "../messages.ts";
 import { loadModel, loadSet } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { castClip, castNamed, checkMade } from "./cast.ts";

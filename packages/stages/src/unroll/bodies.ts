@@ -5,7 +5,7 @@ import type { Prototype } from "@crowdfarm/optimize";
 import { type Slot, writeCharacter } from "@crowdfarm/usd";
 import { readData, writeFiles } from "../data.ts";
 import { loadModel } from "../prepare/load.ts";
-import { type CastPart, unrollRole } from "./plan.ts";
+import { type CastPart, unrollRole } from "./parts.ts";
 
 /** A layer's output `bodies`: each character that its files refer to, with a level of detail where they use one. */
 export type Bodies = [character: string, lod?: number][];

@@ -12,7 +12,7 @@ import { placeAgents } from "./instances.ts";
 import { type ChunkSlots, type ChunkSplit, type Layout, slotsOutput } from "./layout.ts";
 import { LeaderPoses } from "./leader-poses.ts";
 import { momentsOf, slotMoments } from "./moments.ts";
-import { type ClipPart, unrollRole } from "./plan.ts";
+import { type ClipPart, unrollRole } from "./parts.ts";
 import { unrollPoses } from "./unskinned.ts";
 
 /** One chunk of a layer's frames, as a value clip that needs no other for any of its exposures. */

@@ -3,15 +3,16 @@ import { addPointsToBounds, emptyBounds } from "@crowdfarm/geometry";
 import { type Sightings, Slots } from "@crowdfarm/optimize";
 import { type Manifest, parseFrames } from "@crowdfarm/spec";
 import { describeSlots, prototypePaths, type Timeline, writeInstancer } from "@crowdfarm/usd";
-import { gatherWarnings, readData, writeData, writeFiles } from "../data.ts";
+import { readData, writeData, writeFiles } from "../data.ts";
 import { openEditedLayer } from "../edit/load.ts";
 import type { Roster } from "../edit/roster.ts";
+import { gatherWarnings } from "../messages.ts";
 import { loadCamera } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { bodiesOf } from "./bodies.ts";
 import { stillPlaces } from "./instances.ts";
 import { type ChunkSlots, type Layout, slotsOutput } from "./layout.ts";
-import { type LayerPart, unrollRole } from "./plan.ts";
+import { type LayerPart, unrollRole } from "./parts.ts";
 import { unseenWarnings } from "./unseen.ts";
 import { planUnskinned } from "./unskinned.ts";
 

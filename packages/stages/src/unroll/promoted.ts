@@ -20,7 +20,7 @@ import { loadCamera } from "../prepare/load.ts";
 import { role } from "../roles.ts";
 import { openLayer } from "../simulate/load.ts";
 import { timelineOf } from "./layer.ts";
-import type { PromotedPart } from "./plan.ts";
+import type { PromotedPart } from "./parts.ts";
 
 /** Its crowd is the layer's stand-ins. Each that is promoted gets a prim, and a glTF file for an animator. */
 export async function unrollPromoted(context: JobContext, params: PromotedPart): Promise<Files> {

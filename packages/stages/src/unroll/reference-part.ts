@@ -1,13 +1,7 @@
 import type { SetPieceSpec } from "@crowdfarm/spec";
-import type { ReferencedPiece } from "@crowdfarm/usd";
-import { placementOf, playedKeys } from "../prepare/plan.ts";
+import { placementOf, playedKeys } from "../prepare/timing.ts";
 import type { ShotPlan } from "../shot-plan.ts";
-
-/** A set piece that the output takes from the studio's own file. */
-export interface ReferencePart extends Omit<ReferencedPiece, "timeline"> {
-  part: "reference";
-  timed: { frames: string; fps: number };
-}
+import type { ReferencePart } from "./parts.ts";
 
 export function referencePart(
   plan: ShotPlan,

@@ -18,7 +18,7 @@ import { role } from "../roles.ts";
 import { loadBodies, unrollCast } from "./bodies.ts";
 import { unrollClip } from "./clip.ts";
 import { timelineOf, unrollLayer } from "./layer.ts";
-import { type ElementsPart, type ScenePart, type SetPiecePart, type UnrollParams, unrollRole } from "./plan.ts";
+import { type ElementsPart, type ScenePart, type SetPiecePart, type UnrollParams, unrollRole } from "./parts.ts";
 
 export async function unroll(context: JobContext<UnrollParams>): Promise<Outputs> {
   const { params } = context;

@@ -7,7 +7,7 @@ import { readData } from "../data.ts";
 import type { openEditedLayer } from "../edit/load.ts";
 import { loadSet } from "../prepare/load.ts";
 import { burialOf } from "./buried.ts";
-import { type LayerPart, unrollRole } from "./plan.ts";
+import { type LayerPart, unrollRole } from "./parts.ts";
 
 type Layer = Awaited<ReturnType<typeof openEditedLayer>>;
 

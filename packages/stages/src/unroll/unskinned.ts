@@ -16,7 +16,8 @@ import { hasHalfOrientations, type Poses, type Sample, type Unskinned, writePose
 import { writeFiles } from "../data.ts";
 import { type Exposed, Exposures } from "./exposures.ts";
 import type { ChunkSlots, Layout, SplitError } from "./layout.ts";
-import { BYTES_PER_BAKED_VERTEX, type ClipPart, GROUP_MB, type UnskinnedMode } from "./plan.ts";
+import type { ClipPart, UnskinnedMode } from "./parts.ts";
+import { BYTES_PER_BAKED_VERTEX, GROUP_MB } from "./plan.ts";
 import { poseSegments } from "./rigid.ts";
 import { SplitErrorMeter } from "./split-error.ts";
 
