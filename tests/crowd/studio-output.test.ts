@@ -211,6 +211,16 @@ describe("a reference", () => {
     ]);
   });
 
+  it("is in the units of its stand-in, if that is USD", async () => {
+    const asset = studioFile();
+    const unitsOf = async (reference) => {
+      const jobs = await planSpec(shot({ set: [{ name: "slab", asset, reference }] }));
+      return jobs.find(({ name }) => name === "unroll/set/slab").params.units;
+    };
+    expect(await unitsOf(asset)).toEqual({ upAxis: "Z", metersPerUnit: 0.01 });
+    expect(await unitsOf({ path: asset, metersPerUnit: 1 })).toEqual({ upAxis: "Z", metersPerUnit: 1 });
+  });
+
   it("keeps the uvs of a character that has no maps of its own", async () => {
     const document = await new NodeIO().readBinary(await risingGlb(0, { carries: false }));
     for (const texture of document.getRoot().listTextures()) texture.dispose();

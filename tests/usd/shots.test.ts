@@ -1,10 +1,11 @@
 // USD files in whole shots.
+import { agentCount, checkShot } from "@crowdfarm/spec";
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { CHARACTERS, crowdOf, EVERYONE, FILES, placing, town, walker } from "../crowd/elements.ts";
 import { csv, near, runners, shot } from "../crowd/shots.ts";
 import { describeWith, shared } from "../support/needs.ts";
-import { planSpec, runStages } from "../support/run-stages.ts";
+import { planSpec, resolveAssets, runStages } from "../support/run-stages.ts";
 import { dataOf, stageText, usda } from "./stages.ts";
 
 describeWith(["files"], "CesiumMan.usdz", () => {
@@ -79,6 +80,16 @@ describe("a shot", () => {
       { id: 1, position: near([1, 0, 0]), element: "hut" },
       { id: 2, position: near([2, 0.5, -3]) },
     ]);
+  });
+
+  it("counts the agents of USD seats and particles, to reserve memory for them", async () => {
+    const layers = [
+      { name: "seats", solver: "stadium", characters: ["cube"], asset: "seats.usda" },
+      { name: "swarm", solver: "particles", characters: ["cube"], asset: "swarm.usda" },
+    ];
+    const { spec, summaries } = await resolveAssets(shot({ characters: CHARACTERS, layers }), { files });
+    const checked = checkShot(spec, summaries);
+    expect(checked.shot.layers.map((layer) => agentCount(layer, [1, 4], checked))).toEqual([3, 3]);
   });
 
   it("follows an instancer as particles", async () => {

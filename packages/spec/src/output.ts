@@ -47,8 +47,8 @@ function pathOr<Shape extends typeof fileFields>(shape: Shape) {
 
 export const pieceReferenceSchema = pathOr({
   ...fileFields,
-  upAxis: upAxis.optional().describe("Of the file. By default, the output's."),
-  metersPerUnit: metersPerUnit.optional().describe("Of the file. By default, the output's."),
+  upAxis: upAxis.optional().describe("Of the file. By default a USD stand-in's, or else the output's."),
+  metersPerUnit: metersPerUnit.optional().describe("Of the file. By default a USD stand-in's, or else the output's."),
 }).describe("A USD file that the output references in the piece's place, and that crowdfarm never opens.");
 
 export const characterReferenceSchema = pathOr({

@@ -31,6 +31,7 @@ type Needs = Pick<GraphJob, "tag" | "memoryMb" | "memoryCapMb" | "timeoutSeconds
 /** What a job asks of the farm. An estimate may be off, so its cap leaves room; a figure from the spec is the cap. */
 export function needsOf(asked: StageNeeds, stage: Stage, estimatedMb: number): Needs {
   const { tag, memoryMb, timeoutSeconds = TIMEOUT_SECONDS[stage] } = asked[stage] ?? {};
+  if (!Number.isFinite(estimatedMb)) throw new Error(`a job of ${stage} has no estimate of its memory`);
   const estimate = Math.ceil(estimatedMb);
   // There is no telling what another maker's renderer needs.
   const usualCap = stage === "render" ? undefined : 2 * estimate + 1024;

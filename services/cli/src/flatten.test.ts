@@ -137,6 +137,18 @@ describeWith(["openusd"], "with OpenUSD", () => {
     expect((await probeAsset(await readAsset(path.join(folder, "kite/kite.usdz")))).materials).toEqual(["kiteLook"]);
   });
 
+  it("a stage with many prototypes is the same asset each time", async () => {
+    const names = Array.from({ length: 24 }, (_, i) => `Prop${i}`);
+    const folder = writeFiles(scratchFolder(), {
+      "props.usda": usda(names.map((name) => `def Xform "${name}" {\n${triangle(name)}\n}`).join("\n")),
+      "set.usda": usda(
+        names.map((name) => placed(name, `instanceable = true; references = @props.usda@</${name}>`, 0)).join("\n"),
+      ),
+    });
+    const takes = await Promise.all([1, 2, 3].map(() => readAsset(path.join(folder, "set.usda"))));
+    expect(new Set(takes.map(assetId)).size).toBe(1);
+  });
+
   it.each([
     ["a reference", usda('def "A" (references = @gone.usda@) {}'), /gone\.usda/],
     ["a sublayer", usda("", "subLayers = [@gone.usda@]\n"), /gone\.usda/],
@@ -145,6 +157,7 @@ describeWith(["openusd"], "with OpenUSD", () => {
     const refusal = readAsset(path.join(writeFiles(scratchFolder(), { "a.usda": text }), "a.usda"));
     await expect(refusal).rejects.toThrow("usdcat could not flatten all of it");
     await expect(refusal).rejects.toThrow(cause);
+    await expect(refusal).rejects.not.toThrow("###");
   });
 });
 

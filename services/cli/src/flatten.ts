@@ -19,7 +19,9 @@ export async function flattenStage(file: string): Promise<Uint8Array | undefined
     new InputError(`${quote(file)}: usdcat could not flatten all of it. ${causes.slice(0, MOST_COMPLAINTS).join(" ")}`);
   try {
     const args = ["--flatten", "--skipSourceFileComment", path.resolve(file), "--out", out];
-    const { stderr } = await promisify(execFile)("usdcat", args, { maxBuffer: 2 ** 28 });
+    // Otherwise instances' prototypes are numbered by chance, and the same stage is a new asset from run to run.
+    const env = { ...process.env, USD_ASSIGN_PROTOTYPES_DETERMINISTICALLY: "1" };
+    const { stderr } = await promisify(execFile)("usdcat", args, { env, maxBuffer: 2 ** 28 });
     // It leaves out what it cannot find, and still succeeds.
     const losses = complaintsIn(stderr).filter((line) => /could not|unresolved|unable to|cycle|invalid/i.test(line));
     if (losses.length > 0) throw refusal(losses);
@@ -34,10 +36,10 @@ export async function flattenStage(file: string): Promise<Uint8Array | undefined
   }
 }
 
-/** Without the places in OpenUSD's source, and the addresses, that it puts round them. */
+/** Without the places in OpenUSD's source, and the addresses, that it puts round them, or its banners about settings. */
 function complaintsIn(stderr: string): string[] {
   const lines = stderr
     .split("\n")
     .map((line) => line.replace(/^.*? of \S+ -- | \((instantiating|recomposing) stage .*$/g, "").trim());
-  return [...new Set(lines)].filter((line) => line !== "");
+  return [...new Set(lines)].filter((line) => line !== "" && !line.startsWith("#"));
 }

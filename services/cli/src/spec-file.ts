@@ -30,7 +30,7 @@ export async function readSpecFile(file: string): Promise<SpecFile> {
 }
 
 /** As USD does: `./` and `../` are from the spec's folder, and so is a search path that is found there. */
-function anchorReferences(spec: unknown, folder: string): void {
+export function anchorReferences(spec: unknown, folder: string): void {
   for (const { value, replace } of referenceFields(spec)) {
     const whole = path.resolve(folder, value);
     if (/^\.{0,2}\//.test(value) || existsSync(whole)) replace(whole);

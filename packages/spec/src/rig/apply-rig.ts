@@ -1,4 +1,4 @@
-import { isRecord, quote } from "@crowdfarm/common";
+import { isRecord, quote, spelledAs, suggest } from "@crowdfarm/common";
 import { type Fault, fieldName } from "../faults.ts";
 import { isEnabled, listOf, mergeOverRig, NAMED_LISTS, nameOf } from "./merge.ts";
 import { fillParams, resolveParams } from "./params.ts";
@@ -32,17 +32,25 @@ export function applyRig(shot: Fields, rig?: Omit<Rig, "show" | "description">):
     faults.push({ field, message: `${title} needs a ${noun} named ${quote(name)}${purpose ? `: ${purpose}` : ""}` });
   }
 
-  const inRig = (field: string, name: string | undefined) =>
-    listOf(template[field]).some((entry) => nameOf(entry) === name);
+  /** With no rig, a shot may still have been laid over a base spec. */
+  const lacks = (name: string, verb: string, known: string[]) =>
+    `${rig ? `${title} has` : "there is"} no ${quote(name)} to ${verb}${known.length > 0 ? `. ${suggest(name, known)}` : ""}`;
   const warnings = NAMED_LISTS.flatMap((field) =>
     listOf(own[field]).flatMap((entry, i) => {
+      const name = nameOf(entry) ?? "";
       const isIdle =
-        rig && !isEnabled(entry) && Object.keys(entry as Fields).length <= 2 && !inRig(field, nameOf(entry));
-      return isIdle
-        ? { field: fieldName(field, i), message: `${title} has no ${quote(nameOf(entry) ?? "")} to disable` }
-        : [];
+        !isEnabled(entry) && Object.keys(entry as Fields).length <= 2 && !namesIn(template[field]).includes(name);
+      return isIdle ? { field: fieldName(field, i), message: lacks(name, "disable", namesIn(spec[field])) } : [];
     }),
   );
+
+  /** An entry of the shot's own that lacks the essentials was probably meant to override another. */
+  function asOverride(message: string, name: string | undefined, names: string[]): string {
+    const [lack] = /^(is required.*|must name a solver|needs either.*)/.exec(message) ?? [];
+    const others = names.filter((other) => other !== name);
+    if (!lack || name === undefined || !(rig || spelledAs(name, others))) return message;
+    return `${lack} (${lacks(name, "override", others)})`;
+  }
 
   /** `field` is within the shot, or within the element that `rigPath` and `shotPath` lead to. */
   function locateIn([base, own, merged]: unknown[], field: string, given: string, rigPath = "", shotPath = ""): Fault {
@@ -52,8 +60,12 @@ export function applyRig(shot: Fields, rig?: Omit<Rig, "show" | "description">):
       : given;
     const [, list, index, rest] = /^(layers|set|curves|elements)\[(\d+)\](.*)$/s.exec(field) ?? [];
     const blameRig = (where: string) => ({ field: "rig", message: `in ${title}, ${rigPath}${where}: ${message}` });
-    if (list === undefined)
-      return holds(base, field) && !holds(own, field) ? blameRig(field) : { field: shotPath + field, message };
+    if (list === undefined) {
+      if (holds(base, field) && !holds(own, field)) return blameRig(field);
+      const cast = Object.keys(isRecord(merged) && isRecord(merged.characters) ? merged.characters : {});
+      const name = cast.find((name) => field === fieldName("characters", name, "asset"));
+      return { field: shotPath + field, message: asOverride(message, name, cast) };
+    }
     const [bases, owns, all] = [base, own, merged].map((scene) => listOf(isRecord(scene) && scene[list]));
     const name = nameOf(all[Number(index)]);
     const place = ownPlace(bases, owns, all, Number(index));
@@ -69,12 +81,14 @@ export function applyRig(shot: Fields, rig?: Omit<Rig, "show" | "description">):
       );
     const isRigs = place < 0 || (holds({ x: fromRig }, `x${rest}`) && !holds({ x: owns[place] }, `x${rest}`));
     if (isRigs) return blameRig(rigField + rest);
-    const isOrphan = rig && !fromRig && /^(is required|must name a solver|needs either)/.test(message);
-    const cause = isOrphan ? ` (${title} has no ${quote(name ?? "")} to override)` : "";
-    return { field: shotPath + shotField + rest, message: message + cause };
+    return { field: shotPath + shotField + rest, message: fromRig ? message : asOverride(message, name, namesIn(all)) };
   }
   const locate = ({ field, message }: Fault) => locateIn([template, own, spec], field, message);
   return { spec, params: values, faults, warnings, locate };
+}
+
+function namesIn(list: unknown): string[] {
+  return listOf(list).flatMap((entry) => nameOf(entry) ?? []);
 }
 
 /** Where an entry of a merged list stands in the shot's own, or -1. Those that the shot adds come last, in its order. */

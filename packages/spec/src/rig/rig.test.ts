@@ -111,7 +111,9 @@ describe("a shot over its rig", () => {
   it("is told what it lacks, and of a switch that does nothing", () => {
     const { faults, warnings } = applyRig(riggedShot({ set: [], layers: [{ name: "gone", enabled: false }] }), rig());
     expect(lines(faults)).toEqual(['set: the rig "plaza@3" needs a set piece named "ground": what the fans stand on']);
-    expect(lines(warnings)).toEqual(['layers[0]: the rig "plaza@3" has no "gone" to disable']);
+    expect(lines(warnings)).toEqual([
+      'layers[0]: the rig "plaza@3" has no "gone" to disable. Choose from "fans", "guards".',
+    ]);
   });
 
   it("overrides, adds and disables the layers within an element, and has their faults put where they were written", () => {
@@ -143,7 +145,7 @@ describe("a shot over its rig", () => {
     expect(at("layers[0].enabled")).toBe("layers[2].enabled: must be true or false");
     expect(at("layers[0].area.size[0]")).toBe('rig: in the rig "plaza@3", layers.guards.area.size[0]: no');
     expect(at("layers[1].solver", "is required")).toBe(
-      'layers[0].solver: is required (the rig "plaza@3" has no "gone" to override)',
+      'layers[0].solver: is required (the rig "plaza@3" has no "gone" to override. Choose from "guards".)',
     );
     expect([at("preview.frames"), at("frames")]).toEqual([
       'rig: in the rig "plaza@3", preview.frames: no',
@@ -152,6 +154,30 @@ describe("a shot over its rig", () => {
 
     const plain = applyRig(tinyShot({ layers: [{ ...FANS, enabled: false }, FANS] }));
     expect([plain.spec.layers, plain.locate({ field: "layers[0].count" }).field]).toEqual([[FANS], "layers[1].count"]);
+  });
+});
+
+describe("a name in the wrong letter case", () => {
+  const faultOf = ({ locate }, field, message) => locate({ field, message }).message;
+
+  it("is pointed to the rig's layer or character", () => {
+    const own = { layers: [{ name: "FANS", count: 1 }], characters: { PERSON: { height: 2 } } };
+    const applied = applyRig(riggedShot(own), rig());
+    expect(faultOf(applied, "layers[2].solver", 'must name a solver. Choose from "stand".')).toBe(
+      'must name a solver (the rig "plaza@3" has no "FANS" to override. Did you mean "fans"?)',
+    );
+    expect(faultOf(applied, "characters.PERSON.asset", "is required")).toMatch(/Did you mean "person"\?\)$/);
+  });
+
+  it("is pointed to a base spec's layer, and does not disable it in silence", () => {
+    const over = (layer) => applyRig(tinyShot({ layers: [FANS, layer] }));
+    expect(faultOf(over({ name: "FANS", count: 1 }), "layers[1].solver", "must name a solver.")).toBe(
+      'must name a solver (there is no "FANS" to override. Did you mean "fans"?)',
+    );
+    expect(faultOf(over({ name: "more" }), "layers[1].solver", "must name a solver.")).toBe("must name a solver.");
+    expect(lines(over({ name: "FANS", enabled: false }).warnings)).toEqual([
+      'layers[1]: there is no "FANS" to disable. Did you mean "fans"?',
+    ]);
   });
 });
 

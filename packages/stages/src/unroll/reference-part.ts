@@ -10,8 +10,9 @@ export function referencePart(
   timed: ReferencePart["timed"],
 ): ReferencePart | undefined {
   if (!piece.reference) return undefined;
-  const { output } = plan.shot;
-  const { path, prim, upAxis = output.upAxis, metersPerUnit = output.metersPerUnit } = piece.reference;
+  const standIn = piece.asset === undefined ? undefined : plan.summary(piece.asset, "model");
+  const usual = standIn?.usd ?? plan.shot.output;
+  const { path, prim, upAxis = usual.upAxis, metersPerUnit = usual.metersPerUnit } = piece.reference;
   const reference = { asset: path, primPath: prim, retime: retimeOf(plan, piece) };
   return { part: "reference", name: piece.name, element, reference, units: { upAxis, metersPerUnit }, timed };
 }

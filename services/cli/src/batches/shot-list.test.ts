@@ -71,3 +71,13 @@ it.each([
 ])("refuses the header of %j", (text, message) => {
   expect(() => read(text)).toThrow(message);
 });
+
+it("takes a reference as a path from the list's folder, whatever signs it holds", () => {
+  const text = "shot,set.a.reference,set.b.Reference.Path,set.c.reference\n1,../take #2.usd,./b: c.usd,{path: /c.usd}";
+  const [{ fields }] = readShotList("/show/lists/a.csv", Buffer.from(text));
+  expect(fields.set.map(({ reference }) => reference)).toEqual([
+    "/show/take #2.usd",
+    { path: "/show/lists/b: c.usd" },
+    { path: "/c.usd" },
+  ]);
+});

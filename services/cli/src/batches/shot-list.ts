@@ -3,6 +3,7 @@ import path from "node:path";
 import {
   type DecimalMark,
   decimalMarkOf,
+  foldCase,
   InputError,
   isRecord,
   messageOf,
@@ -15,6 +16,7 @@ import {
 import { readTable } from "@crowdfarm/importers/table";
 import { type Fault, layOver, NAMED_LISTS, parseSpecText, SpecError, shotSchema } from "@crowdfarm/spec";
 import { reference } from "../flags.ts";
+import { anchorReferences } from "../spec-file.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -57,9 +59,9 @@ export function readShotList(file: string, bytes: Uint8Array): Row[] {
   if (!names.includes("shot")) throw new InputError(`${file} has no column "shot". A row must name the columns.`);
   const numeric = table.rows.map((cells) => cells.filter((_, i) => !isText(columns[i])));
   const mark = decimalMarkOf(numeric, table.usualMark);
-  return [...rows, ...table.rows.map((cells, i) => readRow(columns, cells, table.lines[i], mark))].sort(
-    (a, b) => a.line - b.line,
-  );
+  const whole = table.rows.map((cells, i) => readRow(columns, cells, table.lines[i], mark));
+  for (const { fields } of whole) anchorReferences(fields, path.dirname(file));
+  return [...rows, ...whole].sort((a, b) => a.line - b.line);
 }
 
 /** In any letter case, and as words: "Chunk size". */
@@ -124,7 +126,7 @@ function readCell(steps: string[], text: string, mark: DecimalMark): Fields {
     return { meta: { [rest[0]]: /^(0|[1-9]\d{0,14})$/.test(text) ? Number(text) : text } };
 
   // A cell is YAML, read in its place in a spec so that names keep their zeros. A colour is no comment, though.
-  const isPlainText = /^([#*]|-$)/.test(text) || steps.at(-1) === "asset";
+  const isPlainText = /^([#*]|-$)/.test(text) || isPath(steps, text);
   const value = isPlainText ? quote(text) : isText(steps) ? oneLine(text) : withPoint(oneLine(text), mark);
   const isNamed = NAMED_LISTS.includes(field) && rest.length > 1;
   const keys = (isNamed ? [field, ...rest.slice(1)] : steps).map(
@@ -133,6 +135,12 @@ function readCell(steps: string[], text: string, mark: DecimalMark): Fields {
   const spec = parseSpecText(`${keys.join("\n")} ${value}`);
   if (!isRecord(spec)) throw new SpecError([{ field: "", message: "It is not a YAML value." }]);
   return isNamed ? { [field]: [{ name: rest[0], ...(spec[field] as Fields[])[0] }] } : spec;
+}
+
+/** A path may hold YAML's signs. A reference may also be a mapping. */
+function isPath(steps: string[], text: string): boolean {
+  const field = foldCase(steps[steps.length - 1]);
+  return field === "asset" || field === "path" || (field === "reference" && !/^(\{|null$)/.test(text));
 }
 
 function oneLine(text: string): string {
