@@ -4,9 +4,6 @@ import { LongestFirst } from "./tests/support/longest-first.ts";
 /** This only ends a hang: speed is measured by benchmarks. */
 const LIMIT_MS = 600_000;
 
-/** Every core is busy, so collecting in steps and on other threads only adds work. */
-const GC_FLAGS = ["--no-incremental-marking", "--single-threaded-gc", "--min-semi-space-size=32"];
-
 export default defineConfig(({ mode }) => ({
   test: {
     testTimeout: LIMIT_MS,
@@ -17,10 +14,10 @@ export default defineConfig(({ mode }) => ({
     // Files share a worker's modules, and with them the stages' finished jobs.
     isolate: false,
     // Vitest compiles only the test files, and Node loads the rest.
-    execArgv: ["--import", "./tests/support/load-typescript.mjs", ...GC_FLAGS],
+    execArgv: ["--import", "./tests/support/load-typescript.mjs"],
     server: { deps: { external: [/(?<!\.test|\/each-file)\.ts$/] } },
     globalSetup: ["tests/farm/testing/bundle-toys.mjs"],
-    // The same for the judges, whose idle threads spin.
+    // Every core is busy, and the judges' idle threads would spin.
     env: { OPENBLAS_NUM_THREADS: "1", PXR_WORK_THREAD_LIMIT: "1", TF_ENV_SETTING_ALERTS_ENABLED: "0" },
     setupFiles: ["tests/support/each-file.ts"],
     // three.js says so of every small file that the importers' tests build.

@@ -6,16 +6,15 @@ import { startRedis } from "./redis.ts";
 import { startS3 } from "./s3.ts";
 import { startApi, startWorker } from "./services.ts";
 
-export interface FarmOptions {
+interface FarmOptions {
   /** Holds the data, the generated passwords and a log for each process. */
   directory: string;
-  cli?: string;
   workers?: number;
   /** More variables for its API and workers. */
   settings?: Record<string, string>;
 }
 
-export interface RunningFarm {
+interface RunningFarm {
   url: string;
   token: string;
   /** The variables that its API and workers were given. */
@@ -26,7 +25,7 @@ export interface RunningFarm {
 }
 
 /** A whole farm on loopback: PostgreSQL, Redis, S3, an API and workers. */
-export async function startFarm({ directory, cli, workers = 2, settings }: FarmOptions): Promise<RunningFarm> {
+export async function startFarm({ directory, workers = 2, settings }: FarmOptions): Promise<RunningFarm> {
   requireServers("postgres", "redis", "s3");
   const servers: Daemon[] = [];
   const services: Daemon[] = [];
@@ -57,9 +56,9 @@ export async function startFarm({ directory, cli, workers = 2, settings }: FarmO
       const name = `worker-${n}`;
       // They share this machine with the API and the database.
       const flags = ["--name", name, "--slots", String(slots), "--nice", "10"];
-      services.push(await startWorker({ name, directory, cli, env }, flags));
+      services.push(await startWorker({ name, directory, env }, flags));
     }
-    const api = await startApi({ name: "api", directory, cli, env });
+    const api = await startApi({ name: "api", directory, env });
     services.push(api);
 
     const firstExit = Promise.race([...servers, api].map((daemon) => daemon.exited.then(() => daemon)));

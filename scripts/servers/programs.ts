@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync } from "node:fs";
 import path from "node:path";
 
-export type ServerName = "postgres" | "redis" | "s3";
+type ServerName = "postgres" | "redis" | "s3";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
 

@@ -6,7 +6,7 @@ import { requireServers } from "./programs.ts";
 
 const BUCKET = "crowdfarm";
 
-export interface S3Server extends Daemon {
+interface S3Server extends Daemon {
   /** `s3://…` */
   url: string;
   /** The `AWS_*` variables that reach it. */

@@ -1,5 +1,5 @@
-// Lets Node itself load the sources. Vitest would reach each import through a getter, which slows numeric code by half,
-// and tsx renames each closure as it is made.
+// Lets Node itself load the sources. That takes less time than Vitest or tsx, which put a getter before each import
+// or name each closure as it is made.
 import { readFileSync } from "node:fs";
 import { register } from "node:module";
 import { isMainThread } from "node:worker_threads";

@@ -18,7 +18,6 @@ const LONG = [
   "overnight/shared-home",
   "storage/src/blob-store",
   "service/served",
-  "farm/faults",
   "farm/worker",
 ];
 

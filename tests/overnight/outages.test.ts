@@ -5,11 +5,11 @@ import { pino } from "pino";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { startPostgres } from "../../scripts/servers/postgres.ts";
 import { startRedis } from "../../scripts/servers/redis.ts";
+import { DIAMOND, job } from "../farm/testing/graphs.ts";
+import { useProfile } from "../farm/testing/profiles.ts";
+import { BRISK, workingFarm } from "../farm/testing/working-farm.ts";
 import { describeWith } from "../support/needs.ts";
 import { until } from "../support/until.ts";
-import { DIAMOND, job } from "./testing/graphs.ts";
-import { useProfile } from "./testing/profiles.ts";
-import { BRISK, workingFarm } from "./testing/working-farm.ts";
 
 describeWith(["postgres", "redis"], "a farm", () => {
   const profile = useProfile("farm");
