@@ -8,7 +8,7 @@ import { fans, near, run, shot } from "../crowd/shots.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
 import { writeFiles } from "../support/shots.ts";
-import { stageText } from "./stages.ts";
+import { stageText, triangle, usda } from "./stages.ts";
 
 const LOOKS = `
     rel material:binding = </Puppet/mtl/Glow>
@@ -117,4 +117,16 @@ it("takes only the materials of a file whose skeleton is carried by a moving pri
   expect(manifest.warnings).toContainEqual(
     expect.stringMatching(/not its meshes, since a prim above its skeleton moves/),
   );
+});
+
+it("wears the materials that a render binds, though their names and previews are alike", async () => {
+  const part = (name) => `def Xform "${name}" {
+    ${triangle("Mesh", `rel material:binding:preview = </Toy/Grey>\nrel material:binding:full = </Toy/${name}/Look>`)}
+    def Material "Look" {}
+  }`;
+  const toy = usda(`def Xform "Toy" {\ndef Material "Grey" {}\n${part("Head")}\n${part("Body")}\n}`);
+  const characters = { person: { asset: "toy.usda", reference: "/show/toy.usd" } };
+  const { out } = await run(shot({ characters, layers: [fans({ clips: undefined })] }), { files: { "toy.usda": toy } });
+  const written = readFileSync(path.join(out, "characters/person/character.usda"), "utf8");
+  expect(written.match(/<\/Studio\/.*>/g)).toEqual(["</Studio/Head/Look>", "</Studio/Body/Look>"]);
 });

@@ -92,6 +92,16 @@ describe("a shot", () => {
     expect(checked.shot.layers.map((layer) => agentCount(layer, [1, 4], checked))).toEqual([3, 3]);
   });
 
+  it("warns of particles that were saved at another frame rate", async () => {
+    const warningsAt = async (fps) => {
+      const spec = { ...cubes({ solver: "particles", asset: "swarm.usda" }), fps };
+      const { outputs } = await runStages(spec, { files, until: "simulate/cubes" });
+      return String(await dataOf(outputs.get("simulate/cubes").warnings));
+    };
+    expect(await warningsAt(24)).toContain("is keyed at 12 frames a second, and the shot has 24");
+    expect(await warningsAt(12)).not.toContain("is keyed at");
+  });
+
   it("follows an instancer as particles", async () => {
     const agents = await simulated({ solver: "particles", asset: "swarm.usda" }, 3);
     expect(agents).toMatchObject([

@@ -37,10 +37,10 @@ export interface CharacterOptions extends Variation {
 
 export async function importCharacter(files: AssetFiles, options: CharacterOptions, warn: Warn): Promise<Model> {
   const { sequence, isReferenced } = options;
-  const scene = await readScene(files, { sequence, rawUvs: isReferenced });
+  const scene = await readScene(files, { sequence, isReferenced });
   const levels = [{ ...scene }];
   for (const lodFiles of options.lods ?? []) {
-    const lod = await readScene(lodFiles, { rawUvs: isReferenced });
+    const lod = await readScene(lodFiles, { isReferenced });
     levels.push({ ...lod, parts: adoptLod(scene, lod) });
   }
   for (const { file, warnings } of levels) for (const warning of warnings) warn(`${quote(file)}: ${warning}`);

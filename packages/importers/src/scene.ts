@@ -38,8 +38,8 @@ export interface UsdPrims {
 
 export interface ReadOptions {
   sequence?: SequenceOptions;
-  /** For materials that are not the file's: meshes keep their uvs as they are, whether or not a map uses or moves them. */
-  rawUvs?: boolean;
+  /** Whether the output takes its materials from a reference. Meshes then keep their uvs as they are, whether or not a map uses or moves them. */
+  isReferenced?: boolean;
 }
 
 export interface SceneNode {

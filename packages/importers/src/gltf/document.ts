@@ -19,7 +19,7 @@ export interface Gltf {
   /** The indices of the nodes, parents first. */
   order: number[];
   warnings: Set<string>;
-  rawUvs?: boolean;
+  isReferenced?: boolean;
 }
 
 /** KTX2 cannot be decoded here. Without its extension, a file's fallback images are read in its place. */

@@ -50,8 +50,8 @@ export function readPrimitive(gltf: Gltf, primitive: Primitive, use: PrimitiveUs
   if (!positions || !indices?.length) return undefined;
 
   const { layout } = use;
-  const uvs = layout || gltf.rawUvs ? attribute(`TEXCOORD_${layout?.set ?? 0}`, 2) : undefined;
-  const mover = gltf.rawUvs ? UNMOVED : layout;
+  const uvs = layout || gltf.isReferenced ? attribute(`TEXCOORD_${layout?.set ?? 0}`, 2) : undefined;
+  const mover = gltf.isReferenced ? UNMOVED : layout;
   if (layout && !uvs) gltf.warnings.add(`The ${use.label} has a textured material but no uvs.`);
 
   const colorWidth = primitive.getAttribute("COLOR_0")?.getElementSize() === 4 ? 4 : 3;

@@ -9,8 +9,8 @@ import { readHierarchy } from "./nodes.ts";
 import { readParts } from "./parts.ts";
 import { placementsOf } from "./placements.ts";
 
-export async function readGltf(files: AssetFiles, { rawUvs }: ReadOptions = {}): Promise<Scene> {
-  const gltf = { ...(await openGltf(files)), rawUvs };
+export async function readGltf(files: AssetFiles, { isReferenced }: ReadOptions = {}): Promise<Scene> {
+  const gltf = { ...(await openGltf(files)), isReferenced };
   const hierarchy = readHierarchy(gltf);
   const { nodes, indexOf } = hierarchy;
   const { scenes } = gltf.json;

@@ -69,7 +69,7 @@ export async function readObj(files: AssetFiles, options: ReadOptions = {}): Pro
       skinned: false,
     };
     const [own] = Object.values(definitions.get(group.material)?.maps ?? {});
-    const map = options.rawUvs && obj.uvs.length > 0 ? UNMOVED : own;
+    const map = options.isReferenced && obj.uvs.length > 0 ? UNMOVED : own;
     part.meshes.push(meshOf(obj, colors, group.corners, used.indexOf(group.material), map, sequence));
     parts.set(key, part);
   }

@@ -54,10 +54,8 @@ export function usdCamera(prim: Prim, fps: number, warn?: Warn): ImportedCamera 
   const [x, y] = OFFSETS.map((name) => (prim.number(name) ?? 0) * millimetres);
 
   if (!stage.root.metadata("metersPerUnit")) warnOf("is read in centimetres, since the file states no metersPerUnit.");
-  if (times.length > 0 && Math.abs(stage.framesPerSecond / fps - 1) > 1e-6)
-    warnOf(
-      `is keyed at ${stage.framesPerSecond} frames a second, and the shot has ${fps}, so its frame numbers shift.`,
-    );
+  const mismatch = stage.rateMismatch(fps);
+  if (times.length > 0 && mismatch) warnOf(mismatch);
   if (OFFSETS.some((name) => prim.times([name]).some((time) => prim.number(name, time) !== prim.number(name))))
     warnOf("has an animated aperture offset, of which only the first value is read.");
   if (prim.number("fStop")) warnOf("has depth of field, which is not carried over.");

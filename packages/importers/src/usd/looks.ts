@@ -26,15 +26,15 @@ const MOST_PLAIN_COLORS = 32;
 export class Looks {
   readonly #shelf: TextureShelf;
   readonly #materials: Material[] = [];
-  /** For each material, the first prim that made it, if one did. */
+  /** For each material, the prim that a render takes in its place, if the file is referenced. */
   readonly #prims: ({ path: string; uvs?: string } | undefined)[] = [];
-  readonly #rawUvs: boolean;
+  readonly #isReferenced: boolean;
   readonly #numbers = new Map<string, number>();
   readonly #plainColors = new Set<string>();
   readonly #surfaceOf: (material: Prim) => Promise<Surface | undefined>;
 
-  constructor(stage: Stage, rawUvs: boolean) {
-    this.#rawUvs = rawUvs;
+  constructor(stage: Stage, isReferenced: boolean) {
+    this.#isReferenced = isReferenced;
     this.#shelf = new TextureShelf(stage.file);
     const load = remembering(async (reference: string) => {
       const bytes = findTexture(stage.contents, reference);
@@ -58,12 +58,13 @@ export class Looks {
 
   /** `wearer` is the mesh, or one of its subsets. */
   async of(wearer: Prim, mesh: Prim, counts: Counts): Promise<Look> {
-    const bound = boundMaterial(wearer);
+    const bound = boundMaterial(wearer, "preview");
     const surface = bound && (await this.#surfaceOf(bound));
     if (!surface) bound?.warn("A material with no UsdPreviewSurface is read as its meshes' displayColor.");
     const { material: plain, layout: own, colors } = surface ?? displayed(mesh, counts, bound?.name);
-    const layout = this.#rawUvs ? unmoved(mesh, own) : own;
-    const source = bound && { path: bound.path, uvs: layout?.primvar };
+    const layout = this.#isReferenced ? unmoved(mesh, own) : own;
+    const rendered = this.#isReferenced ? boundMaterial(wearer, "full") : undefined;
+    const source = rendered && { path: rendered.path, uvs: layout?.primvar };
     const material = { ...plain, doubleSided: (mesh.number("doubleSided") ?? Number(mesh.type === "Plane")) !== 0 };
 
     const primvar = colors === undefined ? undefined : numericPrimvar(mesh, `primvars:${colors}`, 3, counts);
@@ -77,7 +78,8 @@ export class Looks {
   }
 
   #numberOf(material: Material, source: { path: string; uvs?: string } | undefined): number {
-    const key = JSON.stringify(material);
+    // A studio's materials may differ in networks that are not read here.
+    const key = JSON.stringify([material, source?.path]);
     const number = this.#numbers.get(key) ?? this.#materials.push(material) - 1;
     this.#numbers.set(key, number);
     this.#prims[number] ??= source;

@@ -38,6 +38,8 @@ export function summarizePoints(prims: Prim[]): ModelSummary["table"] {
 export function readPointTable(stage: Stage, fps?: number): Table {
   const prims = pointPrims(stage);
   if (prims.length === 0) throw fileFault(stage.file, "it shows no Points or PointInstancer.");
+  const mismatch = fps && stage.rateMismatch(fps);
+  if (mismatch) for (const prim of prims) if (timesOf(prim).length > 0) prim.warn(`It ${mismatch}`);
   const columns = [...new Set([...columnsOf(prims, fps !== undefined), "rx", "rz"])];
   const table: Table = { file: stage.file, columns, rows: [], lines: [], usualMark: ".", lineWord: "point" };
   for (const { prim, time, instances, firstId } of samplesOf(prims, fps !== undefined)) {

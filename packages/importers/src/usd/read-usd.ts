@@ -21,7 +21,7 @@ const QUIET_TYPES =
   /^(|Xform|Scope|Camera|Skel(Root|eton|Animation)|BlendShape|GeomSubset|Material|NodeGraph|Shader|Render\w+)$/;
 
 /** A stage's meshes, curves and skeletons, in metres with Y up. Cameras and points have readers of their own. */
-export async function readUsd(stage: Stage, { rawUvs = false }: ReadOptions = {}): Promise<Scene> {
+export async function readUsd(stage: Stage, { isReferenced = false }: ReadOptions = {}): Promise<Scene> {
   const rig = new Rig(stage);
   const placesOf = placesUnder(stage.root, () => [{ node: -1, matrix: stage.toMetres }], rig);
   const placed = placedPrims(stage.root, placesOf, rig);
@@ -37,7 +37,7 @@ export async function readUsd(stage: Stage, { rawUvs = false }: ReadOptions = {}
     return skeletons[skeletons.length - 1];
   });
   for (const { prim } of placed) if (prim.type === "Skeleton") skeletonAt(prim);
-  const looks = new Looks(stage, rawUvs);
+  const looks = new Looks(stage, isReferenced);
   const parts = await readParts(drawnOf(placed), rig, looks, skeletonAt);
   const lines = placed.flatMap((own) => (isCurves(own.prim) ? linesOf(own, rig) : []));
   const animations = animationsOf(stage, skeletons, rig);

@@ -9,15 +9,18 @@ export interface Source {
   attribute: string;
 }
 
-/** The nearest to a preview first. */
-const BINDINGS = ["material:binding:preview", "material:binding", "material:binding:full"];
+/** For each purpose, the nearest to it first. */
+const BINDINGS = {
+  preview: ["material:binding:preview", "material:binding", "material:binding:full"],
+  full: ["material:binding:full", "material:binding", "material:binding:preview"],
+};
 const MOST_HOPS = 64;
 
-export function boundMaterial(prim: Prim): Prim | undefined {
+export function boundMaterial(prim: Prim, purpose: keyof typeof BINDINGS): Prim | undefined {
   const { lineage } = prim;
   if (lineage.some((own) => own.propertyNames.some((name) => name.startsWith("material:binding:collection"))))
     prim.warn("Materials that are bound through collections are not read.");
-  for (const binding of BINDINGS) {
+  for (const binding of BINDINGS[purpose]) {
     const binders = lineage.filter((own) => own.targets(binding).length > 0);
     const overrules = (own: Prim) =>
       firstWord(own.propertyMetadata(binding, "bindMaterialAs")) === "strongerThanDescendants";

@@ -105,6 +105,12 @@ export class Stage {
     throw fileFault(this.file, `it has a sample at the time code ${time}, which is too far off to compute with.`);
   }
 
+  /** What to say of a prim with keys, if the shot runs at another rate. */
+  rateMismatch(fps: number): string | undefined {
+    if (Math.abs(this.framesPerSecond / fps - 1) <= 1e-6) return undefined;
+    return `is keyed at ${this.framesPerSecond} frames a second, and the shot has ${Number(fps.toFixed(3))}, so its frame numbers shift.`;
+  }
+
   warn(prim: Prim, cause: string): void {
     this.#warned.set(cause, (this.#warned.get(cause) ?? new Set<Prim>()).add(prim));
   }

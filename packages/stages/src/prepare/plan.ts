@@ -23,7 +23,7 @@ import type { GraphPlan } from "../graph-plan.ts";
 import { BASE_MEMORY_MB, type CastJobs, type ShotPlan } from "../shot-plan.ts";
 import { cameraStart, placementOf } from "./timing.ts";
 
-export const PREPARE_VERSION = "12";
+export const PREPARE_VERSION = "13";
 
 export type CharacterParams = { kind: "character" } & Omit<CharacterSpec, "clips" | "of" | "reference"> & {
     clips?: MadeClip[];
