@@ -2,12 +2,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { keyGraph } from "@crowdfarm/farm";
+import { checkShot } from "@crowdfarm/spec";
 import { NodeIO } from "@gltf-transform/core";
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { scratchFolder } from "../support/cli.ts";
 import { describeWith } from "../support/needs.ts";
-import { planSpec, runStages } from "../support/run-stages.ts";
+import { planSpec, resolveAssets, runStages } from "../support/run-stages.ts";
+import { triangle, usda } from "../usd/stages.ts";
 import { HOUSE, placing, standers } from "./elements.ts";
 import { judge, readScene, record } from "./openusd.ts";
 import { risingGlb } from "./rising-glb.ts";
@@ -219,6 +221,22 @@ describe("a reference", () => {
     };
     expect(await unitsOf(asset)).toEqual({ upAxis: "Z", metersPerUnit: 0.01 });
     expect(await unitsOf({ path: asset, metersPerUnit: 1 })).toEqual({ upAxis: "Z", metersPerUnit: 1 });
+  });
+
+  it("is warned of where its stand-in has meshes that no defaultPrim holds", async () => {
+    const warningsOf = async (metadata, reference = "/show/a.usd") => {
+      const files = { "a.usda": usda(`def "A" { ${triangle()} }\ndef "AB" { ${triangle()} }`, metadata) };
+      const { spec, summaries } = await resolveAssets(shot({ set: [{ name: "a", asset: "a.usda", reference }] }), {
+        files,
+      });
+      return checkShot(spec, summaries).warnings.map(({ field, message }) => `${field}: ${message}`);
+    };
+    expect(await warningsOf("")).toEqual([expect.stringMatching(/^set\[0\]\.reference: .* has no defaultPrim/)]);
+    expect(await warningsOf('defaultPrim = "A"\n')).toEqual([expect.stringContaining('"/AB/Sail" outside its')]);
+    expect(await warningsOf("", { path: "/show/a.usd", prim: "/Set" })).toEqual([]);
+    const asset = studioFile();
+    const { spec, summaries } = await resolveAssets(shot({ set: [{ name: "a", asset, reference: asset }] }));
+    expect(checkShot(spec, summaries).warnings).toEqual([]);
   });
 
   it("keeps the uvs of a character that has no maps of its own", async () => {

@@ -52,6 +52,8 @@ const modelSummary = z.object({
   /** A USD file's Points and point instancers. */
   table: z.object(tableShape).optional(),
   usd: usdUnits.optional(),
+  /** A USD file's, as a path. */
+  defaultPrim: z.string().optional(),
   /** Of the rest pose, in the file's units. */
   size: z.tuple([z.number(), z.number(), z.number()]),
   /** A guess from the size. */

@@ -1,6 +1,6 @@
 // The names within a shot or an element. Its layers see its own set, curves and layers, and no others.
 import { quote, suggest } from "@crowdfarm/common";
-import { placementTable } from "@crowdfarm/importers/summary";
+import { type ModelSummary, placementTable } from "@crowdfarm/importers/summary";
 import { clipsOfModifiers } from "@crowdfarm/modifiers/plan";
 import { agentSpawnSchema, headerFault, placingFields } from "@crowdfarm/place/plan";
 import { isSolverName, type SolverNeeds, solverPlans } from "@crowdfarm/solvers/plan";
@@ -81,16 +81,30 @@ function curvesUsedBy(layer: Fields): CurveUse[] {
 function checkSet(checker: Checker, path: PropertyKey[], specs: Fields[]): string[] {
   return specs.flatMap((spec, i) => {
     const field = fieldName(...path, "set", i);
-    const { name, asset, animation, keys } = validFields(setPieceSchema.shape, spec);
+    const { name, asset, animation, keys, reference } = validFields(setPieceSchema.shape, spec);
     const file = checker.asset(`${field}.asset`, asset, "model");
     const clips = file?.clips.map((clip) => clip.name) ?? [];
     if (file && animation) checkName(checker, `${field}.animation`, file, "animation", animation, clips);
     const moves = keys !== undefined || playingClips(file, animation).length > 0;
     if (moves && path.length > 0) checker.fault(field, `an element's set piece ${BE_STILL}`);
+    if (file?.usd && reference && reference.prim === undefined) checkDefaultPrim(checker, `${field}.reference`, file);
     if (spec.reference && !hasShape(spec) && path.length > 0)
       checker.fault(field, `an element's set piece ${NEEDS_SHAPE}`);
     return moves && name !== undefined ? name : [];
   });
+}
+
+/** A reference brings one prim, and the file that it names is probably laid out as its stand-in is. */
+function checkDefaultPrim(checker: Checker, field: string, { file, defaultPrim, meshes }: ModelSummary): void {
+  const paths = meshes.map(({ names }) => names[names.length - 1]);
+  const outside = paths.find((path) => defaultPrim === undefined || !`${path}/`.startsWith(`${defaultPrim}/`));
+  if (outside === undefined) return;
+  const cause = defaultPrim === undefined ? "has no defaultPrim" : `has ${quote(outside)} outside its defaultPrim`;
+  checker.warn(
+    field,
+    `its stand-in ${quote(file)} ${cause}. If the referenced file is alike, the output will lack meshes that ` +
+      "the previews show. Put them under one prim, and name that as `prim`",
+  );
 }
 
 function checkLayer(checker: Checker, path: PropertyKey[], spec: Fields, scene: Scene): void {

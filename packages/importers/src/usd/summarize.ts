@@ -15,7 +15,7 @@ import { Stage } from "./stage.ts";
  */
 export async function summarizeUsd(files: AssetFiles): Promise<ModelSummary> {
   const stage = new Stage(files);
-  const { file, upAxis, metersPerUnit } = stage;
+  const { file, upAxis, metersPerUnit, defaultPrim } = stage;
   const cameras = summarizeCameras(stage);
   const unread: string[] = [];
   const attempt = async <T>(what: string, isSpared: boolean, read: () => T | Promise<T>) => {
@@ -35,6 +35,7 @@ export async function summarizeUsd(files: AssetFiles): Promise<ModelSummary> {
   const summarize = (scene: Scene) => ({
     ...summarizeScene(scene, "usd"),
     usd: { upAxis, metersPerUnit },
+    ...(defaultPrim !== undefined && { defaultPrim }),
   });
   const isSpared = cameras.length > 0 || points?.table !== undefined;
   const summary = await attempt("meshes and curves", isSpared, async () => summarize(await readUsd(stage)));
