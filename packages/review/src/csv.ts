@@ -6,7 +6,7 @@ const FIGURES = ["agents", "prototypes", "bytes"] as const;
 const COLUMNS = [
   ...["show", "shot", "revision", "state", "wedge", "frame", "pictureChange"],
   ...FIGURES.flatMap((figure) => [`${figure}Before`, `${figure}After`]),
-  ...["run", "runBefore", "staleEdits", "note"],
+  ...["run", "runBefore", "staleEdits", "warnings", "note"],
 ];
 
 /** A row for every shot, also those that got no run. Text that a spreadsheet would take for a formula gets a leading `'`. */
@@ -20,6 +20,7 @@ export function reportCsv({ shots, failures, skipped }: Review): string {
           [`${figure}After`, after?.[figure]],
         ]),
       ),
+      warnings: shot.warnings.join("\n"),
       runBefore: before?.run,
       note: failures.flatMap(({ run, job, error }) => (run === shot.run ? `${job}: ${error}` : []))[0],
     })),

@@ -53,6 +53,7 @@ function figure(shot: ReviewedShot, review: Review): string {
       : '<div class="none"></div>';
   });
   const { text, colour } = verdictOf(shot);
-  const caption = `${escaped(labelOf(shot, review))}   <span style="color: ${colour}">${text}</span><small>${figuresOf(shot)}</small>`;
+  const notes = [figuresOf(shot), ...shot.warnings.map((warning) => `Warning: ${escaped(warning)}`)];
+  const caption = `${escaped(labelOf(shot, review))}   <span style="color: ${colour}">${text}</span><small>${notes.join("\n")}</small>`;
   return `<figure>${pictures.join("")}<figcaption>${caption}</figcaption></figure>`;
 }

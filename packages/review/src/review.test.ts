@@ -24,6 +24,7 @@ const row = (shot, pictures) => {
     after: side(7),
     pictureChange: 1,
     staleEdits: 0,
+    warnings: ["it is lost", NAME],
     pictures,
   };
 };
@@ -69,9 +70,10 @@ it("keeps text as text in the page and the table", async () => {
   const page = reportHtml(await review());
   expect([page.includes("<b>"), page.match(/<\/title>/g).length, page.match(/<img /g).length]).toEqual([false, 1, 3]);
   expect(page).toContain("=1+1 &#60;b&#62;&#38;é&#34;");
+  expect(page).toContain("Warning: it is lost");
   expect(parse(reportCsv(await review()), { bom: true, columns: true })).toMatchObject([
     { shot: `'${NAME}`, frame: "-2", agentsBefore: "5", agentsAfter: "7", pictureChange: "1" },
-    {},
+    { warnings: `it is lost\n${NAME}` },
     { shot: "bad", state: "refused", note: expect.stringMatching(/^'@=1/) },
     { state: "skipped" },
   ]);
@@ -82,7 +84,9 @@ it("keeps any text out of the page's markup, and whole in the table", () => {
     title,
     state: "failed",
     counts: {},
-    shots: [{ show: "a", shot, state: "failed", wedge: { count: reason }, staleEdits: 0, pictures: {} }],
+    shots: [
+      { show: "a", shot, state: "failed", wedge: { count: reason }, staleEdits: 0, warnings: [reason], pictures: {} },
+    ],
     failures: [{ show: "a", shot, run: null, error: reason }],
     skipped: [{ show: "a", shot, reason }],
   });

@@ -164,7 +164,9 @@ describe("an edit", () => {
     expect(manifest.stats).toMatchObject({ simulated: 4, delivered: 3 });
     expect(manifest.warnings).toHaveLength(2);
     expect(run.warnings).toMatchObject([{ field: "edits[2].layer" }]);
-    expect((await api.get(`/v1/batches/${batch.id}/report`)).shots).toMatchObject([{ staleEdits: 3 }]);
+    expect((await api.get(`/v1/batches/${batch.id}/report`)).shots).toMatchObject([
+      { staleEdits: 3, warnings: [expect.stringMatching(/^edits\[2\]\.layer: /), ...manifest.warnings] },
+    ]);
     expect((await api.app.inject(`/v1/batches/${batch.id}/report.html`)).body).toContain("changed, 3 stale edits");
 
     await finished(edit("rigged", { keep: [0, 1] }, at(4)));

@@ -1,7 +1,7 @@
 import { decodeText } from "@crowdfarm/common";
 import type { Outputs } from "@crowdfarm/farm/graph";
 import type { Comparison, ReviewedShot } from "@crowdfarm/review";
-import type { Manifest } from "@crowdfarm/spec";
+import { faultText, type Manifest } from "@crowdfarm/spec";
 import { RESULT_JOB } from "@crowdfarm/stages";
 import { CorruptBlobError, MissingBlobError } from "@crowdfarm/storage";
 import type { Caller } from "../caller.ts";
@@ -35,6 +35,7 @@ export async function reviewBatch(studio: Studio, caller: Caller, id: string) {
     revision,
     state,
     wedge,
+    warnings,
   }: (typeof runs)[number]): Promise<ReviewedShot> {
     const before = await readSide(
       studio,
@@ -55,6 +56,7 @@ export async function reviewBatch(studio: Studio, caller: Caller, id: string) {
       frame,
       pictureChange: pictures.change ?? null,
       staleEdits: await countStaleEdits(studio, run),
+      warnings: [...warnings.map(faultText), ...(after?.warnings ?? [])],
       pictures,
     };
   }
@@ -72,12 +74,13 @@ async function readSide(studio: Studio, run?: { id: string; revision: number }) 
   const files = run && (await studio.farm.getOutputs(run.id, RESULT_JOB));
   const manifest = run && files && (await readFile(studio, run.id, files["manifest.json"]));
   if (!run || !files || !manifest) return undefined;
-  const { delivered: agents, prototypes } = (JSON.parse(decodeText(manifest)) as Manifest).stats;
+  const { stats, warnings } = JSON.parse(decodeText(manifest)) as Manifest;
+  const { delivered: agents, prototypes } = stats;
   const bytes = Object.entries(files).reduce(
     (sum, [path, file]) => sum + (NOT_THE_SCENE.test(path) ? 0 : file.bytes),
     0,
   );
-  return { files, figures: { run: run.id, revision: run.revision, agents, prototypes, bytes } };
+  return { files, warnings, figures: { run: run.id, revision: run.revision, agents, prototypes, bytes } };
 }
 
 /** A file that is lost is left out of this report, and made again for the next. */

@@ -20,6 +20,7 @@ const rowSchema = z.object({
   frame: z.int().nullable().describe("The preview that is shown and compared."),
   pictureChange: z.number().nullable().describe("The share of its pixels that differ visibly, from 0 to 1."),
   staleEdits: z.int().describe("How many of the run's edits are known to be stale."),
+  warnings: z.array(z.string()).describe("Those of the run's spec, then those that its jobs found."),
 });
 
 export const batchReportSchema = batchSummarySchema

@@ -10,7 +10,7 @@ import { type Connection, type Work, withConnection } from "../connection.ts";
 import { FAILED } from "../failure.ts";
 import { checkLocalRenderer } from "../local-renderer.ts";
 import { homeFolder } from "../settings.ts";
-import { batchLine, failureLines, skippedLines, startBatchProgress } from "../terminal/batches.ts";
+import { batchLine, failureLines, shotWarningLines, skippedLines, startBatchProgress } from "../terminal/batches.ts";
 import { batchPlanLines } from "../terminal/plans.ts";
 import { note, print, printJson } from "../terminal/print.ts";
 import { checkReportFolder, writeReport } from "./write-report.ts";
@@ -78,6 +78,7 @@ export async function seeBatchThrough(connection: Connection, id: string, { out,
 
   const files =
     out === undefined ? [`Report: crowdfarm batch report ${id} --out DIR`] : await writeReport(connection, id, out);
+  note(...shotWarningLines(await connection.call((client) => client.batchReport(id))));
   const summary = [...skippedLines(batch.skipped), batchLine(batch), ...files];
   if (json) note(...summary);
   else print(...summary);

@@ -8,6 +8,7 @@ import {
   failureLines,
   reportLines,
   runName,
+  shotWarningLines,
   skippedLines,
 } from "../terminal/batches.ts";
 import { note, print, printJson } from "../terminal/print.ts";
@@ -80,6 +81,7 @@ export async function report(id: string, { out, json }: Options & { out?: string
     else
       print(
         ...reportLines(found),
+        ...shotWarningLines(found),
         ...skippedLines(found.skipped),
         ...failureLines(found.failures),
         batchLine(found),

@@ -1,4 +1,4 @@
-import { byteSize, counted, grouped } from "@crowdfarm/common";
+import { byteSize, counted, groupBy, grouped, listed } from "@crowdfarm/common";
 import { faultText } from "@crowdfarm/spec";
 import type { Batch, BatchFailure, BatchReport, BatchSummary, Run, SkippedShot } from "@crowdfarm/spec/api";
 import { drawLive, keepLive, note } from "./print.ts";
@@ -47,6 +47,20 @@ export function failureLines(failures: BatchFailure[]): string[] {
     if (run !== null) return [`Failed ${title}, in ${job}: ${error}`, `  Logs: crowdfarm logs ${run}`];
     return [`Refused ${title}:`, ...errors.map((fault) => `  ${faultText(fault)}`)];
   });
+}
+
+const MOST_WARNINGS = 20;
+const MOST_NAMED = 5;
+
+/** Each once, with the shots that have it. The rarest come first, since a rig's own are in every shot. */
+export function shotWarningLines({ shots }: Pick<BatchReport, "shots">): string[] {
+  const all = shots.flatMap((row) => row.warnings.map((warning) => ({ warning, name: runName(row) })));
+  const lines = [...groupBy(all, ({ warning }) => warning)]
+    .map(([warning, own]) => ({ warning, names: own.map(({ name }) => name).sort() }))
+    .sort((a, b) => a.names.length - b.names.length)
+    .map(({ warning, names }) => `Warning in ${listed(names, MOST_NAMED)}: ${warning}`);
+  const rest = lines.length - MOST_WARNINGS;
+  return rest > 0 ? [...lines.slice(0, MOST_WARNINGS), `The report has ${counted(rest, "more warning")}.`] : lines;
 }
 
 export function reportLines({ shots }: BatchReport): string[] {
