@@ -87,7 +87,11 @@ describeWith(["openusd"], "rigid characters", () => {
       expect(Math.max(...points(animations, 1 / 24).filter((_, i) => i % 3 === 2))).toBeCloseTo(own.bounds[1][2], 3);
     }
     expect(layers.runners[8].vertices).toBeLessThan(promoted["/World/Crowd/runners_promoted/agent_7"].vertices / 5);
-    const checked = { ...spec, layers: spec.layers.map((layer) => ({ ...layer, spawn: [] })) };
+    const checked = {
+      ...spec,
+      output: { rootPrim: "/World" },
+      layers: spec.layers.map((layer) => ({ ...layer, spawn: [] })),
+    };
     const ended = async (jobs) => new Map(jobs.flatMap((job) => (outputs.has(job) ? [[job, outputs.get(job)]] : [])));
     const preview = [...outputs.keys()].find((job) => job.startsWith("preview/"));
     const picked = await describeShown({ shot: checked, read: readBlob, outputs: ended }, preview, 1);
