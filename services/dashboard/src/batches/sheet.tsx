@@ -1,4 +1,5 @@
 import "./sheet.css";
+import { counted } from "@crowdfarm/common";
 import type { Batch, ReportRow } from "@crowdfarm/spec/api";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Download, Images } from "lucide-react";
@@ -31,7 +32,7 @@ const COLUMNS: Column<ReportRow>[] = [
   {
     title: "Shot, and pixels changed",
     width: "minmax(0, 1fr)",
-    cell: ({ shot, wedge, state, after, pictureChange, staleEdits }) => (
+    cell: ({ shot, wedge, state, after, pictureChange, staleEdits, warnings }) => (
       <>
         <div className="row">
           <strong className="clip" title={shot}>
@@ -41,6 +42,11 @@ const COLUMNS: Column<ReportRow>[] = [
           {staleEdits > 0 && (
             <span className="tag" data-tone="warn">
               stale edits
+            </span>
+          )}
+          {warnings.length > 0 && (
+            <span className="tag" data-tone="warn" title={warnings.join("\n")}>
+              {counted(warnings.length, "warning")}
             </span>
           )}
         </div>
