@@ -112,6 +112,18 @@ export function summaryAs<Kind extends AssetSummary["kind"]>(summary: AssetSumma
   return found as Extract<AssetSummary, { kind: Kind }> | undefined;
 }
 
+/** Of an asset that a checked spec names, and as the kind that it was checked to be. */
+export function checkedSummary<Kind extends AssetSummary["kind"]>(
+  summaries: ReadonlyMap<string, AssetSummary>,
+  asset: string,
+  kind?: Kind,
+) {
+  const whole = summaries.get(asset);
+  const summary = whole && kind ? summaryAs(whole, [kind]) : whole;
+  if (!summary) throw new Error(`the spec was not checked against ${asset}`);
+  return summary as Extract<AssetSummary, { kind: Kind }>;
+}
+
 /** The table that an asset's placements are, unless they are its nodes. */
 export function placementTable(summary: AssetSummary): TableSummary | undefined {
   return summary.kind === "model" && summary.nodes !== undefined ? undefined : summaryAs(summary, ["table"]);

@@ -1,5 +1,5 @@
 import { LIMITS, theLimit } from "@crowdfarm/common";
-import { type AssetSummary, summaryAs } from "@crowdfarm/importers/summary";
+import { type AssetSummary, checkedSummary } from "@crowdfarm/importers/summary";
 import { solverPlans } from "@crowdfarm/solvers/plan";
 import { entries } from "./checker.ts";
 import { SpecError } from "./faults.ts";
@@ -25,12 +25,7 @@ export function agentCount(
   [first, last]: [number, number],
   { shot, summaries }: { shot: Shot; summaries: ReadonlyMap<string, AssetSummary> },
 ): number {
-  const table = (asset: string) => {
-    const whole = summaries.get(asset);
-    const summary = whole && summaryAs(whole, ["table"]);
-    if (!summary) throw new Error(`the spec was not checked against ${asset}`);
-    return summary;
-  };
+  const table = (asset: string) => checkedSummary(summaries, asset, "table");
   return solverPlans[solver].agentCount(params, table, (last - first + 1) / shot.fps);
 }
 

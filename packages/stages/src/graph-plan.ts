@@ -1,5 +1,5 @@
 import type { GraphJob } from "@crowdfarm/farm/graph";
-import { summaryAs } from "@crowdfarm/importers/summary";
+import { checkedSummary } from "@crowdfarm/importers/summary";
 import type { AssetSummary, Fault, Stage } from "@crowdfarm/spec";
 import { GraphSize } from "./graph-size.ts";
 import { needsOf, type StageNeeds } from "./needs.ts";
@@ -43,9 +43,6 @@ export class GraphPlan {
   summary(asset: string): AssetSummary;
   summary<Kind extends AssetSummary["kind"]>(asset: string, kind: Kind): Extract<AssetSummary, { kind: Kind }>;
   summary(asset: string, kind?: AssetSummary["kind"]): AssetSummary {
-    const whole = this.#setting.summaries.get(asset);
-    const summary = whole && kind ? summaryAs(whole, [kind]) : whole;
-    if (!summary) throw new Error(`the spec was not checked against ${asset}`);
-    return summary;
+    return checkedSummary(this.#setting.summaries, asset, kind);
   }
 }

@@ -4,7 +4,7 @@ import { elementsOf, type Shot } from "@crowdfarm/spec";
 /** The studio's files that a shot's scene may refer to. */
 export function referencesOf(shot: Shot): string[] {
   const elements = shot.layers.flatMap((layer) => elementsOf(shot, layer));
-  const pieces = [shot, ...elements].flatMap(({ set }) => set.filter(({ visible }) => visible));
+  const pieces = [shot, ...elements].flatMap(({ set }) => set);
   const paths = [...pieces, ...Object.values(shot.characters)].flatMap(({ reference }) => reference?.path ?? []);
   return [...new Set(paths)].sort();
 }

@@ -1,5 +1,5 @@
 import { restBounds } from "@crowdfarm/character";
-import { quote } from "@crowdfarm/common";
+import { quote, remembering } from "@crowdfarm/common";
 import type { Crowd, SetPiece } from "@crowdfarm/crowd";
 import { ROTATION, rotated, SCALE } from "@crowdfarm/geometry";
 
@@ -21,6 +21,7 @@ interface Plumb {
 /** A warning, if most of a layer's agents stand under the ground on a frame. `eye` is the camera's height. */
 export function burialOf(layer: string, crowd: Crowd, frame: number, set: SetPiece[], eye: number): string[] {
   const plumbs = plumbsOf(crowd, frame);
+  if (plumbs.length === 0) return [];
   for (const piece of set) addCrossings(plumbs, piece, frame);
   const depths = plumbs.flatMap((plumb) => depthOf(plumb, eye) ?? []).sort((a, b) => a - b);
   if (2 * depths.length <= plumbs.length) return [];
@@ -32,6 +33,7 @@ export function burialOf(layer: string, crowd: Crowd, frame: number, set: SetPie
 }
 
 function plumbsOf(crowd: Crowd, frame: number): Plumb[] {
+  const boundsOf = remembering(restBounds);
   const step = Math.max(1, crowd.count / SAMPLES);
   const agents = Array.from({ length: Math.min(SAMPLES, crowd.count) }, (_, i) => Math.floor(i * step));
   return agents.flatMap((agent) => {
@@ -39,7 +41,7 @@ function plumbsOf(crowd: Crowd, frame: number): Plumb[] {
     const transform = crowd.transform(agent, frame, 0);
     const [[x, y, z], [qx, qy, qz, qw]] = [transform, transform.slice(ROTATION)];
     if (rotated([qx, qy, qz, qw], [0, 1, 0])[1] < UPRIGHT) return [];
-    const [, lowest, , , highest] = restBounds(crowd.modelOf(agent));
+    const [, lowest, , , highest] = boundsOf(crowd.modelOf(agent));
     const scale = transform[SCALE + 1];
     return { x, z, feet: y + lowest * scale, height: (highest - lowest) * scale, crossings: [] };
   });
